@@ -1,0 +1,28 @@
+"""An increasing function turned upside down."""
+
+from gamut.core.declaration import Maker
+from gamut.core.kinds import FUNCTIONS, Function, function
+from gamut.core.parameters import Group, Name, Real
+from gamut.core.settings import Settings
+
+
+def _draw(p: Settings) -> None:
+    p.draw("base_func", p.stream.pick, FUNCTIONS.members("IncreasingFunction"))
+    p.draw("min", p.stream.uniform, -1000, 1000)
+
+
+@function(
+    "DecreasingWrapper",
+    Name("base_func", "the increasing function b"),
+    Real("min", -1000, 1000, "the value at the top of the domain", default=0.0),
+    Group("base_params", "the flags of b"),
+    draw=_draw,
+    check=lambda p: FUNCTIONS.require_within(p["base_func"], "IncreasingFunction", "-base_func"),
+)
+def decreasing(p: Settings) -> Function:
+    """f(x) = (min + b(top)) - b(x), for an increasing function b and the top of the domain."""
+    declared, settings = Maker(FUNCTIONS, p.run, p["base_func"], p["base_params"]).configure(p.domain)
+    base = declared.build(settings)
+    p.trailer = lambda: f"\nWrapped::{declared.brace_form(settings)}\t"
+    ceiling = p["min"] + base(p.domain[1])
+    return lambda x: ceiling - base(x)

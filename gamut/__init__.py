@@ -1,0 +1,40 @@
+"""GAMUT's game generators, without Java: `gamut.generate("CovariantGame", players=3, actions=4, r=0.9, seed=1)`.
+
+The names here are the public interface. Each loads on first use, which keeps the command quick to start.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from gamut.core.version import VERSION
+
+if TYPE_CHECKING:
+    from gamut.core.errors import GamutError as GamutError
+    from gamut.core.errors import GamutWarning as GamutWarning
+    from gamut.core.game import Game as Game
+    from gamut.library.generating import from_args as from_args
+    from gamut.library.generating import generate as generate
+    from gamut.library.writing import write as write
+
+__version__ = VERSION
+
+_HOMES = {
+    "Game": "core.game",
+    "GamutError": "core.errors",
+    "GamutWarning": "core.errors",
+    "from_args": "library.generating",
+    "generate": "library.generating",
+    "write": "library.writing",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gamut' has no attribute {name!r}")
+    value = globals()[name] = getattr(importlib.import_module(f"gamut.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

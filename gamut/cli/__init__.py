@@ -1,0 +1,65 @@
+"""The `gamut` command: choose what to run, and turn every failure into a short message and a status."""
+
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from gamut.cli.console import say
+from gamut.core.errors import GamutError, did_you_mean
+
+COMMANDS = {
+    "list": ("listing", "list the games, presets, sets, graphs, functions or formats"),
+}
+"""Each subcommand's module in this package, and its line in the help."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _prepare_process()
+    try:
+        status = _run(list(arguments))
+        if sys.stdout:
+            sys.stdout.flush()
+        return status
+    except GamutError as error:
+        say(f"gamut: error: {error}")
+    except MemoryError:
+        say("gamut: error: There is not enough memory. Ask for a smaller game.")
+    except BrokenPipeError:
+        _discard_output()
+        return 0
+    except OSError as error:
+        _discard_output()
+        say(f"gamut: error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+    except KeyboardInterrupt:
+        say("gamut: interrupted")
+        return 128 + signal.SIGINT
+    return 1
+
+
+def _prepare_process() -> None:
+    # Nothing here gains from BLAS threads, and starting them is a good part of NumPy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Leave by an exception, so that temporary files are removed.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+
+
+def _discard_output() -> None:
+    """Python flushes standard output again as it exits, and would report the same failure with a traceback."""
+    if sys.__stdout__ and sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
+
+
+def _run(arguments: list[str]) -> int:
+    first = arguments[0] if arguments else "-"
+    if first in COMMANDS:
+        return int(importlib.import_module(f"gamut.cli.{COMMANDS[first][0]}").run(arguments[1:]))
+    if not first.startswith("-"):
+        hint = did_you_mean(first, COMMANDS) or " To make a game, use -g NAME; 'gamut --help' says more."
+        raise GamutError(f"There is no command {first!r}.{hint}")
+    from gamut.cli import generating
+
+    return generating.run(arguments)

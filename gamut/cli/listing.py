@@ -1,0 +1,50 @@
+"""`gamut list`: the names that the other commands take."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gamut.cli.help import columns
+from gamut.cli.parser import Parser
+from gamut.core.errors import GamutError, did_you_mean, listing
+from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.core.registry import Registry
+from gamut.outputters import OUTPUTTERS
+
+Rows = list[tuple[str, str]]
+
+
+def _summary(doc: str | None) -> str:
+    return (doc or "").strip().partition("\n")[0]
+
+
+def _sets(registry: Registry[Any]) -> Rows:
+    return [(name, ", ".join(members)) for name, members in registry.sets().items()]
+
+
+def _declared(registry: Registry[Any]) -> Rows:
+    return [(name, _summary(declared.doc)) for name, declared in registry.entries().items()]
+
+
+_KINDS: dict[str, Callable[[], Rows]] = {
+    "games": lambda: _declared(GAMES),
+    "presets": lambda: [(name, " ".join([entry, *tokens])) for name, (entry, tokens) in GAMES.presets().items()],
+    "sets": lambda: _sets(GAMES),
+    "graphs": lambda: _declared(GRAPHS) + _sets(GRAPHS),
+    "functions": lambda: _declared(FUNCTIONS) + _sets(FUNCTIONS),
+    "formats": lambda: [(name, _summary(each.write.__doc__)) for name, each in OUTPUTTERS.entries().items()],
+}
+
+
+def run(arguments: list[str]) -> int:
+    parser = Parser("list", "List names, each with a short description.", "games")
+    parser.add_argument("kind", nargs="?", metavar="KIND", help=f"{listing(_KINDS, 'or')} (default: all)")
+    kind = parser.parse_args(arguments).kind
+    if kind is None:
+        print("\n\n".join(f"{name}:\n{columns(rows())}" for name, rows in _KINDS.items()))
+        return 0
+    kind = {"generators": "games", "outputters": "formats"}.get(kind, kind)
+    if kind not in _KINDS:
+        hint = did_you_mean(kind, _KINDS) or f" Choose {listing(_KINDS, 'or')}."
+        raise GamutError(f"There is no list of {kind!r}.{hint}")
+    print(columns(_KINDS[kind](), indent=""))
+    return 0

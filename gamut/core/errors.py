@@ -1,0 +1,35 @@
+"""The one exception and the one warning that users see, and the wording that their messages share."""
+
+from collections.abc import Iterable
+
+
+class GamutError(ValueError):
+    """Bad input. The message names the cause and the cure."""
+
+
+class GamutWarning(UserWarning):
+    """The request was carried out, but perhaps not as it was meant."""
+
+
+def did_you_mean(word: str, known: Iterable[str], prefix: str = "") -> str:
+    """A sentence, with a leading space, naming the known words nearest to `word`; empty if none is near."""
+    import difflib
+
+    by_lower_case = {name.lower(): name for name in known}
+    near = difflib.get_close_matches(word.lower(), by_lower_case, n=3, cutoff=0.7)
+    if not near and len(word) > 2:
+        near = [name for name in by_lower_case if word.lower() in name][:3]
+    if word.lower() in near:
+        near = [word.lower()]
+    return f" Did you mean {listing([prefix + by_lower_case[name] for name in near], 'or')}?" if near else ""
+
+
+def listing(words: Iterable[str], conjunction: str = "and") -> str:
+    """`a, b and c`."""
+    *others, last = words
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise GamutError(message)

@@ -1,0 +1,161 @@
+"""GAMUT's random stream: a 48-bit linear congruential generator, one draw at a time or in blocks.
+
+Blocks hold each state in the top 48 bits of a uint64, so that NumPy's wrapping arithmetic does the reduction.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from gamut.core.arrays import Floats, Ints, Words
+
+_MULTIPLIER = 0x5DEECE66D
+_INCREMENT = 11
+_MASK = (1 << 48) - 1
+_UNIT = 2.0**-53
+_BLOCK_STEPS = 1 << 15
+_FEWEST_FOR_A_BLOCK = 24
+
+
+@cache
+def _jumps() -> tuple[Words, Words]:
+    """(A, C) such that k steps take the word w to A[k]*w + C[k], for k = 0.._BLOCK_STEPS."""
+    factors = np.full(_BLOCK_STEPS + 1, _MULTIPLIER, dtype=np.uint64)
+    factors[0] = 1
+    np.cumprod(factors, out=factors)
+    offsets = np.zeros_like(factors)
+    np.cumsum(factors[:-1] * np.uint64(_INCREMENT << 16), out=offsets[1:])
+    return factors, offsets
+
+
+def units_from(first: Words, second: Words) -> Floats:
+    """The uniform numbers on [0, 1) that pairs of consecutive states give."""
+    units: Floats = ((first >> 38 << 27) | (second >> 37)).view(np.int64).astype(np.float64)
+    units *= _UNIT
+    return units
+
+
+def magnitudes_from(states: Words) -> Ints:
+    """The absolute 32-bit integers that states give, which `Stream.integer` reduces to its range."""
+    signed: Ints = states.view(np.int64) >> 32
+    return np.abs(signed)
+
+
+class Stream:
+    """The draws of one run."""
+
+    __slots__ = ("_spare", "_state")
+
+    def __init__(self, seed: int) -> None:
+        self._state = (seed ^ _MULTIPLIER) & _MASK
+        self._spare: float | None = None
+
+    def _bits(self, count: int) -> int:
+        self._state = state = (self._state * _MULTIPLIER + _INCREMENT) & _MASK
+        return state >> (48 - count)
+
+    def _signed(self) -> int:
+        self._state = state = (self._state * _MULTIPLIER + _INCREMENT) & _MASK
+        return ((state >> 16) ^ 0x80000000) - 0x80000000
+
+    def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
+        first = (self._state * _MULTIPLIER + _INCREMENT) & _MASK
+        self._state = second = (first * _MULTIPLIER + _INCREMENT) & _MASK
+        return low + ((first >> 22 << 27) + (second >> 21)) * _UNIT * (high - low)
+
+    def integer(self, low: int, high: int) -> int:
+        """An integer in low..high from one step."""
+        return low + abs(self._signed()) % (high - low + 1)
+
+    def long(self, low: int, high: int) -> int:
+        """An integer in low..high from two steps. Not interchangeable with `integer`."""
+        value = (self._signed() << 32) + self._signed()
+        if value < -(1 << 63):
+            value += 1 << 64
+        return low + abs(value) % (high - low + 1)
+
+    def boolean(self) -> bool:
+        return self.long(0, 1) == 1
+
+    def below(self, bound: int) -> int:
+        """An unbiased integer in 0..bound-1."""
+        value = self._bits(31)
+        if bound & (bound - 1) == 0:
+            return bound * value >> 31
+        while value - value % bound + bound - 1 >= 1 << 31:
+            value = self._bits(31)
+        return value % bound
+
+    def pick(self, names: tuple[str, ...]) -> str:
+        return names[self.long(0, len(names) - 1)]
+
+    def skip(self, steps: int) -> None:
+        factors, offsets = _jumps()
+        while steps > 0:
+            jump = min(steps, _BLOCK_STEPS)
+            self._state = (self._state * factors.item(jump) + (offsets.item(jump) >> 16)) & _MASK
+            steps -= jump
+
+    def ahead(self, steps: int = 0) -> "Stream":
+        """A copy that stands `steps` further on. This stream does not move."""
+        copy = Stream(self._state ^ _MULTIPLIER)
+        copy.skip(steps)
+        return copy
+
+    def blocks(self, count: int, steps: int, keep: int) -> Iterator[tuple[slice, Words]]:
+        """Take `count` draws of `steps` steps each, a block at a time.
+
+        Yields the draws' positions and a (keep, draws) array of the states after each one's first `keep` steps.
+        """
+        per_block = _BLOCK_STEPS // steps
+        factors, offsets = (
+            np.ascontiguousarray(table[1 : min(count, per_block) * steps + 1].reshape(-1, steps).T[:keep])
+            for table in _jumps()
+        )
+        for start in range(0, count, per_block):
+            size = min(per_block, count - start)
+            states = factors[:, :size] * np.uint64(self._state << 16)
+            states += offsets[:, :size]
+            self.skip(size * steps)
+            yield slice(start, start + size), states
+
+    def uniforms(self, count: int, low: float = 0.0, high: float = 1.0, every: int = 1) -> Floats:
+        """`count` uniform draws. With `every` = k, each is followed by k - 1 draws that are thrown away."""
+        if count < _FEWEST_FOR_A_BLOCK and every == 1:
+            return np.array([self.uniform(low, high) for _ in range(count)])
+        values = np.empty(count)
+        for positions, states in self.blocks(count, 2 * every, keep=2):
+            values[positions] = low + units_from(states[0], states[1]) * (high - low)
+        return values
+
+    def sorted_distinct(self, count: int, low: float = -100.0, high: float = 100.0) -> list[float]:
+        """Uniform draws until `count` different ones have been seen, in ascending order."""
+        seen: set[float] = set()
+        while len(seen) < count:
+            seen.add(self.uniform(low, high))
+        return sorted(seen)
+
+    def gaussians(self, count: int) -> Floats:
+        """Standard normal draws by the polar method, which makes them in pairs: an odd one out waits for later."""
+        values = np.empty(count + 1)
+        filled = 0
+        if count and self._spare is not None:
+            values[0], self._spare, filled = self._spare, None, 1
+        while filled < count:
+            # Each try gives at most one pair, so this many tries never run past the last draw that is needed.
+            for _, states in self.blocks(math.ceil((count - filled) / 2), 4, keep=4):
+                x = 2 * units_from(states[0], states[1]) - 1
+                y = 2 * units_from(states[2], states[3]) - 1
+                square = x * x + y * y
+                accepted = np.flatnonzero((square > 0) & (square < 1))
+                square = square[accepted]
+                factor = np.sqrt(-2 * np.log(square) / square)
+                end = filled + 2 * len(accepted)
+                values[filled:end:2] = x[accepted] * factor
+                values[filled + 1 : end : 2] = y[accepted] * factor
+                filled = end
+        if filled > count:
+            self._spare = float(values[count])
+        return values[:count]

@@ -1,0 +1,66 @@
+"""What the games built from functions share."""
+
+import functools
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from gamut.core.arrays import Floats
+from gamut.core.declaration import Declaration, Maker
+from gamut.core.kinds import FUNCTIONS, Function
+from gamut.core.parameters import Group, Name
+from gamut.core.settings import Settings
+
+# Not the registry's list, which may grow: seeds pick from this one by position.
+ALL_FUNCTIONS = (
+    "ConcaveTableFunction",
+    "DecreasingWrapper",
+    "ExpFunction",
+    "IncreasingPoly",
+    "IncreasingTableFunction",
+    "LogFunction",
+    "PolyFunction",
+    "TableFunction",
+)
+
+
+def _group_name(name: str) -> str:
+    return name.replace("func", "params") if name != "func" else "func_params"
+
+
+def function_params(name: str, meaning: str) -> tuple[Name, Group]:
+    """The parameter that names a function, and the group that holds its flags."""
+    return Name(name, meaning), Group(_group_name(name), f"the flags of -{name}")
+
+
+def draw_function(p: Settings, name: str, within: str | None = None) -> None:
+    p.draw(name, p.stream.pick, FUNCTIONS.members(within) if within else ALL_FUNCTIONS)
+
+
+class Configured(NamedTuple):
+    """A function whose parameters are settled. Some games take its own draws only later."""
+
+    declared: Declaration[Function]
+    settings: Settings
+
+    def generate(self) -> Function:
+        return self.declared.build(self.settings)
+
+    def __str__(self) -> str:
+        return self.declared.brace_form(self.settings)
+
+
+def configurer(p: Settings, name: str, within: str | None = None) -> Callable[[float, float], Configured]:
+    """A callable that configures a new instance of the game's function `name` on the domain that it is given."""
+    if within:
+        FUNCTIONS.require_within(p[name], within, f"-{name} of {p.name}")
+    return functools.partial(_configure, Maker(FUNCTIONS, p.run, p[name], p[_group_name(name)]))
+
+
+def _configure(maker: Maker[Declaration[Function]], low: float, high: float) -> Configured:
+    return Configured(*maker.configure((float(low), float(high))))
+
+
+def values_at(function: Function, points: Iterable[float]) -> Floats:
+    return np.fromiter((function(float(x)) for x in points), dtype=np.float64)

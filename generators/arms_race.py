@@ -1,0 +1,38 @@
+"""The arms race."""
+
+from gamut.core.kinds import EQUAL_ACTIONS, generator
+from gamut.core.models import Formula
+from gamut.core.parameters import Int
+from gamut.core.scaling import require_finite
+from gamut.core.settings import Settings
+from gamut.generators._function_games import configurer, draw_function, function_params, values_at
+
+
+def _draw(p: Settings) -> None:
+    p.draw("low_act", p.stream.long, 1, 1000)
+    draw_function(p, "c_func")
+    draw_function(p, "b_func", "ConcaveFunction")
+
+
+@generator(
+    "ArmsRace",
+    "Two Player Arms Race Game",
+    EQUAL_ACTIONS,
+    *function_params("c_func", "C, the cost of an arms level"),
+    *function_params("b_func", "B, the benefit of a lead"),
+    Int("low_act", 1, 1000, "the arms level of action 1"),
+    draw=_draw,
+)
+def arms_race(p: Settings) -> Formula:
+    """Two countries choose arms levels, and each gets B(its lead) - C(its level).
+
+    A drawn cost can be so steep (up to 1e300) that the benefit is lost in rounding.
+    """
+    count, low = p.actions[0], p["low_act"]
+    p.run.reserve(3 * count, "The costs and benefits")
+    cost, benefit = configurer(p, "c_func")(low, low + count), configurer(p, "b_func")(-count, count)
+    costs = values_at(cost.generate(), range(low, low + count))
+    benefits = values_at(benefit.generate(), range(1 - count, count))
+    require_finite(costs)
+    require_finite(benefits)
+    return Formula(p.actions, lambda a: (benefits[a[i] - a[1 - i] + count - 1] - costs[a[i]] for i in (0, 1)))

@@ -1,0 +1,75 @@
+"""Symmetric games of any number of players with two actions each."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gamut.core.arrays import Floats
+from gamut.core.kinds import PLAYERS, generator
+from gamut.core.models import Formula, Grid
+from gamut.core.parameters import Int, Real
+from gamut.core.settings import Settings
+from gamut.generators._profiles import how_many
+
+
+@generator("RandomCompoundGame", "Random Compound Game", PLAYERS)
+def random_compound_game(p: Settings) -> Formula:
+    """Everyone plays one random symmetric 2 x 2 game against each of the others, with the same action throughout."""
+    matrix = p.stream.uniforms(4, -100, 100).reshape(2, 2)
+    return Formula(
+        p.actions,
+        lambda a: (sum(matrix[own, other] for j, other in enumerate(a) if j != i) for i, own in enumerate(a)),
+    )
+
+
+@generator(
+    "NPlayerChicken",
+    "N-Player Chicken",
+    PLAYERS,
+    Int("cutoff", 1, 100, "how many volunteers it takes"),
+    draw=lambda p: p.draw("cutoff", p.stream.long, 1, p["players"]),
+    check=lambda p: p.require(p["cutoff"] <= p["players"], "a -cutoff of at most {players}, the number of players"),
+)
+def n_player_chicken(p: Settings) -> Formula:
+    """A threshold public good: volunteers (action 1) bear a cost, and all benefit if there are enough of them.
+
+    With a cutoff of 2 or more, nobody volunteering is an equilibrium too; with all players needed it is a stag hunt.
+    """
+    cost, benefit = p.stream.sorted_distinct(2, 1, 100)
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        gain = benefit * (how_many(own == 0 for own in a) >= p["cutoff"])
+        return (gain - cost * (own == 0) for own in a)
+
+    return Formula(p.actions, payoffs)
+
+
+def _draw_dilemma(p: Settings) -> None:
+    if p.none_given("function_X", "function_Y", "function_Z"):
+        y = p["function_Y"] = p.stream.uniform(1, 100000)
+        z = p["function_Z"] = p.stream.uniform(y, 100000)
+        p["function_X"] = p.stream.uniform(z - y, 100000)
+
+
+@generator(
+    "NPlayerPrisonersDilemma",
+    "N-Player Prisoner's Dilemma",
+    PLAYERS,
+    Real("function_X", 1, 100000, "X, what each other cooperator brings"),
+    Real("function_Y", 1, 100000, "Y, a cooperator's base payoff"),
+    Real("function_Z", 1, 100000, "Z, a defector's base payoff"),
+    draw=_draw_dilemma,
+    check=lambda p: p.require(
+        0 < p["function_Z"] - p["function_Y"] < p["function_X"],
+        "0 < Z - Y < X, but X = {function_X}, Y = {function_Y} and Z = {function_Z}",
+    ),
+)
+def n_player_prisoners_dilemma(p: Settings) -> Formula:
+    """A linear social dilemma: cooperating (action 1) gives X to each of the others and costs Z - Y."""
+    base = np.array([p["function_Y"], p["function_Z"]])
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        cooperators = how_many(own == 0 for own in a)
+        return (p["function_X"] * (cooperators - (own == 0)) + base[own] for own in a)
+
+    return Formula(p.actions, payoffs)

@@ -1,0 +1,39 @@
+"""Common-payoff games that reward unanimity. Each of the n players has n actions."""
+
+import numpy as np
+
+from gamut.core.arrays import Floats
+from gamut.core.kinds import PLAYERS, generator
+from gamut.core.models import Table
+from gamut.core.settings import Settings
+
+
+def _size(p: Settings) -> tuple[int, ...]:
+    return (p["players"],) * int(p["players"])
+
+
+def _table_and_gap(p: Settings) -> tuple[Floats, int]:
+    """An empty table, and the number of rows from one unanimous profile to the next."""
+    table = np.empty(p.reserve_table()).reshape(-1, p["players"])
+    return table, (len(table) - 1) // (p["players"] - 1)
+
+
+@generator("CoordinationGame", "Coordination Game", PLAYERS, actions=_size)
+def coordination_game(p: Settings) -> Table:
+    """All get the same: a random gain if they all choose alike, a random loss otherwise."""
+    table, gap = _table_and_gap(p)
+    sizes = p.stream.uniforms(len(table), 0, 100)
+    table[:] = (sizes - 100)[:, None]
+    table[::gap] = sizes[::gap, None]
+    return Table(p.actions, table)
+
+
+@generator("CollaborationGame", "Collaboration Game", PLAYERS, actions=_size)
+def collaboration_game(p: Settings) -> Table:
+    """All get the same: 100 if they all choose alike, a random smaller amount otherwise."""
+    table, gap = _table_and_gap(p)
+    p.stream.uniform()  # Unused, as in 1.0.1.
+    table[::gap] = 100
+    for start in range(1, len(table), gap):
+        table[start : start + gap - 1] = p.stream.uniforms(gap - 1, -100, 99)[:, None]
+    return Table(p.actions, table)

@@ -1,0 +1,58 @@
+"""The classic 2 x 2 games, with random payoffs in the order that defines each. Action 1 is the cooperative one."""
+
+import numpy as np
+
+from gamut.core.kinds import generator
+from gamut.core.models import Table
+from gamut.core.settings import Settings
+
+
+def symmetric_two_by_two(reward: float, sucker: float, temptation: float, punishment: float) -> Table:
+    return Table.of([[reward, sucker], [temptation, punishment]], [[reward, temptation], [sucker, punishment]])
+
+
+@generator("PrisonersDilemma", "Prisoner's Dilemma")
+def prisoners_dilemma(p: Settings) -> Table:
+    """Self-interest defeats cooperation (Rapoport and Chammah 1965).
+
+    The row player gets [[R, S], [T, P]] with T > R > P > S and 2R > S + T. Action 2 is strictly dominant.
+    """
+    while True:
+        sucker, punishment, reward, temptation = p.stream.sorted_distinct(4)
+        # 1.0.1 makes this test in single precision, which decides a few seeds.
+        if 2 * np.float32(reward) > np.float32(sucker) + np.float32(temptation):
+            return symmetric_two_by_two(reward, sucker, temptation, punishment)
+
+
+@generator("HawkAndDove", "Two by Two Hawk and Dove Game")
+def hawk_and_dove(p: Settings) -> Table:
+    """A contest for a prize that is worth more than a fight costs (Maynard Smith and Price 1973).
+
+    T > R > P > S, as in the prisoner's dilemma, so hawk (action 2) is strictly dominant and there is no mixed stable
+    state. For a costly fight, use Chicken.
+    """
+    sucker, punishment, reward, temptation = p.stream.sorted_distinct(4)
+    return symmetric_two_by_two(reward, sucker, temptation, punishment)
+
+
+@generator("Chicken", "Chicken")
+def chicken(p: Settings) -> Table:
+    """Brinkmanship: it is worst if neither yields.
+
+    T > R > S > P. The pure equilibria are the two profiles in which exactly one player yields.
+    """
+    punishment, sucker, reward, temptation = p.stream.sorted_distinct(4)
+    return symmetric_two_by_two(reward, sucker, temptation, punishment)
+
+
+@generator("BattleOfTheSexes", "Battle of the Sexes")
+def battle_of_the_sexes(p: Settings) -> Table:
+    """Two players want to meet, but favour different places (Luce and Raiffa 1957).
+
+    Both meetings are strict equilibria, which the players rank oppositely.
+    """
+    apart, x, y = p.stream.sorted_distinct(3)
+    if p.stream.below(2):
+        x, y = y, x
+    p.stream.below(1)  # Unused, but it moves the draws of whatever follows this game.
+    return Table.of([[x, apart], [apart, y]], [[y, apart], [apart, x]])

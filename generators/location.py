@@ -1,0 +1,51 @@
+"""Hotelling's street."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gamut.core.arrays import Floats
+from gamut.core.kinds import EQUAL_ACTIONS, generator
+from gamut.core.models import Formula, Grid
+from gamut.core.parameters import Int, Real
+from gamut.core.settings import Settings
+
+
+def _draw(p: Settings) -> None:
+    p.draw("c", p.stream.uniform, 1, p.draw("price_low", p.stream.long, 1, 5000))
+    if p.none_given("a", "b", "l"):
+        p["l"] = p.stream.uniform(0, 1000)
+        both = p.stream.uniform(0, p["l"])
+        p["a"] = p.stream.uniform(0, both)
+        p["b"] = both - p["a"]
+
+
+@generator(
+    "LocationGame",
+    "Location Game",
+    EQUAL_ACTIONS,
+    Real("a", 0, 1000, "shop 1's distance from its end of the street"),
+    Real("b", 0, 1000, "shop 2's distance from the other end"),
+    Real("l", 0, 1000, "the length of the street"),
+    Real("c", 1, 100, "the cost of travelling one unit"),
+    Int("price_low", 1, 5000, "the price of action 1; each further action adds 1"),
+    draw=_draw,
+    check=lambda p: p.require(p["l"] > 0 and p["a"] + p["b"] <= p["l"], "-l above 0 and at least -a plus -b"),
+)
+def location_game(p: Settings) -> Formula:
+    """Price competition between two shops at fixed places on a street (Hotelling 1929).
+
+    The actions are prices. With drawn parameters the top price is dominant for both in about 99% of games.
+    """
+    length, cost, hinterland = p["l"], p["c"], (p["a"], p["b"])
+    crossing = cost * ((length - p["a"]) - p["b"])
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        prices = [(own + p["price_low"]).astype(np.float64) for own in a]
+        for i in (0, 1):
+            own, other = prices[i], prices[1 - i]
+            territory = 0.5 * ((length + hinterland[i]) - hinterland[1 - i])
+            shared = territory * own - own * own / (2 * cost) + own * other / (2 * cost)
+            yield np.where(own > other + crossing, 0.0, np.where(other > own + crossing, length * own, shared))
+
+    return Formula(p.actions, payoffs)

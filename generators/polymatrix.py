@@ -1,0 +1,78 @@
+"""Polymatrix games."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gamut.core.arrays import Floats
+from gamut.core.declaration import Maker
+from gamut.core.kinds import EQUAL_ACTIONS, GAMES, PLAYERS, Generator, generator
+from gamut.core.models import Formula, Grid
+from gamut.core.parameters import Bool, Group, Name
+from gamut.core.settings import Settings
+from gamut.core.unused import accept_own_size
+from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
+
+
+def _draw(p: Settings) -> None:
+    draw_graph(p)
+    p.draw("subgame", p.stream.pick, GAMES.members("GameWithActionParam"))
+
+
+def _check(p: Settings) -> None:
+    # Generators that 1.0.1 lacks are in none of its sets, so they are judged by the size that they come out with.
+    name = p["subgame"]
+    if p.run.random_params and (GAMES.is_set(name) or GAMES[name].original):
+        GAMES.require_within(name, "GameWithActionParam", "With -random_params, -subgame")
+
+
+def _subgame_matrices(p: Settings, maker: Maker[Generator]) -> Floats:
+    """A new subgame's two matrices, each indexed [first player's action, second player's]."""
+    declared, sub = maker.configure()
+    sub.actions = declared.size(sub)
+    count = p.actions[0]
+    if sub.actions != (count, count):
+        size = " x ".join(map(str, sub.actions))
+        p.require(False, f"a -subgame of {count} x {count} actions, but this {declared.name} has {size}")
+    if p["subgame_params"]:
+        accept_own_size(sub, p["subgame_params"], strict=False)
+    return declared.build(sub).table().reshape(count, count, 2).transpose()
+
+
+@generator(
+    "PolymatrixGame",
+    "Polymatrix Game",
+    PLAYERS,
+    EQUAL_ACTIONS,
+    *GRAPH_PARAMS,
+    Name("subgame", "the two-player game on each edge, or a set of games"),
+    Group("subgame_params", "the subgame's flags; its -players and -actions may be left out"),
+    Bool("transpose_edges", "make each edge a true instance of the subgame", optional=True, original=False),
+    draw=_draw,
+    check=_check,
+)
+def polymatrix_game(p: Settings) -> Formula:
+    """Players are nodes, and each gets the sum of a two-player game with each neighbour (Janovskaja 1968).
+
+    As in 1.0.1, the higher-numbered player of an edge reads its matrix with the two actions swapped, so a zero-sum
+    subgame does not stay zero-sum and a symmetric one pays both the same. -transpose_edges repairs that.
+    """
+    count = p.actions[0]
+    network = make_network(p, p["players"], "player", may_be_directed=False, numbers_an_arc=count * count)
+    p.run.reserve(sum(map(len, network.neighbours)) * count * count, "The payoffs on the edges")
+    size = {"players": 2, "actions": (count,)}
+    maker = Maker(GAMES, p.run, p["subgame"], p["subgame_params"], size if p.run.random_params else None, size)
+    matrices = {}
+    for i, neighbours in enumerate(network.neighbours):
+        for j in neighbours:
+            if j >= i:
+                matrices[i, j], second = _subgame_matrices(p, maker)
+                matrices[j, i] = second.T if p["transpose_edges"] else second
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        for i, neighbours in enumerate(network.neighbours):
+            yield sum((matrices[i, j][a[i], a[j]] for j in neighbours), np.zeros(1))
+
+    model = Formula(p.actions, payoffs)
+    model.network = network
+    return model

@@ -1,0 +1,59 @@
+"""Two-player games of timing."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gamut.core.arrays import Floats
+from gamut.core.kinds import EQUAL_ACTIONS, generator
+from gamut.core.models import Formula, Grid
+from gamut.core.parameters import Real
+from gamut.core.settings import Settings
+
+
+@generator("GrabTheDollar", "Grab the Dollar", EQUAL_ACTIONS)
+def grab_the_dollar(p: Settings) -> Formula:
+    """Each picks a time to snatch a prize. The earlier one wins it; at the same time they spoil it, which is worst."""
+    spoilt, lost, won = p.stream.sorted_distinct(3)
+    by_lateness = np.array([won, spoilt, lost])
+    return Formula(p.actions, lambda a: (by_lateness[np.sign(a[i] - a[1 - i]) + 1] for i in (0, 1)))
+
+
+def _draw_attrition(p: Settings) -> None:
+    decrements = p.none_given("decrement_low", "decrement_high")
+    valuations = p.none_given("valuation_low", "valuation_high")
+    if decrements:
+        ceiling = 100 if valuations else p["valuation_low"]
+        p["decrement_low"] = p.stream.uniform(1, ceiling)
+        p["decrement_high"] = p.stream.uniform(p["decrement_low"], ceiling)
+    if valuations:
+        p["valuation_low"] = p.stream.uniform(p["decrement_high"], 1000)
+        p["valuation_high"] = p.stream.uniform(p["valuation_low"], 1000)
+
+
+@generator(
+    "WarOfAttrition",
+    "War of Attrition",
+    EQUAL_ACTIONS,
+    Real("valuation_low", 10, 1000, "the least value of the object"),
+    Real("valuation_high", 10, 1000, "the greatest value of the object"),
+    Real("decrement_low", 1, 100, "the least cost of waiting one step"),
+    Real("decrement_high", 1, 100, "the greatest cost of waiting one step"),
+    draw=_draw_attrition,
+    check=lambda p: p.require(
+        p["decrement_low"] <= p["decrement_high"] <= p["valuation_low"] <= p["valuation_high"],
+        "-decrement_low <= -decrement_high <= -valuation_low <= -valuation_high",
+    ),
+)
+def war_of_attrition(p: Settings) -> Formula:
+    """Each picks a time to give up a contested object, and waiting costs both (Maynard Smith 1974)."""
+    values = p.stream.uniforms(2, p["valuation_low"], p["valuation_high"])
+    costs = p.stream.uniforms(2, p["decrement_low"], p["decrement_high"])
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        end = np.minimum(a[0], a[1]) + 1
+        for i in (0, 1):
+            share = (np.sign(a[i] - a[1 - i]) + 1) / 2
+            yield (share * values[i] + costs[i]) - costs[i] * end
+
+    return Formula(p.actions, payoffs)

@@ -1,0 +1,31 @@
+"""Games whose payoffs are independent uniform draws."""
+
+import math
+
+import numpy as np
+
+from gamut.core.kinds import ACTIONS, PLAYERS, generator
+from gamut.core.models import Table
+from gamut.core.settings import Settings
+from gamut.core.stream import units_from
+
+
+@generator("RandomGame", "A Game With Uniformly Random Payoffs", PLAYERS, ACTIONS)
+def random_game(p: Settings) -> Table:
+    """Every payoff is independent and uniform on -100..100."""
+    return Table(p.actions, p.stream.uniforms(p.reserve_table(), -100, 100))
+
+
+@generator("RandomZeroSum", "Zero Sum Game", ACTIONS)
+def random_zero_sum(p: Settings) -> Table:
+    """A two-player zero-sum game whose entries are independent and uniform on -100..100."""
+    p.reserve_table()
+    profiles = math.prod(p.actions)
+    # As in 1.0.1, each value lands one profile late, and the last wraps round to the first.
+    table = np.empty((profiles + 1, 2))
+    for positions, states in p.stream.blocks(profiles, 4, keep=4):
+        values = -100 + units_from(states[0], states[1]) * 200
+        table[1:, 0][positions] = np.where(states[3] >> 32 & 1, -values, values)
+        table[1:, 1][positions] = -table[1:, 0][positions]
+    table[0] = table[-1]
+    return Table(p.actions, table[:-1])

@@ -1,0 +1,28 @@
+"""A plurality election."""
+
+import functools
+from collections.abc import Iterator
+
+import numpy as np
+
+from gamut.core.arrays import Floats
+from gamut.core.kinds import EQUAL_ACTIONS, PLAYERS, generator
+from gamut.core.models import Formula, Grid
+from gamut.core.settings import Settings
+from gamut.generators._profiles import earlier_matches
+
+
+@generator("MajorityVoting", "Majority Voting", PLAYERS, EQUAL_ACTIONS)
+def majority_voting(p: Settings) -> Formula:
+    """An action is a vote, and each player has a random value for each candidate. Ties go to the lowest number."""
+    players, candidates = p["players"], p.actions[0]
+    p.run.reserve(players * candidates, "The players' values for the candidates")
+    values = p.stream.uniforms(players * candidates, -100, 100).reshape(players, candidates)
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        # A candidate's last voter has seen all its other votes. The least standing is the most votes, lowest number.
+        standings = (vote - candidates * others for vote, others in zip(a, earlier_matches(a), strict=True))
+        winner = functools.reduce(np.minimum, standings) % candidates
+        return (row[winner] for row in values)
+
+    return Formula(p.actions, payoffs)

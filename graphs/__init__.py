@@ -1,0 +1,1 @@
+"""Graphs that games are built on. A graph is an ordered neighbour list for each node."""

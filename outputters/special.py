@@ -1,0 +1,35 @@
+"""GAMUT's ad-hoc format for graphical games."""
+
+from collections.abc import Iterator
+
+from gamut.core.errors import GamutError
+from gamut.core.game import Contents
+from gamut.core.structures import Graphical
+from gamut.outputters import outputter
+from gamut.outputters._header import commented, encoded, header_text
+from gamut.outputters._numbers import CHUNK, terminated
+
+
+@outputter("SpecialOutput", needs_table=False)
+def special(game: Contents) -> Iterator[bytes]:
+    """A graphical game's edges and local tables.
+
+    It omits arcs to lower-numbered nodes and the order of neighbours, so it does not always determine the game.
+    """
+    model = game.model
+    if not isinstance(model, Graphical):
+        raise GamutError("SpecialOutput is for RandomGraphicalGame and its presets only. Choose another -output.")
+    edges = [(i, j) for i, neighbours in enumerate(model.network.neighbours) for j in neighbours if j > i]
+    yield commented(header_text(game), "# ")
+    yield encoded(
+        f"# Players: {len(model.actions)}\n"
+        f"# Actions: [ {' '.join(map(str, model.actions))} ]\n"
+        "# This is an ad-hoc graphical game output format.\n"
+        "# It may change with future versions of GAMUT.\n\n"
+        "graph {\n" + "".join(f"Node_{i} -- Node_{j}\n" for i, j in edges) + "}\n\n#Payoff Section: \n"
+    )
+    for player, table in enumerate(model.tables):
+        yield encoded(f"Player: {player}\nActions: {model.actions[player]}\n")
+        for start in range(0, len(table), CHUNK):
+            yield from terminated(game.scaling.apply(table[start : start + CHUNK].copy()), game.integer, b"\t")
+        yield b"\n\n\n"
