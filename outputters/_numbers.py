@@ -5,21 +5,18 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
+import orjson
 
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import real_text
 
 CHUNK = 1 << 15
 """Numbers formatted at a time: few enough to stay in the cache, and to need no second copy of a table."""
-_FEWEST_FOR_ORJSON = 200
+_FEWEST_FOR_ARRAYS = 200
 _LEAST_POWER, _GREATEST_POWER = -324, 308
 
 
 def json_text(values: Floats | Ints) -> bytes:
-    if values.size < _FEWEST_FOR_ORJSON and values.dtype.kind == "i":
-        return str(values.tolist()).replace(" ", "").encode()
-    import orjson
-
     return orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
 
 
@@ -27,10 +24,6 @@ def nested_text(values: Floats, integer: bool) -> bytes:
     """The array as `[[1.5,2.0],[3.0,1.0E7]]`, for a writer to replace the punctuation."""
     if integer:
         return json_text(values.astype(np.int64))
-    if values.size < _FEWEST_FOR_ORJSON:
-        # Importing orjson takes longer than writing a small game without it.
-        layout = json_text(np.zeros(values.shape, dtype=np.int64)).replace(b"0", b"%b")
-        return layout % tuple(real_text(value).encode() for value in values.flat)
     sizes = np.abs(values)
     with_exponent = ((sizes < 1e-3) & (sizes > 0)) | (sizes >= 1e7)
     if not with_exponent.any():
@@ -49,7 +42,7 @@ def _powers() -> tuple[Floats, "np.ndarray[tuple[int, ...], np.dtype[np.uint8]]"
 
 
 def _exponent_texts(values: Floats) -> list[bytes]:
-    if len(values) < _FEWEST_FOR_ORJSON:
+    if len(values) < _FEWEST_FOR_ARRAYS:
         return [real_text(value).encode() for value in values.tolist()]
     sizes = np.abs(values)
     mantissas = re.sub(rb"e[^,]*", b"", json_text(sizes)[1:-1]).replace(b".", b"").split(b",")

@@ -1,0 +1,134 @@
+import time
+
+import pytest
+
+import gamut
+
+
+def test_the_main_job(cli, tmp_path):
+    status, output, notes = cli("-g PrisonersDilemma -players 2 -actions 2")
+    seed = notes.splitlines()[0].removeprefix("GAMUT RANDOM SEED: ")
+    assert (status, output) == (0, "") and "Wrote PrisonersDilemma.game" in notes and "warning" not in notes
+    assert f"# Random seed:\t{int(seed)}\n" in (tmp_path / "PrisonersDilemma.game").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "file"),
+    [("-g NoPSNE -random_params", "NoPSNE"), ("-g NoPSNE StronglySymmetricGames", "MatchingPennies")],
+)
+def test_default_file_names(line, file, cli, tmp_path):
+    assert cli(line)[0] == 0 and (tmp_path / f"{file}.game").exists()
+
+
+def test_any_flag_takes_two_dashes(cli):
+    line = "-g RandomGraphicalGame -players 3 -actions 2 -graph RandomGraph -graph_params [ -edges 2 ] -random_seed 1"
+    assert cli(line.replace("-", "--"), "--f", "-")[1].split("]\n")[-1] == cli(line, "-f", "-")[1].split("]\n")[-1]
+    assert gamut.from_args(line.replace("-", "--")) == gamut.from_args(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "CoordinationGame -players 3 -actions 3",
+        "CongestionGame -players 2 -facilities 2 -actions 3 3 -random_params",
+        "GreedyGame -set_size 2 -max_r 1 -players 2 -actions 2 3",
+        "RandomZeroSum -players 2 -actions 4",
+        "SymmetricTwoByTwo -players 2 -actions 2",
+    ],
+)
+def test_a_size_that_agrees_is_accepted(line, cli):
+    status, _, notes = cli(f"-g {line}")
+    assert status == 0 and "warning" not in notes
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("-g Chicken -players 3", "Chicken always has 2 players"),
+        ("-g RockPaperScissors -actions 2", "has 3 x 3 actions"),
+        ("-g Chicken -actions 2 2 2", "has 2 x 2 actions"),
+        ("-g PrisonerDilemma", "Did you mean PrisonersDilemma"),
+        ("-g NoPSNE ESSGame", "Did you mean ESSGames"),
+        ("-g Chicken -seed 1", "Did you mean -random_seed"),
+        ("-g Chicken -output Gambit", "Did you mean GambitOutput"),
+        ("-g RandomLEG -players 2 -actions 2 -graph Stargraph -func LogFunction", "Did you mean StarGraph"),
+        ("-g MinimumEffortGame -actions 2", "missing -players, -a, -b and -c. Give them, or add -random_params"),
+        ("-g MinimumEffortGame -players 2 -actions 2 -a 1 -random_params", "Give -b and -c too"),
+        ("-g GraphicalGame-SW -players 5 -actions 2", "-K 1"),
+        ("-g Chicken -f", "-f takes one name"),
+        ("-g Chicken -x -", "lone -"),
+        ("-g NoPSNE -x [ 1 ]]", "closed once too often"),
+        ("lsit", "Did you mean list"),
+        ("list colours", "Choose games"),
+        ("-g Chicken -f no/such/folder", "folder does not exist"),
+        ("-g Chicken -f .", "it is a folder"),
+    ],
+)
+def test_errors_name_the_cause(line, message, cli, tmp_path):
+    status, _, error = cli(line)
+    assert status == 1 and message in error and len(error) < 400 and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("-g SymmetricTwoByTwo -players 3", "-players is ignored"),
+        ("-g SymmetricTwoByTwo -actions x", "-actions is ignored"),
+        ("-g SymmetricTwoByTwo -normalise", "Did you mean -normalize"),
+        ("-g Chicken -int_mult 5", "-int_mult is ignored"),
+        ("-g Chicken -f c.nfg", "add -output GambitOutput"),
+        ("-players 2 -actions 2 -random_params", "No game is named"),
+        ("-g PolymatrixGame-SW -players 6 -actions 2 -graph_params [ -k 1 ]", "Did you mean -K"),
+        (
+            "-g PolymatrixGame-CG -players 3 -actions 2 -graph_params [ -nodes 9 ] -random_params",
+            "-nodes in -graph_params",
+        ),
+    ],
+)
+def test_warnings(line, message, cli):
+    status, _, notes = cli(line)
+    assert status == 0 and message in notes and notes.count("warning") == 1
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "RandomGame -players 100 -actions 2000000000",
+        "CollaborationGame -players 100",
+        "RandomLEG -players 3 -actions 5000 -graph CompleteGraph -random_params",
+        "RandomLEG -players 2 -actions 11000 -graph CompleteGraph -random_params",
+        "RandomGraphicalGame -players 40 -actions 2 -graph StarGraph -output SpecialOutput",
+        "PolymatrixGame-CG -players 100 -actions 500 -output SpecialOutput",
+        "MajorityVoting -players 100 -actions 100000000 -output SpecialOutput",
+        "Chicken -size_limit 7",
+    ],
+)
+def test_huge_games_are_refused_before_the_work(line, cli):
+    start = time.process_time()
+    status, _, error = cli(f"-g {line}")
+    assert status == 1 and "would hold" in error and "-size_limit" in error
+    assert time.process_time() - start < 1
+
+
+def test_groups_nest_at_most_32_deep(cli):
+    assert cli("-g SymmetricTwoByTwo" + " -x [" * 32 + " ]" * 32)[0] == 0
+    status, _, error = cli("-g SymmetricTwoByTwo" + " -x [" * 33 + " ]" * 33)
+    assert status == 1 and "32 deep" in error
+
+
+def test_more_players_than_numpy_has_axes(cli):
+    _, text, _ = cli("-g MinimumEffortGame -players 100 -actions 1 -a 1 -b 2 -c 1 -f -")
+    assert text.endswith("[ " + "2.0 " * 100 + "]\n")
+
+
+def test_help(cli, tmp_path):
+    assert cli("")[0] == 1 and cli("--help") == (0, cli("")[1], "") and "-random_seed" in cli("-h")[1]
+    assert gamut.__version__ in cli("--version")[1]
+    assert (
+        cli("-helpgame NoPSNE")[1] == "NoPSNE consists of:\nMatchingPennies\nRockPaperScissors\nSimpleInspectionGame\n"
+    )
+    assert cli("-helpfunc Nothing")[1].startswith("Known classes are: \nConcaveFunction\n")
+    assert "correlation" in cli("-helpfunc LogFunction -helpgame CovariantGame-Pos")[1]
+    assert "-K" in cli("-helpgraph SmallWorldGraph")[1] and "-reward" in cli("-g TravelersDilemma --help")[1]
+    assert all(name in cli("list")[1] for name in ("ArmsRace", "UniformLEG-SG", "NoPSNE", "BAGraph", "GTOutput"))
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from gamut import GamutError
+from gamut.core.declaration import Maker
+from gamut.core.flags import Flags
+from gamut.core.kinds import FUNCTIONS
+from gamut.core.settings import Run
+from gamut.functions.tables import tabulate
+from tests.support import scattered_seeds
+
+POINTS = np.linspace(-2, 7, 200).tolist()
+
+
+def build(name, flags="", seed=1, domain=(-2.0, 7.0)):
+    declared, p = Maker(FUNCTIONS, Run(seed, random_params=True), name, Flags(flags.split())).configure(domain)
+    return declared.build(p)
+
+
+@pytest.mark.parametrize("name", [*FUNCTIONS.members("IncreasingFunction"), "DecreasingWrapper"])
+def test_monotone_functions_are_monotone(name):
+    for seed in scattered_seeds(30):
+        (values,) = np.array(tabulate([build(name, seed=seed)], POINTS))
+        steps = np.diff(values) * (-1 if name == "DecreasingWrapper" else 1)
+        assert steps.min() >= -1e-13 * np.abs(values).max()
+
+
+@pytest.mark.parametrize("name", ["TableFunction", "IncreasingTableFunction", "ConcaveTableFunction"])
+def test_tables_stay_in_range_and_have_their_steps(name):
+    (values,) = tabulate([build(name, "-min 2 -max 5 -points 20")], POINTS)
+    assert min(values) >= 2 and max(values) <= 5 + 1e-12 and len(set(values)) == 20
+
+
+def test_concave_tables_are_concave_and_the_same_in_a_batch():
+    flags = ["-points 2", "-points 3", "-points 150", "-points 9000"]
+    together, alone = ([build("ConcaveTableFunction", each) for each in flags] for _ in range(2))
+    assert tabulate(together, POINTS) == [[function(x) for x in POINTS] for function in alone]
+    assert all(np.diff(function.table, 2).max() < 1e-9 for function in together[1:])
+
+
+def test_given_coefficients_may_touch_zero_slope_but_not_cross_it():
+    assert build("IncreasingPoly", "-coefs 0 12 -6 1", domain=(1.0, 4.0))(2.0) == 8
+    with pytest.raises(GamutError, match="decrease"):
+        build("IncreasingPoly", "-coefs 0 11.999 -6 1", domain=(1.0, 4.0))

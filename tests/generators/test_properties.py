@@ -1,0 +1,273 @@
+"""Each generator's defining properties, over many seeds and sizes."""
+
+import collections
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+import gamut
+from gamut.core.kinds import GAMES
+from tests import brute
+from tests.support import scattered_seeds
+
+PROPERTIES = {}
+SIZES = [(2, 2), (2, 3), (2, 5), (3, 2), (3, 3), (4, 2)]
+
+
+def holds_for(*names):
+    def register(check):
+        PROPERTIES.update(dict.fromkeys(names, check))
+        return check
+
+    return register
+
+
+def instances(name, count=24, **params):
+    for seed, (players, actions) in zip(scattered_seeds(count), itertools.cycle(SIZES)):
+        size = {key: value for key, value in (("players", players), ("actions", actions)) if key in GAMES[name].params}
+        small = {"CongestionGame": {"facilities": 2}, "GreedyGame": {"set_size": 3}}.get(name, {})
+        yield gamut.generate(name, seed=seed, random_params=True, **size | small | params)
+
+
+@holds_for("MatchingPennies", "RockPaperScissors", "ShapleysGame")
+def cyclic(game, u):
+    assert not brute.pure_equilibria(u)
+    assert np.ptp(u[0].mean(axis=1)) == 0 and np.ptp(u[1].mean(axis=0)) == 0
+    assert u.sum(axis=0).any() == (game.generator == "ShapleysGame")
+    assert brute.is_symmetric(u) == (game.generator != "MatchingPennies")
+
+
+@holds_for("PrisonersDilemma", "HawkAndDove", "Chicken")
+def dilemma(game, u):
+    (reward, sucker), (temptation, punishment) = u[0]
+    assert brute.is_symmetric(u) and temptation > reward > max(sucker, punishment)
+    assert brute.strict_equilibria(u) == ({(0, 1), (1, 0)} if game.generator == "Chicken" else {(1, 1)})
+    assert 2 * reward > sucker + temptation or game.generator != "PrisonersDilemma"
+
+
+@holds_for("BattleOfTheSexes")
+def battle(game, u):
+    assert brute.strict_equilibria(u) == {(0, 0), (1, 1)}
+    assert (u[0, 0, 0] - u[0, 1, 1]) * (u[1, 0, 0] - u[1, 1, 1]) < 0
+    assert brute.is_symmetric(u[:, :, ::-1])
+
+
+@holds_for("TwoByTwoGame")
+def two_by_two(game, u):
+    kind = game.params["type"]
+    if kind <= 78:
+        dominant = sum(bool(brute.dominant_actions(u, player)) for player in (0, 1))
+        assert dominant == (2 if kind <= 21 else 1 if kind <= 57 else 0)
+        assert len(brute.pure_equilibria(u)) == (1 if kind <= 57 else 2 if kind <= 69 else 0)
+    assert (len(set(u[0].flat)) == len(set(u[1].flat)) == 4) == (kind <= 78)
+
+
+def test_the_two_by_two_types_are_all_different():
+    forms = set()
+    for kind in range(1, 86):
+        game = gamut.generate("TwoByTwoGame", type=kind, seed=kind)
+        two_by_two(game, game.payoffs)
+        ranks = np.array([np.unique(matrix, return_inverse=True)[1].reshape(2, 2) for matrix in game.payoffs])
+        views = [v[:, ::r, ::c] for v in (ranks, ranks[::-1].swapaxes(1, 2)) for r in (1, -1) for c in (1, -1)]
+        forms.add(min(tuple(view.flat) for view in views))
+    assert len(forms) == 85
+
+
+@holds_for("RandomGame", "RandomZeroSum")
+def uniform(game, u):
+    assert np.abs(u).max() <= 100 and len(np.unique(u)) == u.size
+    assert u.sum(axis=0).any() == (game.generator == "RandomGame")
+
+
+@holds_for("CovariantGame")
+def covariant(game, u):
+    players, r = game.players, game.params["r"]
+    large = gamut.generate("CovariantGame", players=players, actions=[4000] + [1] * (players - 1), r=r, seed=game.seed)
+    assert np.cov(large.payoffs.reshape(players, -1)) == pytest.approx(r + (1 - r) * np.eye(players), abs=0.1)
+    least = gamut.generate("CovariantGame", players=players, actions=2, r=-1 / (players - 1), seed=game.seed)
+    assert np.abs(least.payoffs.sum(axis=0)).max() < 1e-6
+
+
+@holds_for("CoordinationGame", "CollaborationGame")
+def unanimity(game, u):
+    agreed = [u[0][profile] for profile in brute.unanimous(u)]
+    assert game.actions == (game.players,) * game.players and (u == u[0]).all()
+    assert (u[0] >= min(agreed)).sum() == game.players and brute.unanimous(u) <= brute.strict_equilibria(u)
+    assert (len(set(agreed)) == 1) == (game.generator == "CollaborationGame")
+
+
+@holds_for("RandomCompoundGame")
+def compound(game, u):
+    assert brute.is_symmetric(u) and brute.has_exact_potential(u) and np.abs(u).max() <= 100 * (game.players - 1)
+    others = game.players - 1
+    for own in (0, 1):
+        by_count = [u[0][(own, *[0] * count, *[1] * (others - count))] for count in range(others + 1)]
+        assert np.diff(by_count, 2) == pytest.approx(0, abs=1e-9)
+
+
+@holds_for("MajorityVoting")
+def voting(game, u):
+    for profile in brute.profiles(u):
+        winner = min(profile, key=lambda candidate: (-profile.count(candidate), candidate))
+        assert (u[:, *profile] == u[:, *[winner] * game.players]).all()
+    assert (brute.unanimous(u) if game.players > 2 else {(0, 0)}) <= brute.pure_equilibria(u)
+
+
+@holds_for("DispersionGame")
+def dispersion(game, u):
+    counts = {profile: np.bincount(profile, minlength=game.actions[0]) for profile in brute.profiles(u)}
+    assert (u == u[0]).all() and brute.is_symmetric(u)
+    assert len({(tuple(sorted(count)), u[0][profile]) for profile, count in counts.items()}) == len(np.unique(u))
+    assert brute.pure_equilibria(u) == {profile for profile, count in counts.items() if np.ptp(count) <= 1}
+
+
+def test_partitions_with_one_entropy_share_a_payoff():
+    game = gamut.generate("DispersionGame", players=8, actions=5, seed=1)
+    assert game.payoff([0, 0, 0, 0, 1, 2, 3, 4])[0] == game.payoff([0, 0, 1, 1, 2, 2, 3, 3])[0]
+
+
+@holds_for("GuessTwoThirdsAve")
+def guessing(game, u):
+    assert brute.is_symmetric(u) and u.sum(axis=0) == pytest.approx(100)
+    assert brute.pure_equilibria(u) == brute.strict_equilibria(u) == {(0,) * game.players}
+
+
+@holds_for("GrabTheDollar")
+def grabbing(game, u):
+    assert brute.is_symmetric(u)
+    assert brute.pure_equilibria(u) == {profile for profile in brute.profiles(u) if profile.count(0) == 1}
+
+
+@holds_for("TravelersDilemma")
+def travelers(game, u):
+    lowest = (0,) * game.players
+    assert brute.is_symmetric(u) and lowest in brute.pure_equilibria(u) - brute.strict_equilibria(u)
+    assert game.players > 2 or brute.pure_equilibria(u) == {(0, 0), (0, 1), (1, 0)}
+    basu = gamut.generate("TravelersDilemma", **game.params, penalty=game.params["reward"])
+    assert brute.pure_equilibria(basu.payoffs) == {lowest}
+
+
+@holds_for("MinimumEffortGame")
+def effort(game, u):
+    assert brute.is_symmetric(u) and brute.has_exact_potential(u)
+    assert brute.pure_equilibria(u) == brute.strict_equilibria(u) == brute.unanimous(u)
+    assert (np.diff([u[0][profile] for profile in sorted(brute.unanimous(u))]) > 0).all()
+    assert np.diff(np.diff(u[0], axis=0), axis=1).min() > -1e-9
+
+
+@holds_for("WarOfAttrition")
+def attrition(game, u):
+    last = game.actions[0] - 1
+    assert not u[0, 0, 1:].any() and not u[1, 1:, 0].any()
+    assert brute.pure_equilibria(u) & {(0, last), (last, 0), (last, last)}
+
+
+@holds_for("LocationGame")
+def location(game, u):
+    close = gamut.generate("LocationGame", actions=10, a=4, b=3, l=10, c=1, price_low=1)
+    for each in (game, close):
+        sold = each.payoffs / (np.indices(each.actions) + each.params["price_low"])
+        assert sold.min() > -1e-6 and sold.sum(axis=0) == pytest.approx(each.params["l"])
+
+
+@holds_for("NPlayerChicken")
+def volunteers(game, u):
+    cutoff = game.params["cutoff"]
+    expected = {profile for profile in brute.profiles(u) if profile.count(0) in (cutoff, 0 if cutoff > 1 else None)}
+    assert brute.is_symmetric(u) and brute.has_exact_potential(u)
+    assert brute.pure_equilibria(u) == brute.strict_equilibria(u) == expected
+
+
+@holds_for("NPlayerPrisonersDilemma")
+def social_dilemma(game, u):
+    assert brute.is_symmetric(u) and brute.dominant_actions(u, 0, strict=True) == [1]
+    assert (u[:, *[0] * game.players] > u[:, *[1] * game.players]).all()
+
+
+@holds_for("GreedyGame", "SimpleInspectionGame")
+def search(game, u):
+    size, searched = game.params["set_size"], game.params["max_r"]
+    limits = searched, game.params.get("max_b", size)
+    assert game.actions == tuple(sum(math.comb(size, k) for k in range(1, limit + 1)) for limit in limits)
+    assert not u.sum(axis=0).any()
+    assert (u[0].min(axis=1).max() == u[0].max(axis=0).min()) == (searched == size)
+
+
+@holds_for("RandomGraphicalGame")
+def graphical(game, u):
+    for i, j in itertools.permutations(range(game.players), 2):
+        assert np.diff(u[i], axis=j).any() == game.graph.has_edge(i, j)
+
+
+@holds_for("PolymatrixGame")
+def polymatrix(game, u):
+    for i in range(game.players):
+        others = set(range(game.players)) - {i}
+        assert not any(np.diff(u[i], axis=j).any() for j in others - set(game.graph[i]))
+        for j, k in itertools.combinations(others, 2):
+            assert np.abs(np.diff(np.diff(u[i], axis=j), axis=k)).max() <= 1e-12 * np.abs(u).max()
+
+
+@holds_for("RandomLEG", "UniformLEG", "BidirectionalLEG")
+def local_effect(game, u):
+    seen, graph = collections.defaultdict(set), game.graph
+    for profile in brute.profiles(u):
+        for player, node in enumerate(profile):
+            seen[node, tuple(profile.count(each) for each in (node, *graph[node]))].add(u[player][profile])
+    assert all(len(values) == 1 for values in seen.values())
+
+
+@holds_for("CongestionGame")
+def congestion(game, u):
+    assert game.actions == (3,) * game.players
+    for others in itertools.product(range(3), repeat=game.players - 1):
+        assert u[0][2, *others] == pytest.approx(u[0][0, *others] + u[0][1, *others])
+    assert u[0][0, *[1] * (game.players - 1)] >= u[0][(0,) * game.players]
+    assert not game.params["sym_funcs"] or (brute.has_exact_potential(u) and brute.is_symmetric(u))
+
+
+@holds_for("ArmsRace")
+def arms_race(game, u):
+    # The cost drops out along a row, which leaves a function of the lead alone.
+    steps = np.diff(u[0], axis=1)
+    assert brute.is_symmetric(u) and steps[1:, 1:] == pytest.approx(steps[:-1, :-1], abs=1e-12 * np.abs(u).max())
+
+
+@holds_for("BertrandOligopoly")
+def bertrand(game, u):
+    assert brute.is_symmetric(u)
+    assert not any(u[0][profile] for profile in brute.profiles(u) if profile[0] > min(profile))
+
+
+@holds_for("CournotDuopoly")
+def cournot(game, u):
+    # One more unit from the rival changes the price by an amount that depends on the total alone.
+    price_steps = np.diff(u[0], axis=1) / np.arange(1, game.actions[0] + 1)[:, None]
+    tolerance = 1e-12 * np.abs(u).max()
+    assert price_steps.min() >= -tolerance
+    assert price_steps[1:, :-1] == pytest.approx(price_steps[:-1, 1:], abs=tolerance)
+
+
+@pytest.mark.parametrize("name", GAMES.entries())
+def test_defining_properties(name):
+    for game in instances(name):
+        PROPERTIES[name](game, game.payoffs)
+
+
+@pytest.mark.parametrize("name", GAMES.entries())
+def test_one_profile_at_a_time_gives_the_table(name):
+    for game in instances(name, 6):
+        some = brute.profiles(np.empty((0, *game.actions)))[:: max(math.prod(game.actions) // 50, 1)]
+        one_by_one = [game.payoff(profile) for profile in some]
+        assert np.array_equal(one_by_one, [game.payoffs[:, *profile] for profile in some])
+
+
+@pytest.mark.parametrize("name", GAMES.members("OriginalPaperNPlayerDist"))
+@pytest.mark.parametrize(("players", "actions"), [(17, 2), (3, 45)])
+def test_tables_of_many_blocks_agree_with_single_profiles(name, players, actions):
+    game = gamut.generate(name, players=players, actions=actions, random_params=True, seed=5)
+    some = np.random.default_rng(0).integers(actions, size=(10, players))
+    one_by_one = [game.payoff(profile) for profile in some]
+    assert np.array_equal(one_by_one, [game.payoffs[:, *profile] for profile in some])
