@@ -96,10 +96,10 @@ def _fill_concave(functions: Sequence[_Concave]) -> None:
             units[first:end][positions] = units_from(states[1], states[2])
     left, right, draw = bounds[:-1], bounds[1:] - 1, bounds[:-1]
     while len(open_spans := np.flatnonzero(right - left > 1)):
-        left, right, draw = left.take(open_spans), right.take(open_spans), draw.take(open_spans)
-        offset = magnitudes.take(draw) % (right - left - 1).astype(np.uint32) + 1
-        split, low = left + offset, slopes.take(left)
-        slopes[split] = low + units.take(draw) * (slopes.take(right) - low)
+        left, right, draw = left[open_spans], right[open_spans], draw[open_spans]
+        offset = magnitudes[draw] % (right - left - 1).astype(np.uint32) + 1
+        split, low = left + offset, slopes[left]
+        slopes[split] = low + units[draw] * (slopes[right] - low)
         left, right = np.concatenate([left, split]), np.concatenate([split, right])
         draw = np.concatenate([draw + 1, draw + offset])
     for each, first, end in zip(functions, bounds, bounds[1:], strict=False):

@@ -28,9 +28,21 @@ def nested_text(values: Floats, integer: bool) -> bytes:
     with_exponent = ((sizes < 1e-3) & (sizes > 0)) | (sizes >= 1e7)
     if not with_exponent.any():
         return json_text(values)
-    layout = json_text(np.where(with_exponent, np.nan, values)).replace(b"null", b"%b")
+    # orjson writes NaN as null, which marks the gaps to fill.
+    text = json_text(np.where(with_exponent, np.nan, values))
     distinct, positions = np.unique(values[with_exponent], return_inverse=True)
-    return layout % tuple(np.array(_exponent_texts(distinct), dtype=object)[positions].tolist())
+    pieces = [b""] * (2 * len(positions) + 1)
+    pieces[::2] = _between_nulls(text, len(positions))
+    pieces[1::2] = np.array(_exponent_texts(distinct), dtype=object)[positions].tolist()
+    return b"".join(pieces)
+
+
+def _between_nulls(text: bytes, count: int) -> list[bytes]:
+    if count * 200 > len(text):
+        return text.split(b"null")
+    # NumPy scans a long text ten times faster than `split` does.
+    nulls = np.flatnonzero(np.frombuffer(text, dtype=np.uint8) == ord("n")).tolist()
+    return [text[start + 4 : end] for start, end in zip([-4, *nulls], [*nulls, len(text)], strict=True)]
 
 
 @cache
@@ -58,7 +70,12 @@ def _exponent_texts(values: Floats) -> list[bytes]:
 
 
 def terminated(values: Floats, integer: bool, terminator: bytes = b" ") -> Iterator[bytes]:
-    """A vector's numbers, each followed by the terminator."""
+    """A vector's numbers, each followed by the terminator: a space or a tab."""
     for start in range(0, len(values), CHUNK):
-        yield nested_text(values[start : start + CHUNK], integer)[1:-1].replace(b",", terminator)
-        yield terminator
+        text = np.frombuffer(nested_text(values[start : start + CHUNK], integer), dtype=np.uint8)[1:]
+        # Vector arithmetic is several times faster than bytes.replace when every twentieth byte changes.
+        separated = (text == ord(",")).view(np.uint8)
+        separated *= ord(",") - ord(terminator)
+        np.subtract(text, separated, out=separated)
+        separated[-1] = ord(terminator)
+        yield separated.tobytes()

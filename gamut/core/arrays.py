@@ -1,4 +1,4 @@
-"""Names for the array types used throughout."""
+"""Names for the array types used throughout, and one hint to the allocator."""
 
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -11,3 +11,7 @@ if TYPE_CHECKING:
     Words: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
 else:
     Floats = Ints = Bools = Words = np.ndarray
+
+# glibc returns freed blocks to the system until it has seen a larger one freed. Without this one, which is never
+# touched, every block of a table would be computed and written in fresh pages, at up to twice the cost.
+np.empty(1 << 24, dtype=np.uint8)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from gamut.core.errors import GamutError
 
@@ -10,7 +11,7 @@ _NEGATIVE_NUMBER = re.compile(r"-\.?[0-9]")
 
 
 def is_flag(token: str) -> bool:
-    return token.startswith("-") and not _NEGATIVE_NUMBER.match(token)
+    return token[:1] == "-" and (token[1:2].isalpha() or not _NEGATIVE_NUMBER.match(token))
 
 
 class Flags:
@@ -19,22 +20,17 @@ class Flags:
     A group is parsed only when something reads it, since GAMUT overlooks faults in one that nothing reads.
     """
 
-    __slots__ = ("_parsed", "_typed", "readers", "tokens", "used")
-
     def __init__(self, tokens: Iterable[str] = ()) -> None:
         self.tokens = tuple(tokens)
         self.used: set[str] = set()
         self.readers: dict[str, Sequence[str]] = {}
         """The names of the objects that read these flags, each with the flags that it knows."""
-        self._parsed: dict[str, list[str | Flags]] | None = None
         self._typed: dict[str, list[str]] = {}
 
-    @property
+    @cached_property
     def values(self) -> "dict[str, list[str | Flags]]":
         """Each flag's name, without dashes, and its values."""
-        if self._parsed is None:
-            self._parsed = self._parse()
-        return self._parsed
+        return self._parse()
 
     def tokens_without(self, names: Iterable[str]) -> list[str]:
         """The tokens of every flag but the named ones. Of a repeated flag, the last occurrence is kept."""

@@ -41,13 +41,21 @@ class Contents:
         *,
         integer: bool = False,
         title: str = "",
-        origin: Origin | None = None,
+        origin: Origin | Callable[[], Origin] | None = None,
         size_limit: int = DEFAULT_SIZE_LIMIT,
     ) -> None:
         self.model, self.scaling, self.size_limit = model, scaling or Scaling(), size_limit
-        self.integer, self.title, self.origin = integer, title, origin
+        self.integer, self.title, self._origin = integer, title, origin
         self.node_names: Sequence[Hashable] | None = None
         self._table: Floats | None = None
+
+    @property
+    def origin(self) -> Origin | None:
+        """Worked out on first use, because for a small game that costs as much as the payoffs do."""
+        origin = self._origin
+        if callable(origin):
+            origin = self._origin = origin()
+        return origin
 
     def table(self) -> Floats:
         """The read-only (profiles, players) table, in .nfg order."""
@@ -112,11 +120,10 @@ class Game:
     def payoffs(self) -> Floats:
         """The read-only float64 array [player, a1, ..., an]. A compact game builds it when it is first read."""
         table = self._contents.table()
-        require(
-            self.players < _MOST_AXES,
-            f"NumPy has no array with an axis for each of {self.players} players. Use game.payoff(profile).",
-        )
-        return table.reshape(-1).reshape((self.players, *self.actions), order="F")
+        shape = (table.shape[1], *self.actions)
+        if len(shape) > _MOST_AXES:
+            raise GamutError(f"NumPy has no array with an axis for each of {shape[0]} players. Use game.payoff.")
+        return table.T.reshape(shape, order="F")
 
     def payoff(self, profile: Iterable[int]) -> Floats:
         """Every player's payoff when they play `profile`. Actions count from 0. Builds no table."""

@@ -60,7 +60,7 @@ def make(options: Options, need_table: bool = False) -> Made:
         Scaling(multiplier=options.multiplier),
         integer=bool(options.multiplier),
         title=title.strip(),
-        origin=_origin(declared, p, title, options),
+        origin=functools.partial(_origin, declared, p, title, options),
         size_limit=options.size_limit,
     )
     if options.bounds:

@@ -60,7 +60,7 @@ class Options:
         low, high = values["min_payoff"], values["max_payoff"]
         if values["normalize"]:
             require(low is not None and high is not None, "-normalize needs both -min_payoff and -max_payoff.")
-            require(low < high, f"-min_payoff ({low:g}) must be below -max_payoff ({high:g}).")
+            require(low < high, "-min_payoff must be below -max_payoff.")
             require(math.isfinite(high - low), "-min_payoff and -max_payoff are too far apart. Narrow the range.")
             self.bounds = (low, high)
         else:

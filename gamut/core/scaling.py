@@ -1,6 +1,5 @@
 """Post-processing of the final game's payoffs: normalising, rounding to integers, and refusing what is not finite."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ _BLOCK = 1 << 16
 
 
 def require_finite(values: Floats) -> None:
-    if not (math.isfinite(values.min()) and math.isfinite(values.max())):
+    if np.count_nonzero(np.isfinite(values)) < values.size:
         raise GamutError(
             "Some payoffs of this game overflow or are undefined. "
             "Use smaller parameters (such as an ExpFunction's -alpha), or another seed if they were drawn."

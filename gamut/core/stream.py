@@ -30,6 +30,13 @@ def _jumps() -> tuple[Words, Words]:
     return factors, offsets
 
 
+@cache
+def _jumps_by_draw(steps: int, keep: int) -> list[Words]:
+    """The same tables, indexed [step within a draw, draw], for draws of `steps` steps."""
+    end = _BLOCK_STEPS // steps * steps + 1
+    return [np.ascontiguousarray(table[1:end].reshape(-1, steps).T[:keep]) for table in _jumps()]
+
+
 def units_from(first: Words, second: Words) -> Floats:
     """The uniform numbers on [0, 1) that pairs of consecutive states give."""
     units: Floats = ((first >> 38 << 27) | (second >> 37)).view(np.int64).astype(np.float64)
@@ -110,10 +117,7 @@ class Stream:
         Yields the draws' positions and a (keep, draws) array of the states after each one's first `keep` steps.
         """
         per_block = _BLOCK_STEPS // steps
-        factors, offsets = (
-            np.ascontiguousarray(table[1 : min(count, per_block) * steps + 1].reshape(-1, steps).T[:keep])
-            for table in _jumps()
-        )
+        factors, offsets = _jumps_by_draw(steps, keep)
         for start in range(0, count, per_block):
             size = min(per_block, count - start)
             states = factors[:, :size] * np.uint64(self._state << 16)

@@ -33,6 +33,8 @@ def accept_own_size(p: Settings, flags: Flags, strict: bool) -> None:
 
 def refuse_unknown(name: str, flags: Flags) -> None:
     """For a generator or preset named in -g: refuse flags that it will not read."""
+    if len(flags.used) == len(flags.values):
+        return
     params, fixed = GAMES[name].params, Flags(GAMES.preset_tokens(name)).values
     for flag, values in fixed.items():
         if flag in flags.values and not (values and isinstance(values[0], Flags)):

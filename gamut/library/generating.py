@@ -65,7 +65,7 @@ def recipe_tokens(
         keywords["normalize"] = normalize
     else:
         bounds = list(normalize) if isinstance(normalize, Iterable) else []
-        require(len(bounds) == 2, f"normalize takes (low, high), not {normalize!r}.")
+        require(len(bounds) == 2, "normalize takes two numbers: (low, high).")
         require(not params.keys() & {"min_payoff", "max_payoff"}, "Give normalize=(low, high) or the bounds, not both.")
         keywords |= {"normalize": True, "min_payoff": bounds[0], "max_payoff": bounds[1]}
     return tokens_for(keywords), node_names

@@ -14,7 +14,8 @@ from gamut.core.flags import MAX_GROUP_DEPTH, is_flag
 
 def tokens_for(keywords: Mapping[str, Any], depth: int = 0) -> list[str]:
     """None leaves a flag out, a mapping is a group, and a list is several values."""
-    require(depth <= MAX_GROUP_DEPTH, f"The groups are nested more than {MAX_GROUP_DEPTH} deep. Use fewer.")
+    if depth > MAX_GROUP_DEPTH:
+        raise GamutError(f"The groups are nested more than {MAX_GROUP_DEPTH} deep. Use fewer.")
     tokens = []
     for name, value in keywords.items():
         if value is None:
@@ -24,7 +25,7 @@ def tokens_for(keywords: Mapping[str, Any], depth: int = 0) -> list[str]:
         tokens.append(f"-{name}")
         if isinstance(value, str) and "_params" in name and name != "random_params":
             tokens += value.split() if value.lstrip().startswith("[") else ["[", *value.split(), "]"]
-        elif isinstance(value, int | float | str):
+        elif isinstance(value, (int, float, str)):
             tokens += [] if value is True else [_token(name, value)]
         elif isinstance(value, Mapping):
             tokens += ["[", *tokens_for(value, depth + 1), "]"]
@@ -39,11 +40,11 @@ def _token(name: str, value: object) -> str:
     if isinstance(value, str):
         if not (is_flag(value) or value.startswith("[") or value.endswith("]")):
             return value
-    elif isinstance(value, int | np.bool_ | numbers.Integral):
-        if abs(int(value)) < 10**300:
+    elif isinstance(value, (int, np.bool_, np.integer)):
+        if int(value).bit_length() < 1000:
             return str(int(value))
         raise GamutError(f"{name} is far too large.")
-    elif isinstance(value, numbers.Real) and math.isfinite(value):
+    elif isinstance(value, (float, numbers.Real)) and math.isfinite(value):
         return repr(float(value))
     raise GamutError(f"{name} cannot be {value!r}. Give a finite number, a name, a list of those, or a dict of flags.")
 

@@ -18,6 +18,8 @@ NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:E-?\d+)?")
 # What 1.0.1 says when it refuses a command that we have repaired.
 REPAIRED_REFUSALS = {
     "constant game": "oldMax = oldMin",
+    "ranges narrowed by earlier draws": "Out of range: (min|max|reward)=",
+    "graph of one node": "/ by zero",
 }
 
 
@@ -75,7 +77,9 @@ def verdict(tokens, ours, theirs, complaint, repairs):
     elif ours and ours[0] == theirs[0]:
         if agree(ours[1], theirs[1], 1e-9, "-int_payoffs" in tokens):
             return "last digits differ"
-        if "exact minimum" in repairs and agree(ours[1], theirs[1], 1e-4, "-int_payoffs" in tokens):
+        # On a wide domain 1.0.1's search misses narrow minima, so a header's low-order coefficients may differ freely.
+        payoffs = [re.sub(r"coefs:\t\[.*?\]", "", text) for _, text in (ours, theirs)]
+        if "exact minimum" in repairs and agree(*payoffs, 1e-4, "-int_payoffs" in tokens):
             return "repaired: exact minimum"
     return "repaired: exponential overflow" if ours and "exponential overflow" in repairs else "WRONG"
 
