@@ -21,7 +21,7 @@ def _draw(p: Settings) -> None:
 )
 def decreasing(p: Settings) -> Function:
     """f(x) = (min + b(top)) - b(x), for an increasing function b and the top of the domain."""
-    declared, settings = Maker(FUNCTIONS, p.run, p["base_func"], p["base_params"]).configure(p.domain)
+    declared, settings = Maker(FUNCTIONS, p, "base_func", "base_params").configure(p.domain)
     base = declared.build(settings)
     p.trailer = lambda: f"\nWrapped::{declared.brace_form(settings)}\t"
     ceiling = p["min"] + base(p.domain[1])

@@ -12,9 +12,19 @@ if TYPE_CHECKING:
     from gamut.core.errors import GamutError as GamutError
     from gamut.core.errors import GamutWarning as GamutWarning
     from gamut.core.game import Game as Game
+    from gamut.interop.gambit import from_gambit as from_gambit
+    from gamut.interop.gambit import to_gambit as to_gambit
+    from gamut.interop.matrices import to_nashpy as to_nashpy
+    from gamut.interop.matrices import to_openspiel as to_openspiel
+    from gamut.interop.matrices import to_quantecon as to_quantecon
+    from gamut.interop.repeated import to_pettingzoo as to_pettingzoo
     from gamut.library.generating import from_args as from_args
     from gamut.library.generating import generate as generate
+    from gamut.library.reading import read as read
+    from gamut.library.sampling import sample as sample
     from gamut.library.writing import write as write
+    from gamut.taxonomy.properties import classify as classify
+    from gamut.taxonomy.relations import taxonomy_graph as taxonomy_graph
 
 __version__ = VERSION
 
@@ -24,6 +34,16 @@ _HOMES = {
     "GamutWarning": "core.errors",
     "from_args": "library.generating",
     "generate": "library.generating",
+    "classify": "taxonomy.properties",
+    "taxonomy_graph": "taxonomy.relations",
+    "read": "library.reading",
+    "sample": "library.sampling",
+    "to_gambit": "interop.gambit",
+    "from_gambit": "interop.gambit",
+    "to_nashpy": "interop.matrices",
+    "to_quantecon": "interop.matrices",
+    "to_openspiel": "interop.matrices",
+    "to_pettingzoo": "interop.repeated",
     "write": "library.writing",
 }
 __all__ = sorted(_HOMES)

@@ -55,7 +55,7 @@ def configurer(p: Settings, name: str, within: str | None = None) -> Callable[[f
     """A callable that configures a new instance of the game's function `name` on the domain that it is given."""
     if within:
         FUNCTIONS.require_within(p[name], within, f"-{name} of {p.name}")
-    return functools.partial(_configure, Maker(FUNCTIONS, p.run, p[name], p[_group_name(name)]))
+    return functools.partial(_configure, Maker(FUNCTIONS, p, name, _group_name(name)))
 
 
 def _configure(maker: Maker[Declaration[Function]], low: float, high: float) -> Configured:

@@ -1,5 +1,7 @@
 """What the games on a graph share: their two parameters, and making a graph that fits the game."""
 
+from collections.abc import Callable
+
 from gamut.core.declaration import Maker
 from gamut.core.errors import GamutError
 from gamut.core.kinds import GRAPHS
@@ -14,14 +16,16 @@ def draw_graph(p: Settings) -> None:
     p.draw("graph", p.stream.pick, GRAPHS.members("GraphWithNodeParam"))
 
 
-def make_network(p: Settings, nodes: int, node_is: str, *, may_be_directed: bool, numbers_an_arc: int) -> Network:
-    """Make the game's graph, and name it in the header. `numbers_an_arc` is what the game will store for each arc."""
+def make_network(
+    p: Settings, nodes: int, node_is: str, *, may_be_directed: bool, numbers: Callable[[int], int]
+) -> Network:
+    """Make the game's graph, and name it in the header. `numbers(arcs)` is how many the game will store."""
     name = p["graph"]
     forced: dict[str, object] = {}
     if p.run.random_params and (GRAPHS.is_set(name) or not GRAPHS[name].explicit):
         GRAPHS.require_within(name, "GraphWithNodeParam", "With -random_params, -graph")
         forced = {"nodes": nodes, "reflex_ok": False} | ({} if may_be_directed else {"sym_edges": True})
-    declared, graph = Maker(GRAPHS, p.run, name, p["graph_params"], forced, {"nodes": nodes}).configure()
+    declared, graph = Maker(GRAPHS, p, "graph", "graph_params", forced, {"nodes": nodes}).configure()
     if declared.nodes(graph) != nodes:
         raise GamutError(
             f"{p.name} needs one node for each {node_is}, {nodes} in all, but this {declared.name} has "
@@ -29,10 +33,8 @@ def make_network(p: Settings, nodes: int, node_is: str, *, may_be_directed: bool
         )
     directed = not graph.get("sym_edges", True)
     p.require(not graph.get("reflex_ok"), "a graph without loops. Leave out -reflex_ok")
-    p.require(may_be_directed or not directed, "an undirected graph (-sym_edges 1)")
-    p.run.reserve(
-        max(nodes, declared.arcs(graph)) * numbers_an_arc, f"The payoffs on the edges of this {declared.name}"
-    )
+    p.require(may_be_directed or not directed, "an undirected graph")
+    p.run.reserve(numbers(declared.arcs(graph)), f"The payoffs on this {declared.name}")
     p.trailer = lambda: f"\nGraph Params:\n{declared.brace_form(graph)}"
     attributes = {key: value for key, value in graph.items() if isinstance(value, int | float)}
     return Network(declared.build(graph), directed, {"name": declared.name, **attributes})

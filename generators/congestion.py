@@ -23,6 +23,7 @@ def _draw(p: Settings) -> None:
     *function_params("func", "the decreasing function that gives a facility's worth"),
     Bool("sym_funcs", "whether all players value a facility alike"),
     actions=lambda p: (2 ** p["facilities"] - 1,) * p["players"],
+    fit=lambda actions: {"facilities": actions[0].bit_length()} if actions[0] in (1, 3, 7, 15, 31) else None,
     draw=_draw,
 )
 def congestion_game(p: Settings) -> Congestion:

@@ -12,13 +12,17 @@ def _size(p: Settings) -> tuple[int, ...]:
     return (p["players"],) * int(p["players"])
 
 
+def _fit(actions: tuple[int, ...]) -> dict[str, int] | None:
+    return {} if actions[0] == len(actions) else None
+
+
 def _table_and_gap(p: Settings) -> tuple[Floats, int]:
     """An empty table, and the number of rows from one unanimous profile to the next."""
     table = np.empty(p.reserve_table()).reshape(-1, p["players"])
     return table, (len(table) - 1) // (p["players"] - 1)
 
 
-@generator("CoordinationGame", "Coordination Game", PLAYERS, actions=_size)
+@generator("CoordinationGame", "Coordination Game", PLAYERS, actions=_size, fit=_fit)
 def coordination_game(p: Settings) -> Table:
     """All get the same: a random gain if they all choose alike, a random loss otherwise."""
     table, gap = _table_and_gap(p)
@@ -28,7 +32,7 @@ def coordination_game(p: Settings) -> Table:
     return Table(p.actions, table)
 
 
-@generator("CollaborationGame", "Collaboration Game", PLAYERS, actions=_size)
+@generator("CollaborationGame", "Collaboration Game", PLAYERS, actions=_size, fit=_fit)
 def collaboration_game(p: Settings) -> Table:
     """All get the same: 100 if they all choose alike, a random smaller amount otherwise."""
     table, gap = _table_and_gap(p)

@@ -56,3 +56,13 @@ def battle_of_the_sexes(p: Settings) -> Table:
         x, y = y, x
     p.stream.below(1)  # Unused, but it moves the draws of whatever follows this game.
     return Table.of([[x, apart], [apart, y]], [[y, apart], [apart, x]])
+
+
+@generator("StagHunt", "Stag Hunt", original=False)
+def stag_hunt(p: Settings) -> Table:
+    """Hunting the stag (action 1) pays best together and worst alone (Skyrms 2004).
+
+    The row player gets [[R, S], [T, P]] with R > T > P > S. Both unanimous profiles are strict equilibria.
+    """
+    sucker, punishment, temptation, reward = p.stream.sorted_distinct(4)
+    return symmetric_two_by_two(reward, sucker, temptation, punishment)

@@ -12,7 +12,7 @@ def random_graphical_game(p: Settings) -> Graphical:
 
     After Kearns, Littman and Singh (2001). The graph may be directed.
     """
-    network = make_network(p, p["players"], "player", may_be_directed=True, numbers_an_arc=1)
+    network = make_network(p, p["players"], "player", may_be_directed=True, numbers=lambda arcs: arcs)
     scopes = [len(neighbours) + 1 for neighbours in network.neighbours]
     p.run.reserve(sum(p.actions[0] ** scope for scope in scopes), "The players' local tables")
     # 1.0.1 draws a whole game among each neighbourhood, and keeps only the first player's payoffs.

@@ -37,7 +37,8 @@ def _function_values(p: Settings, count: int) -> Floats:
 
 
 def _local_effect_game(p: Settings, plan: Callable[[Neighbours], Plan]) -> LocalEffect:
-    network = make_network(p, p.actions[0], "action", may_be_directed=False, numbers_an_arc=p["players"] + 1)
+    nodes, points = p.actions[0], p["players"] + 1
+    network = make_network(p, nodes, "action", may_be_directed=False, numbers=lambda arcs: (nodes + arcs) * points)
     count, functions = plan(network.neighbours)
     values = _function_values(p, count)
     return LocalEffect(p.actions, network, [values[numbers] for numbers in functions])

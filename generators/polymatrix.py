@@ -6,6 +6,8 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.declaration import Maker
+from gamut.core.errors import GamutError
+from gamut.core.guarantees import GUARANTEES
 from gamut.core.kinds import EQUAL_ACTIONS, GAMES, PLAYERS, Generator, generator
 from gamut.core.models import Formula, Grid
 from gamut.core.parameters import Bool, Group, Name
@@ -22,7 +24,10 @@ def _draw(p: Settings) -> None:
 def _check(p: Settings) -> None:
     # Generators that 1.0.1 lacks are in none of its sets, so they are judged by the size that they come out with.
     name = p["subgame"]
-    if p.run.random_params and (GAMES.is_set(name) or GAMES[name].original):
+    if GAMES.is_set(name) and name in GUARANTEES:
+        raise GamutError(f"{name} works only in -g. Name one of its members as -subgame.")
+    p.run.original &= GAMES.is_original(name)
+    if p.run.random_params and GAMES.is_original(name) and (GAMES.is_set(name) or GAMES[name].original):
         GAMES.require_within(name, "GameWithActionParam", "With -random_params, -subgame")
 
 
@@ -58,10 +63,9 @@ def polymatrix_game(p: Settings) -> Formula:
     subgame does not stay zero-sum and a symmetric one pays both the same. -transpose_edges repairs that.
     """
     count = p.actions[0]
-    network = make_network(p, p["players"], "player", may_be_directed=False, numbers_an_arc=count * count)
-    p.run.reserve(sum(map(len, network.neighbours)) * count * count, "The payoffs on the edges")
+    network = make_network(p, p["players"], "player", may_be_directed=False, numbers=lambda arcs: arcs * count * count)
     size = {"players": 2, "actions": (count,)}
-    maker = Maker(GAMES, p.run, p["subgame"], p["subgame_params"], size if p.run.random_params else None, size)
+    maker = Maker(GAMES, p, "subgame", "subgame_params", size if p.run.random_params else None, size)
     matrices = {}
     for i, neighbours in enumerate(network.neighbours):
         for j in neighbours:

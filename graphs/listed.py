@@ -18,6 +18,7 @@ def _check(p: Settings) -> None:
     NODES,
     IntList("pairs", 0, "the two ends of each edge in turn, counting nodes from 0", optional=True, drawn=False),
     SYM_EDGES,
+    arcs=lambda p: len(p["pairs"] or ()),
     draw=lambda p: None,
     check=_check,
     original=False,

@@ -8,20 +8,20 @@ from gamut.core.settings import Settings
 from gamut.graphs._lists import NODES, REFLEX_OK, Lists
 
 
-@graph("CompleteGraph", NODES, REFLEX_OK, arcs=lambda p: p["nodes"] * (p["nodes"] - 1))
+@graph("CompleteGraph", NODES, REFLEX_OK, arcs=lambda p: p["nodes"] * (p["nodes"] - 1 + p["reflex_ok"]))
 def complete(p: Settings) -> Neighbours:
     """Every node is joined to every other."""
     nodes = list(range(p["nodes"]))
     return [nodes.copy() if p["reflex_ok"] else nodes[:u] + nodes[u + 1 :] for u in nodes]
 
 
-@graph("StarGraph", NODES)
+@graph("StarGraph", NODES, arcs=lambda p: 2 * (p["nodes"] - 1))
 def star(p: Settings) -> Neighbours:
     """Node 0 is joined to all the others."""
     return [list(range(1, p["nodes"])), *([0] for _ in range(1, p["nodes"]))]
 
 
-@graph("RoadGraph", NODES)
+@graph("RoadGraph", NODES, arcs=lambda p: 3 * p["nodes"])
 def road(p: Settings) -> Neighbours:
     """A ladder: even nodes along one side of a road, odd ones opposite."""
     return [[v for v in (u - 2, u + 2, u ^ 1) if 0 <= v < p["nodes"]] for u in range(p["nodes"])]
@@ -32,6 +32,7 @@ def road(p: Settings) -> Neighbours:
     Int("inner_nodes", 1, 50, "the number of nodes on the inner ring"),
     Int("outer_nodes", 1, 50, "the number of nodes on each outer ring, the inner one included"),
     nodes=lambda p: p["inner_nodes"] * p["outer_nodes"],
+    arcs=lambda p: 2 * p["inner_nodes"] * (p["outer_nodes"] + 1),
 )
 def ring(p: Settings) -> Neighbours:
     """A ring, each of whose nodes lies on a ring of its own. A ring of one node is a loop."""
@@ -51,6 +52,10 @@ def _grid_nodes(p: Settings) -> int:
     return int(p["dim_size"] ** p["num_dimensions"])
 
 
+def _grid_arcs(p: Settings) -> int:
+    return 2 * int(p["num_dimensions"]) * _grid_nodes(p)
+
+
 def _grid(p: Settings, wrapped: bool) -> Neighbours:
     size = p["dim_size"]
     strides = [size**power for power in reversed(range(p["num_dimensions"]))]
@@ -64,13 +69,13 @@ def _grid(p: Settings, wrapped: bool) -> Neighbours:
     return lists.done()
 
 
-@graph("NDimensionalGrid", *_GRID, nodes=_grid_nodes)
+@graph("NDimensionalGrid", *_GRID, nodes=_grid_nodes, arcs=_grid_arcs)
 def grid(p: Settings) -> Neighbours:
     """A lattice in any number of dimensions."""
     return _grid(p, wrapped=False)
 
 
-@graph("NDimensionalWrappedGrid", *_GRID, nodes=_grid_nodes)
+@graph("NDimensionalWrappedGrid", *_GRID, nodes=_grid_nodes, arcs=_grid_arcs)
 def torus(p: Settings) -> Neighbours:
     """A lattice whose opposite faces are joined: a torus."""
     return _grid(p, wrapped=True)
@@ -80,7 +85,13 @@ def _tree_nodes(p: Settings) -> int:
     return sum(p["n"] ** level for level in range(p["depth"]))
 
 
-@graph("NAryTree", Int("n", 1, 5, "the children of a node"), Int("depth", 1, 8, "the levels"), nodes=_tree_nodes)
+@graph(
+    "NAryTree",
+    Int("n", 1, 5, "the children of a node"),
+    Int("depth", 1, 8, "the levels"),
+    nodes=_tree_nodes,
+    arcs=lambda p: 2 * (_tree_nodes(p) - 1),
+)
 def tree(p: Settings) -> Neighbours:
     """A full tree, numbered level by level."""
     lists = Lists(_tree_nodes(p))

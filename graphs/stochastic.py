@@ -110,6 +110,7 @@ def preferential_attachment(p: Settings) -> Neighbours:
     Real("alpha", 1, 5, "the exponent of the power law", default=2.1),
     Real("beta", 1, 100000, "the factor of the power law", default=5.0),
     SYM_EDGES,
+    arcs=lambda p: 2 * p["edges"],
     check=check_edge_count,
 )
 def power_law(p: Settings) -> Neighbours:

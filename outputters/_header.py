@@ -3,7 +3,7 @@
 import re
 
 from gamut.core.game import Contents
-from gamut.core.making import OWN_BANNER
+from gamut.core.version import OWN_BANNER
 
 
 def header_text(game: Contents) -> str:

@@ -6,11 +6,11 @@ from gamut.core.errors import require
 from gamut.core.game import Contents
 from gamut.core.models import profiles_between
 from gamut.outputters import outputter
-from gamut.outputters._header import commented, encoded, header_text
+from gamut.outputters._header import commented, header_text
 from gamut.outputters._numbers import CHUNK, json_text, nested_text
 
 
-@outputter("SimpleOutput", ".game")
+@outputter("SimpleOutput", ".game", bytes_a_payoff=26)
 def simple(game: Contents) -> Iterator[bytes]:
     """One line a profile: its actions, counted from 1, and each player's payoff."""
     table, actions = game.table(), game.model.actions
@@ -23,14 +23,17 @@ def simple(game: Contents) -> Iterator[bytes]:
         yield layout % tuple(nested_text(rows, game.integer)[2:-2].replace(b",", b" ").split(b"] ["))
 
 
-@outputter("TwoPlayerOutput")
+def _two_players(actions: tuple[int, ...], generator: str | None) -> None:
+    require(len(actions) == 2, f"TwoPlayerOutput is for two players, not {len(actions)}. Choose another format.")
+
+
+@outputter("TwoPlayerOutput", check=_two_players, bytes_a_payoff=22)
 def two_player(game: Contents) -> Iterator[bytes]:
     """A two-player game as a matrix of payoff pairs, with player 1 choosing the row."""
     actions = game.model.actions
-    require(len(actions) == 2, f"TwoPlayerOutput is for two players, not {len(actions)}. Choose another -output.")
     matrix = game.table().reshape(actions[1], actions[0], 2).swapaxes(0, 1)
     banner, _, description = header_text(game).partition("\n")
-    yield encoded(f"// {banner}\n\n") + commented(description, "// ")
+    yield commented(banner, "// ") + b"\n" + commented(description, "// ")
     rows, columns = max(CHUNK // (2 * actions[1]), 1), CHUNK // 2
     for row in range(0, actions[0], rows):
         for column in range(0, actions[1], columns):

@@ -1,27 +1,39 @@
 """The formats that Gambit and GameTracer read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from gamut.core.errors import require
 from gamut.core.game import Contents
+from gamut.core.labels import default_player_names
+from gamut.core.version import OWN_BANNER
 from gamut.outputters import outputter
-from gamut.outputters._header import encoded, header_text
+from gamut.outputters._header import encoded
 from gamut.outputters._numbers import terminated
 
 
-def _title(text: str) -> str:
-    """OpenSpiel's reader takes no escaped quote, and a final backslash would escape the closing one for Gambit's."""
-    return '"' + text.replace('"', "'") + " " * text.endswith("\\") + '"'
-
-
-@outputter("GambitOutput", ".nfg")
-def gambit(game: Contents) -> Iterator[bytes]:
-    """Gambit's .nfg in payoff form, which OpenSpiel reads too."""
-    table, actions = game.table(), game.model.actions
-    players = " ".join(f'"Player{player + 1}"' for player in range(len(actions)))
-    counts = " ".join(map(str, actions))
-    yield encoded(
-        f"NFG 1 {'R' if game.integer else 'D'} {_title(header_text(game))} {{ {players} }} {{ {counts} }} \n\n"
+def _quoted(text: str) -> str:
+    # The format has no way to end a string with a backslash, or to put one before a quote.
+    require(
+        not text.endswith("\\") and '\\"' not in text,
+        f"A .nfg file cannot hold the text {text[-40:]!r}, for its backslash. Remove that, or write JSON.",
     )
+    return '"' + text.replace('"', '\\"') + '"'
+
+
+def _braced(texts: Iterable[str]) -> str:
+    return f"{{ {' '.join(texts)} }}"
+
+
+@outputter("GambitOutput", ".nfg", keeps_labels=True)
+def gambit(game: Contents) -> Iterator[bytes]:
+    """Gambit's .nfg in payoff form, which OpenSpiel reads too unless it has labels for actions."""
+    table, actions, labels = game.table(), game.model.actions, game.labels
+    # OpenSpiel's reader takes no escaped quote, so a command line's become apostrophes.
+    title = game.origin.header.replace('"', "'") if game.origin else game.title or OWN_BANNER
+    players = _braced(map(_quoted, labels.players or default_player_names(len(actions))))
+    counts = [_braced(map(_quoted, names)) for names in labels.actions] if labels.actions else map(str, actions)
+    comment = f"\n{_quoted(labels.comment)}" if labels.comment else ""
+    yield encoded(f"NFG 1 {'R' if game.integer else 'D'} {_quoted(title)} {players} {_braced(counts)} {comment}\n\n")
     yield from terminated(table.reshape(-1), game.integer)
     yield b"\n"
 
@@ -36,7 +48,7 @@ def gametracer(game: Contents) -> Iterator[bytes]:
         yield b"\n"
 
 
-@outputter("DoubleOutput")
+@outputter("DoubleOutput", keeps_labels=True, bytes_a_payoff=40)
 def double(game: Contents) -> Iterator[bytes]:
     """GambitOutput and then GTOutput, in one file."""
     yield from gambit(game)

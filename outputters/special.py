@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 
-from gamut.core.errors import GamutError
+from gamut.core.errors import GamutError, require
 from gamut.core.game import Contents
 from gamut.core.structures import Graphical
 from gamut.outputters import outputter
 from gamut.outputters._header import commented, encoded, header_text
 from gamut.outputters._numbers import CHUNK, terminated
 
+_GENERATOR = "RandomGraphicalGame"
+_REFUSAL = f"SpecialOutput is only for a newly generated {_GENERATOR}, or its presets. Choose another format."
 
-@outputter("SpecialOutput", needs_table=False)
+
+@outputter(
+    "SpecialOutput", check=lambda actions, name: require(name == _GENERATOR, _REFUSAL), compact_for=(_GENERATOR,)
+)
 def special(game: Contents) -> Iterator[bytes]:
     """A graphical game's edges and local tables.
 
@@ -18,7 +23,7 @@ def special(game: Contents) -> Iterator[bytes]:
     """
     model = game.model
     if not isinstance(model, Graphical):
-        raise GamutError("SpecialOutput is for RandomGraphicalGame and its presets only. Choose another -output.")
+        raise GamutError(_REFUSAL)
     edges = [(i, j) for i, neighbours in enumerate(model.network.neighbours) for j in neighbours if j > i]
     yield commented(header_text(game), "# ")
     yield encoded(

@@ -19,3 +19,18 @@ for _suffix, _group in (("CG", ""), ("RG", "-graph_params [ -sym_edges ]"), ("Ro
 
 for _suffix, _flags in (("Neg", "-r -0.9"), ("Pos", "-r 0.9"), ("Zero", "-r 0"), ("Rand", "")):
     GAMES.add_preset(f"CovariantGame-{_suffix}", "CovariantGame", _flags)
+
+for _name, _flags in (
+    ("CovariantGame-Common", "-r 1"),
+    ("CongestionGame-Sym", "-sym_funcs 1"),
+    # Basu's game, with claims counted from 1.
+    ("TravelersDilemma-Textbook", "-reward 2 -penalty 2"),
+    # With m quantities each, the price is 2m + 1 less the total, and every unit costs 1.
+    (
+        "CournotDuopoly-Textbook",
+        "-cost_func1 IncreasingPoly -cost_params1 [ -coefs 0 1 ]"
+        " -cost_func2 IncreasingPoly -cost_params2 [ -coefs 0 1 ]"
+        " -p_func DecreasingWrapper -p_params [ -min 1 -base_func IncreasingPoly -base_params [ -coefs 0 1 ] ]",
+    ),
+):
+    GAMES.add_preset(_name, _name.partition("-")[0], _flags, original=False)

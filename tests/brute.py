@@ -67,3 +67,37 @@ def has_exact_potential(u):
                 if abs(u[i][b] - u[i][a] + u[j][c] - u[j][b] + u[i][d] - u[i][c] + u[j][a] - u[j][d]) > tolerance:
                     return False
     return True
+
+
+def is_supermodular(u):
+    def increasing_differences(v):
+        pairs = itertools.permutations(range(len(v)), 2)
+        return all(np.diff(np.diff(v[i], axis=i), axis=j).min(initial=0) >= 0 for i, j in pairs)
+
+    orders = itertools.product(*(itertools.permutations(range(count)) for count in u.shape[1:]))
+    return any(increasing_differences(u[np.ix_(range(len(u)), *order)]) for order in orders)
+
+
+def weakly_dominated(rows, row):
+    """For small integers and at most three rows, where a fine grid of mixtures is exhaustive."""
+    others = np.delete(rows, row, axis=0)
+    weights = np.arange(841)[:, None]
+    leads = weights * others[0] + (840 - weights) * others[-1] - 840 * rows[row]
+    return ((leads >= 0).all(axis=1) & (leads > 0).any(axis=1)).any()
+
+
+def is_dominance_solvable(u):
+    if all(np.ptp(own) == 0 for own in u):
+        return True
+    removable = [
+        (i, action)
+        for i, count in enumerate(u.shape[1:])
+        for action in range(count)
+        if count > 1 and weakly_dominated(np.moveaxis(u[i], i, 0).reshape(count, -1), action)
+    ]
+    for size in range(len(removable), 0, -1):
+        for gone in itertools.combinations(removable, size):
+            kept = [[x for x in range(count) if (i, x) not in gone] for i, count in enumerate(u.shape[1:])]
+            if is_dominance_solvable(u[np.ix_(range(len(u)), *kept)]):
+                return True
+    return False

@@ -6,6 +6,9 @@ import warnings
 from pathlib import Path
 
 import gamut
+from gamut.core.declaration import Maker
+from gamut.core.flags import Flags
+from gamut.core.settings import Run, Settings
 
 ROOT = Path(__file__).parents[1]
 GAMUT = [sys.executable, "-m", "gamut"]
@@ -14,6 +17,12 @@ GAMUT = [sys.executable, "-m", "gamut"]
 def make(line, seed=1):
     """The game of a command line, with that seed unless the line has its own."""
     return gamut.from_args(["-random_seed", str(seed), *line.split()])
+
+
+def maker(registry, name, flags, seed, random_params=False):
+    """Makes graphs or functions outside any game."""
+    owner = Settings("test", Run(seed, random_params), {"name": name, "group": Flags(flags.split())}, ())
+    return Maker(registry, owner, "name", "group")
 
 
 def quietly(function, *args, **keywords):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(sh|python|\w+ file=\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 SETS_UP_OR_TESTS = re.compile(r"\b(pip install|pytest)\b")
 
 
@@ -26,7 +27,9 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     names = {}
     for kind, code in examples(page):
-        if kind == "python":
+        if "file=" in kind:
+            Path(kind.partition("=")[2]).write_text(code)
+        elif kind == "python":
             exec(compile(code, page.name, "exec"), names)
         else:
             done = subprocess.run(["sh", "-e", "-c", code], capture_output=True, text=True)
@@ -37,3 +40,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_catalogue_is_current():
+    current = runpy.run_path(str(ROOT / "docs" / "make_catalogue.py"))["catalogue"]()
+    assert (ROOT / "docs" / "catalogue.md").read_text() == current, "Run: python docs/make_catalogue.py"

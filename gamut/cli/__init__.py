@@ -4,13 +4,19 @@ import importlib
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 
-from gamut.cli.console import say
+from gamut.cli.console import say, warn
 from gamut.core.errors import GamutError, did_you_mean
 
 COMMANDS = {
-    "list": ("listing", "list the games, presets, sets, graphs, functions or formats"),
+    "list": ("listing", "list the games, presets, sets, graphs, functions, formats or suites"),
+    "show": ("showing", "show a game file as a table"),
+    "convert": ("converting", "write a game file in another format"),
+    "regen": ("regenerating", "make a game again from its file's header, and compare"),
+    "taxonomy": ("taxonomy", "print or draw the sets of games and their members"),
+    "suite": ("suites", "write a whole test set, with a manifest"),
 }
 """Each subcommand's module in this package, and its line in the help."""
 
@@ -44,7 +50,10 @@ def _prepare_process() -> None:
     # Nothing here gains from BLAS threads, and starting them is a good part of NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Leave by an exception, so that temporary files are removed.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, lambda number, frame: sys.exit(128 + number))
+    warnings.showwarning = lambda message, *details, **more: warn(message)
 
 
 def _discard_output() -> None:
@@ -54,6 +63,8 @@ def _discard_output() -> None:
 
 
 def _run(arguments: list[str]) -> int:
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:2], "--help"]
     first = arguments[0] if arguments else "-"
     if first in COMMANDS:
         return int(importlib.import_module(f"gamut.cli.{COMMANDS[first][0]}").run(arguments[1:]))

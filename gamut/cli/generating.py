@@ -1,16 +1,17 @@
 """`gamut -g NAME ...`: GAMUT's own command line."""
 
+import functools
 import os
 import sys
 
 from gamut.cli.console import say, warn
-from gamut.core.files import is_standard_output
+from gamut.core.files import is_standard_output, require_folder
 from gamut.core.flags import Flags
 from gamut.core.game import contents
 from gamut.core.making import make
-from gamut.core.options import GLOBAL_FLAGS, HELP_FLAGS, Options
+from gamut.core.options import BATCH_FLAGS, GLOBAL_FLAGS, HELP_FLAGS, Options
 from gamut.core.version import VERSION
-from gamut.library.writing import choose_outputter, outputter_for_ending, write
+from gamut.library.writing import check_writable, choose_outputter, outputter_for_ending, write
 
 
 def run(arguments: list[str]) -> int:
@@ -21,7 +22,13 @@ def run(arguments: list[str]) -> int:
     options = Options(flags)
     outputter = choose_outputter("", options.output)
     say(f"GAMUT RANDOM SEED: {options.seed}")
-    made = make(options, need_table=outputter.needs_table)
+    if flags.values.keys() & set(BATCH_FLAGS):
+        from gamut.cli.batch import write_batch
+
+        return write_batch(options, outputter)
+    if options.file is not None:
+        require_folder(options.file)
+    made = make(options, functools.partial(check_writable, outputter))
     for message in made.warnings:
         warn(message)
     path = f"{made.file_stem}.game" if options.file is None else options.file

@@ -78,6 +78,8 @@ def describe(flag: str, name: str) -> str:
     declared = registry[name]
     parts = [declared.name, *(textwrap.fill(paragraph, _WIDTH) for paragraph in declared.doc.split("\n\n"))]
     parts.append(_flag_rows(declared.params.values(), with_types=True) if declared.params else "It has no parameters.")
+    if flag == "helpgame" and any(name.endswith("params") for name in declared.params):
+        parts.append("'gamut list' shows the graphs, functions and games; -helpgraph and -helpfunc show their flags.")
     if name != declared.name:
         parts.append(f"The preset {name} fixes: {' '.join(registry.preset_tokens(name)) or 'nothing'}")
     return "\n\n".join(parts)

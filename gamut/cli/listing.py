@@ -8,6 +8,7 @@ from gamut.cli.parser import Parser
 from gamut.core.errors import GamutError, did_you_mean, listing
 from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
 from gamut.core.registry import Registry
+from gamut.library.suite import built_in_suites
 from gamut.outputters import OUTPUTTERS
 
 Rows = list[tuple[str, str]]
@@ -31,7 +32,10 @@ _KINDS: dict[str, Callable[[], Rows]] = {
     "sets": lambda: _sets(GAMES),
     "graphs": lambda: _declared(GRAPHS) + _sets(GRAPHS),
     "functions": lambda: _declared(FUNCTIONS) + _sets(FUNCTIONS),
-    "formats": lambda: [(name, _summary(each.write.__doc__)) for name, each in OUTPUTTERS.entries().items()],
+    "formats": lambda: [
+        (f"{name} {each.ending or ''}", _summary(each.write.__doc__)) for name, each in OUTPUTTERS.entries().items()
+    ],
+    "suites": lambda: [(name, suite["description"]) for name, suite in built_in_suites().items()],
 }
 
 

@@ -4,6 +4,7 @@ import argparse
 from typing import NoReturn
 
 from gamut.core.errors import GamutError
+from gamut.core.limits import DEFAULT_SIZE_LIMIT
 
 
 class Parser(argparse.ArgumentParser):
@@ -18,3 +19,28 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise GamutError(f"{message}. See '{self.prog} --help'.")
+
+    def add_size_limit(self) -> None:
+        self.add_argument(
+            "--size-limit",
+            "--size_limit",
+            "-size_limit",
+            type=positive_integer,
+            default=DEFAULT_SIZE_LIMIT,
+            metavar="N",
+            help="the most payoffs that a table may hold (default: 2^28)",
+        )
+
+    def add_format(self, default: str) -> None:
+        self.add_argument(
+            "--format", metavar="F", help=f"a name or ending of 'gamut list formats' (default: {default})"
+        )
+
+    def add_jobs(self) -> None:
+        self.add_argument("--jobs", type=positive_integer, metavar="N", help="worker processes (default: one a core)")
+
+
+def positive_integer(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < len(text.lstrip("0")) < 19):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive integer")
+    return int(text)

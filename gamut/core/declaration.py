@@ -62,21 +62,20 @@ class Declaration(Generic[Product]):
                 given[name] = fallback[name]
         if not (self.original and all(self.params[name].original for name in given)):
             run.original = False
-        self._refuse_missing(given, run.random_params)
+        self._refuse_missing(given, run.random_params, flags.name)
         return given
 
-    def _refuse_missing(self, given: Mapping[str, Any], random_params: bool) -> None:
+    def _refuse_missing(self, given: Mapping[str, Any], random_params: bool, group: str | None) -> None:
         missing = [param for param in self._required if param.name not in given and not (random_params and param.drawn)]
         if not missing:
             return
         drawn = [f"-{param.name}" for param in missing if param.drawn]
         them = "it" if len(missing) == 1 else "them"
+        give = f"Give {them} in -{group} [ ... ]" if group else f"Give {them}"
         if not drawn:
-            cure = f"Give {them}: -random_params does not draw {them}."
+            cure = f"{give}: -random_params does not draw {them}."
         else:
-            cure = (
-                f"Give {them}, or add -random_params to draw {them if len(drawn) == len(missing) else listing(drawn)}."
-            )
+            cure = f"{give}, or add -random_params to draw {them if len(drawn) == len(missing) else listing(drawn)}."
         raise GamutError(f"{self.name} is missing {listing(f'-{param.name}' for param in missing)}. {cure}")
 
     def configure(self, run: Run, given: dict[str, Any], domain: tuple[float, float] = (0.0, 0.0)) -> Settings:
@@ -116,20 +115,21 @@ def _reads_as(param: Parameter, flags: Flags, value: Any) -> bool:
 
 
 class Maker(Generic[Declared]):
-    """Configures any number of instances from one name and one group. A set's name is resolved anew for each."""
+    """Configures instances from a name and a group among its owner's parameters. A set is resolved anew for each."""
 
     def __init__(
         self,
         registry: Registry[Declared],
-        run: Run,
-        name: str,
-        group: Flags | None,
+        owner: Settings,
+        name_param: str,
+        group_param: str,
         forced: Mapping[str, Any] | None = None,
         fallback: Mapping[str, Any] | None = None,
     ) -> None:
-        self._registry, self._run, self._name = registry, run, name
+        name = owner[name_param]
+        self._registry, self._run, self._name = registry, owner.run, name
         self._members = registry.members(name) if registry.is_set(name) else None
-        self._group = Flags() if group is None else group
+        self._group = owner[group_param] or Flags(name=group_param)
         self._forced, self._fallback = forced or {}, fallback or {}
         self._read: dict[str, tuple[Declared, dict[str, Any]]] = {}
 

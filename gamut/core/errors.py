@@ -16,7 +16,7 @@ def did_you_mean(word: str, known: Iterable[str], prefix: str = "") -> str:
     import difflib
 
     by_lower_case = {name.lower(): name for name in known}
-    near = difflib.get_close_matches(word.lower(), by_lower_case, n=3, cutoff=0.7)
+    near = difflib.get_close_matches(word.lower(), by_lower_case, n=3, cutoff=0.72)
     if not near and len(word) > 2:
         near = [name for name in by_lower_case if word.lower() in name][:3]
     if word.lower() in near:

@@ -1,6 +1,7 @@
 """Writing files so that a failure loses nothing: to a temporary file first, then a rename."""
 
 import contextlib
+import errno
 import os
 import re
 import stat
@@ -27,6 +28,22 @@ def path_text(path: PathLike) -> str:
     return name
 
 
+def require_folder(path: PathLike) -> None:
+    """Refuse a file in a folder that does not exist, before the work that would fill it."""
+    name = path_text(path)
+    if not (is_standard_output(name) or os.path.isdir(os.path.dirname(name) or ".")):
+        raise GamutError(f"Cannot write {name}: {_explain(FileNotFoundError(errno.ENOENT, ''))}")
+
+
+def make_folder(path: PathLike) -> None:
+    try:
+        os.makedirs(path_text(path), exist_ok=True)
+    except FileExistsError:
+        raise GamutError(f"{path} is a file, not a folder. Choose another name.") from None
+    except OSError as error:
+        raise GamutError(f"Cannot create the folder {path}: {_explain(error)}") from None
+
+
 @contextlib.contextmanager
 def output(path: PathLike) -> Iterator[BinaryIO]:
     """Open `path` for writing. A file changes only if the block succeeds; pipes and devices are written directly."""
@@ -41,8 +58,6 @@ def output(path: PathLike) -> Iterator[BinaryIO]:
 
 
 def _explain(error: OSError) -> str:
-    import errno
-
     cures = {
         errno.ENOENT: "its folder does not exist. Create it, or choose another.",
         errno.ENOSPC: "the disk is full. Free some space, or write elsewhere.",
@@ -82,3 +97,10 @@ def _open(name: str) -> Iterator[BinaryIO]:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+def remove_leftovers(folder: PathLike) -> None:
+    """Delete the temporary files of writers that were killed. Only for a folder that nobody else is writing to."""
+    for name in os.listdir(folder):
+        if re.fullmatch(r"\.gamut-[0-9a-f]{12}\.tmp", name):
+            os.unlink(os.path.join(folder, name))

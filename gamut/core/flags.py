@@ -8,6 +8,16 @@ from gamut.core.errors import GamutError
 
 MAX_GROUP_DEPTH = 32
 _NEGATIVE_NUMBER = re.compile(r"-\.?[0-9]")
+_NEEDS_NO_QUOTES = re.compile(r"[\w@%+=:,./-]+|\[|\]+", re.ASCII)
+
+
+def command_text(tokens: Sequence[str]) -> str:
+    """Tokens as a command for a POSIX shell. Lone brackets are safe there, and read better bare."""
+    if not all(map(_NEEDS_NO_QUOTES.fullmatch, tokens)):
+        import shlex
+
+        tokens = [token if _NEEDS_NO_QUOTES.fullmatch(token) else shlex.quote(token) for token in tokens]
+    return " ".join(["gamut", *tokens])
 
 
 def is_flag(token: str) -> bool:
@@ -20,8 +30,10 @@ class Flags:
     A group is parsed only when something reads it, since GAMUT overlooks faults in one that nothing reads.
     """
 
-    def __init__(self, tokens: Iterable[str] = ()) -> None:
+    def __init__(self, tokens: Iterable[str] = (), name: str | None = None) -> None:
         self.tokens = tuple(tokens)
+        self.name = name
+        """For a group, the flag that it belongs to."""
         self.used: set[str] = set()
         self.readers: dict[str, Sequence[str]] = {}
         """The names of the objects that read these flags, each with the flags that it knows."""
@@ -36,6 +48,10 @@ class Flags:
         """The tokens of every flag but the named ones. Of a repeated flag, the last occurrence is kept."""
         dropped = set(names)
         return [token for name in self.values if name not in dropped for token in self._typed[name]]
+
+    def in_order(self) -> list[list[str]]:
+        """Each flag's tokens, sorted: the same for command lines that differ only in the order of their flags."""
+        return sorted(self._typed[name] for name in self.values)
 
     def _parse(self) -> "dict[str, list[str | Flags]]":
         parsed: dict[str, list[str | Flags]] = {}
@@ -57,7 +73,7 @@ class Flags:
                 inner = list(self.tokens[position:end])
                 inner[0] = inner[0][1:]
                 inner[-1] = inner[-1][:-1]
-                parsed[name].append(Flags(filter(None, inner)))
+                parsed[name].append(Flags(filter(None, inner), name))
             else:
                 parsed[name].append(token)
             self._typed[name] += self.tokens[position:end]

@@ -9,6 +9,8 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, require
+from gamut.core.flags import Flags, command_text
+from gamut.core.labels import Labels
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.core.models import Model, Table, profile_index, table_size
 from gamut.core.scaling import Scaling
@@ -21,12 +23,15 @@ _MOST_AXES = 64
 
 
 class Origin(NamedTuple):
-    """How a game was made. `header` is the text that heads its files; `remake` makes it again, for pickling."""
+    """How a game was made. `tokens` are its recipe, with the seed; `header` is the text that heads its files.
 
-    generator: str
+    `remake` makes it again, for pickling. A game that was read from a file has none, as the file may have been edited.
+    """
+
+    generator: str | None
     params: dict[str, Any]
     seed: int
-    command: str
+    tokens: tuple[str, ...]
     header: str
     remake: Callable[[], "Contents"] | None = None
 
@@ -42,10 +47,12 @@ class Contents:
         integer: bool = False,
         title: str = "",
         origin: Origin | Callable[[], Origin] | None = None,
+        labels: Labels | None = None,
         size_limit: int = DEFAULT_SIZE_LIMIT,
     ) -> None:
         self.model, self.scaling, self.size_limit = model, scaling or Scaling(), size_limit
         self.integer, self.title, self._origin = integer, title, origin
+        self.labels = labels or Labels()
         self.node_names: Sequence[Hashable] | None = None
         self._table: Floats | None = None
 
@@ -102,10 +109,24 @@ class Game:
     __slots__ = ("_contents",)
     _contents: Contents
 
-    def __init__(self, payoffs: "ArrayLike", *, title: str = "") -> None:
+    def __init__(
+        self,
+        payoffs: "ArrayLike",
+        *,
+        title: str = "",
+        player_names: Sequence[str] | None = None,
+        action_names: Sequence[Sequence[str]] | None = None,
+    ) -> None:
+        require(isinstance(title, str), "The title must be a string.")
         array = _checked_array(payoffs)
         table = Table(array.shape[1:], array.astype(np.float64, order="F").ravel(order="F"))
-        self._contents = Contents(table, integer=array.dtype.kind in "iub", title=title, size_limit=array.size)
+        self._contents = Contents(
+            table,
+            integer=array.dtype.kind in "iub",
+            title=title,
+            labels=Labels.checked(table.actions, player_names, action_names),
+            size_limit=array.size,
+        )
 
     @property
     def players(self) -> int:
@@ -142,6 +163,16 @@ class Game:
         return self._contents.title
 
     @property
+    def player_names(self) -> tuple[str, ...] | None:
+        """The names that a file or the user gave, if any."""
+        return self._contents.labels.players
+
+    @property
+    def action_names(self) -> tuple[tuple[str, ...], ...] | None:
+        """Each player's names for their actions, if a file or the user gave any."""
+        return self._contents.labels.actions
+
+    @property
     def generator(self) -> str | None:
         """The generator's own name, also when a preset or a set led to it. None for a game that was not generated."""
         return self._contents.origin.generator if self._contents.origin else None
@@ -158,7 +189,7 @@ class Game:
     @property
     def command(self) -> str | None:
         """The shell command that makes this game again. `from_args` takes it too."""
-        return self._contents.origin.command if self._contents.origin else None
+        return command_text(self._contents.origin.tokens) if self._contents.origin else None
 
     @property
     def graph(self) -> "networkx.Graph[Any] | None":
@@ -181,14 +212,13 @@ class Game:
             return NotImplemented
         if self.actions != other.actions:
             return False
-        if self._recipe is not None and self._recipe == other._recipe:
-            return True
-        return np.array_equal(self._contents.table(), other._contents.table())
-
-    @property
-    def _recipe(self) -> str | None:
-        origin = self._contents.origin
-        return origin.command if origin and origin.remake else None
+        ours, theirs = self._contents, other._contents
+        # Both shortcuts spare a large game its table.
+        if ours.origin and theirs.origin and ours.origin.remake and theirs.origin.remake:
+            same_flags = Flags(ours.origin.tokens).in_order() == Flags(theirs.origin.tokens).in_order()
+            if same_flags or not np.array_equal(ours.at([0] * self.players), theirs.at([0] * self.players)):
+                return same_flags
+        return np.array_equal(ours.table(), theirs.table())
 
     def __hash__(self) -> int:
         return hash((self.actions, *self.payoff((0,) * self.players)))

@@ -1,5 +1,7 @@
 """The limit on how many numbers one part of a game may hold."""
 
+import math
+
 from gamut.core.errors import GamutError
 
 DEFAULT_SIZE_LIMIT = 2**28
@@ -13,15 +15,18 @@ def bytes_text(count: float) -> str:
     return f"{count:.3g} PB"
 
 
+def count_text(count: int) -> str:
+    if count < 10**18:
+        return f"{count:,}"
+    power = math.floor(math.log10(count))
+    return f"about {count * 10 // 10**power / 10}e{power}"
+
+
 def check_size(count: int, what: str, limit: int) -> None:
     """Refuse `count` numbers before anything allocates them."""
     if count <= limit:
         return
-    digits = str(count)
-    if len(digits) > 19:
-        size = f"about {digits[0]}.{digits[1]}e{len(digits) - 1} numbers"
-    else:
-        size = f"{count:,} numbers ({bytes_text(8 * count)})"
+    size = f"{count_text(count)} numbers" + (f" ({bytes_text(8 * count)})" if count < 10**18 else "")
     raise GamutError(
         f"{what} would hold {size}, above the limit of {limit:,}. Ask for a smaller game, or raise -size_limit."
     )

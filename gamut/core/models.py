@@ -49,6 +49,17 @@ def profiles_between(actions: Sequence[int], start: int, stop: int) -> Ints:
     return profiles
 
 
+def symmetric_table(first: Floats, players: int) -> Floats:
+    """The table of a symmetric game, from the first player's payoffs indexed [others' profile, own action]."""
+    count = first.shape[1]
+    table = np.empty((first.size, players))
+    table[:, 0] = first.reshape(-1)
+    for player in range(1, players):
+        shape = (-1, count, count ** (player - 1), count)
+        table[:, player].reshape(shape)[:] = first.reshape(shape).swapaxes(1, 3)
+    return table
+
+
 class Model:
     """A game's payoffs before scaling."""
 

@@ -16,6 +16,8 @@ GLOBAL_FLAGS: dict[str, Parameter] = {
         SEED,
         Bool("random_params", "draw the parameters that are not given", default=False),
         Name("f", "the output file, or - for standard output; NAME.game unless given"),
+        Int("count", 1, 10**9, "write this many games, each with a seed hashed from -random_seed"),
+        Name("dir", "the folder for the games of -count"),
         Name("output", "the file's format", default="SimpleOutput"),
         Bool("normalize", "scale the payoffs to -min_payoff..-max_payoff", default=False),
         Real("min_payoff", -math.inf, math.inf, "the least payoff, with -normalize"),
@@ -31,6 +33,7 @@ GLOBAL_FLAGS: dict[str, Parameter] = {
 FILE_FLAGS = ("f", "output")
 """The flags that say where a game goes, not what it is."""
 
+BATCH_FLAGS = ("count", "dir")
 HELP_FLAGS = ("helpgame", "helpgraph", "helpfunc")
 
 _DEFAULTS = {name: param.default for name, param in GLOBAL_FLAGS.items()}
@@ -53,6 +56,8 @@ class Options:
         self.seed: int = values["random_seed"] if "random_seed" in given else fresh_seed()
         self.random_params: bool = values["random_params"]
         self.file: str | None = values["f"]
+        self.count: int | None = values["count"]
+        self.folder: str | None = values["dir"]
         self.output: str = values["output"]
         self.size_limit: int = values["size_limit"]
         self.multiplier: int | None = values["int_mult"] if values["int_payoffs"] else None

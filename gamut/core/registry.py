@@ -1,13 +1,31 @@
 """Name spaces of generators, graphs, functions, writers and the like, with their presets and sets."""
 
+import functools
 import importlib
 import os
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
-from gamut.core.errors import GamutError, did_you_mean, listing
+from gamut.core.errors import GamutError, GamutWarning, did_you_mean, listing
 
 Entry = TypeVar("Entry")
+
+
+@functools.cache
+def _load_plugins() -> None:
+    """Import the modules that outside packages name in the entry-point group gamut.plugins.
+
+    The scan costs a third of NumPy's import, so it waits for an unknown name or a listing.
+    """
+    import importlib.metadata
+
+    for entry_point in importlib.metadata.entry_points(group="gamut.plugins"):
+        try:
+            entry_point.load()
+        except Exception as error:
+            message = f"The plugin {entry_point.value} failed to load: {error!r}. Repair or uninstall its package."
+            warnings.warn(message, GamutWarning, stacklevel=1)
 
 
 class Registry(Generic[Entry]):
@@ -23,25 +41,36 @@ class Registry(Generic[Entry]):
         self._entries: dict[str, Entry] = {}
         self._presets: dict[str, tuple[str, tuple[str, ...]]] = {}
         self._sets: dict[str, tuple[str, ...]] = {}
+        self._additions: set[str] = set()
 
     def add(self, name: str, entry: Entry) -> None:
         self._claim(name)
         self._entries[name] = entry
 
-    def add_preset(self, name: str, entry_name: str, flags: str) -> None:
-        self._claim(name)
+    def add_preset(self, name: str, entry_name: str, flags: str, original: bool = True) -> None:
+        self._claim(name, original)
         self._presets[name] = (entry_name, tuple(flags.split()))
 
-    def add_set(self, name: str, members: Iterable[str]) -> None:
+    def add_set(self, name: str, members: Iterable[str], original: bool = True) -> None:
         """Seeds pick by position in the sorted members, so a released set never changes."""
-        self._claim(name)
+        self._claim(name, original)
         self._sets[name] = tuple(sorted(members))
 
-    def _claim(self, name: str) -> None:
-        if name in self._entries or name in self._presets or name in self._sets:
+    def _claim(self, name: str, original: bool = True) -> None:
+        if self._knows(name):
             raise GamutError(f"The {self.kind} name {name} is taken. Choose another.")
+        if not original:
+            self._additions.add(name)
 
-    def _load(self) -> None:
+    def _knows(self, name: str) -> bool:
+        return name in self._entries or name in self._presets or name in self._sets
+
+    def is_original(self, name: str) -> bool:
+        """False for a preset or set that GAMUT 1.0.1 lacks. Entries say so themselves."""
+        self._require(name)
+        return name not in self._additions
+
+    def load(self) -> None:
         if self._loaded:
             return
         for home in self._homes:
@@ -52,24 +81,33 @@ class Registry(Generic[Entry]):
         self._loaded = True
 
     def entries(self) -> dict[str, Entry]:
-        self._load()
+        """Every entry, outside packages' included."""
+        self.load()
+        _load_plugins()
         return dict(sorted(self._entries.items()))
+
+    def built_in(self) -> list[Entry]:
+        """The entries known without scanning for outside packages."""
+        self.load()
+        return list(self._entries.values())
 
     def presets(self) -> dict[str, tuple[str, tuple[str, ...]]]:
         """Each preset's entry and the tokens that it fixes."""
-        self._load()
+        self.load()
         return dict(sorted(self._presets.items()))
 
     def sets(self) -> dict[str, tuple[str, ...]]:
-        self._load()
+        self.load()
         return dict(sorted(self._sets.items()))
 
     def names(self) -> list[str]:
         return [*self.entries(), *self.presets(), *self.sets()]
 
     def __contains__(self, name: str) -> bool:
-        self._load()
-        return name in self._entries or name in self._presets or name in self._sets
+        self.load()
+        if not self._knows(name):
+            _load_plugins()
+        return self._knows(name)
 
     def _require(self, name: str) -> None:
         if name not in self:

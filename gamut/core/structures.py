@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.core.models import Formula, Grid, Model, Network, profiles_between
+from gamut.core.models import Formula, Grid, Model, Network, profiles_between, symmetric_table
 
 _BLOCK = 1 << 17
 
@@ -84,9 +84,4 @@ class LocalEffect(Model):
                 step = max(_BLOCK // len(costs), 1)
                 for row in range(0, len(block), step):
                     block[row : row + step, node] = self._payoffs_against(node, others[:, row : row + step])
-        table = np.empty((first.size, players))
-        table[:, 0] = first.reshape(-1)
-        for player in range(1, players):
-            shape = (-1, nodes, nodes ** (player - 1), nodes)
-            table[:, player].reshape(shape)[:] = first.reshape(shape).swapaxes(1, 3)
-        return table
+        return symmetric_table(first, players)

@@ -1,5 +1,7 @@
 """Flags that nothing read: an error for a game that was named, a warning for one that was picked or in a group."""
 
+from collections.abc import Iterable
+
 from gamut.core.errors import GamutError, did_you_mean, listing
 from gamut.core.flags import Flags
 from gamut.core.kinds import ACTIONS, GAMES, PLAYERS
@@ -41,12 +43,19 @@ def refuse_unknown(name: str, flags: Flags) -> None:
             raise GamutError(f"{name} already fixes -{flag}. Leave it out, or use -g {GAMES[name].name}.")
     unknown = [flag for flag in flags.values if flag not in flags.used and flag not in (*params, "players", "actions")]
     if unknown:
-        hint = did_you_mean(unknown[0], [*params, *GLOBAL_FLAGS], "-") or f" 'gamut -helpgame {name}' lists its flags."
+        hint = _hint(unknown[0], [*params, *GLOBAL_FLAGS]) or f" 'gamut -helpgame {name}' lists its flags."
         raise GamutError(f"{name} does not take {listing((f'-{flag}' for flag in unknown), 'or')}.{hint}")
 
 
-def warn_of_unused(run: Run, flags: Flags, owner: str | None = None) -> None:
+def _hint(flag: str, known: Iterable[str]) -> str:
+    if " " in flag:
+        return " Leave out the quotes: each word must be an argument of its own."
+    return " Put a space, not =, before a value." if "=" in flag else did_you_mean(flag, known, "-")
+
+
+def warn_of_unused(run: Run, flags: Flags) -> None:
     """Once the game is made, warn of every flag that had no effect, at any depth."""
+    owner = flags.name
     if not flags.readers:
         if flags.tokens:
             run.warn(f"-{owner} is ignored: this game made nothing that reads it.")
@@ -54,12 +63,12 @@ def warn_of_unused(run: Run, flags: Flags, owner: str | None = None) -> None:
     for flag, values in flags.values.items():
         if flag in flags.used:
             if values and isinstance(values[0], Flags):
-                warn_of_unused(run, values[0], flag)
+                warn_of_unused(run, values[0])
             continue
         known = {name for names in flags.readers.values() for name in names}
         if flag in known:
             reason = "the game or its preset sets it."
         else:
-            hint = did_you_mean(flag, known if owner else [*known, *GLOBAL_FLAGS], "-")
+            hint = _hint(flag, known if owner else [*known, *GLOBAL_FLAGS])
             reason = f"it is no flag of {listing(flags.readers, 'or')}.{hint}"
         run.warn(f"-{flag}{f' in -{owner}' if owner else ''} is ignored: {reason}")

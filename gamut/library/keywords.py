@@ -3,7 +3,7 @@
 import math
 import numbers
 import sys
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ def tokens_for(keywords: Mapping[str, Any], depth: int = 0) -> list[str]:
             tokens += [] if value is True else [_token(name, value)]
         elif isinstance(value, Mapping):
             tokens += ["[", *tokens_for(value, depth + 1), "]"]
-        elif isinstance(value, Iterable) and not (isinstance(value, np.ndarray) and value.ndim == 0):
+        elif isinstance(value, (list, tuple, range, np.ndarray)) and getattr(value, "ndim", True) and len(value):
             tokens += [_token(name, item) for item in value]
         else:
             tokens.append(_token(name, value))

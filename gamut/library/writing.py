@@ -1,10 +1,12 @@
 """Writing one game to a file."""
 
 import os
+import warnings
 
-from gamut.core.errors import GamutError, listing
+from gamut.core.errors import GamutError, GamutWarning, listing
 from gamut.core.files import PathLike, output, path_text
 from gamut.core.game import Game, contents
+from gamut.core.settings import Settings
 from gamut.outputters import OUTPUTTERS, Outputter
 
 
@@ -14,16 +16,27 @@ def write(game: Game, path: PathLike, format: str | None = None) -> None:
     `format` is an outputter's name, such as "GambitOutput", or its ending, such as "nfg". Unless given, it follows
     from the ending of `path`.
     """
-    pieces = choose_outputter(path, format).write(contents(game))
-    # A writer refuses a game before its first piece, and so before a pipe is opened.
+    outputter, held = choose_outputter(path, format), contents(game)
+    outputter.check(game.actions, game.generator)
+    if any(held.labels[:2]) and not outputter.keeps_labels:
+        warnings.warn(f"{outputter.name} has no room for the names of players and actions.", GamutWarning, stacklevel=2)
+    pieces = outputter.write(held)
+    # The table is built, and may be refused, before the first piece; a pipe should not be opened until then.
     first = next(pieces)
     with output(path) as file:
         file.write(first)
         file.writelines(pieces)
 
 
+def check_writable(outputter: Outputter, p: Settings) -> None:
+    """Refuse a game that is configured but not yet generated, if this format could not write it."""
+    outputter.check(p.actions, p.name)
+    if p.name not in outputter.compact_for:
+        p.reserve_table()
+
+
 def outputter_for_ending(ending: str) -> Outputter | None:
-    return next((each for each in OUTPUTTERS.entries().values() if each.ending == ending.lower()), None)
+    return next((each for each in OUTPUTTERS.built_in() if each.ending == ending.lower()), None)
 
 
 def choose_outputter(path: PathLike, format: str | None) -> Outputter:

@@ -58,6 +58,9 @@ def test_a_size_that_agrees_is_accepted(line, cli):
         ("-g Chicken -f", "-f takes one name"),
         ("-g Chicken -x -", "lone -"),
         ("-g NoPSNE -x [ 1 ]]", "closed once too often"),
+        ("-g RandomGame --players=2", "not ="),
+        ("-g RandomGraphicalGame -players 3 -actions 2 -graph RandomGraph", "Give it in -graph_params"),
+        ("-g DispersionGame -players 100 -actions 100 -output TwoPlayerOutput", "two players"),
         ("lsit", "Did you mean list"),
         ("list colours", "Choose games"),
         ("-g Chicken -f no/such/folder", "folder does not exist"),
@@ -98,8 +101,7 @@ def test_warnings(line, message, cli):
         "RandomLEG -players 3 -actions 5000 -graph CompleteGraph -random_params",
         "RandomLEG -players 2 -actions 11000 -graph CompleteGraph -random_params",
         "RandomGraphicalGame -players 40 -actions 2 -graph StarGraph -output SpecialOutput",
-        "PolymatrixGame-CG -players 100 -actions 500 -output SpecialOutput",
-        "MajorityVoting -players 100 -actions 100000000 -output SpecialOutput",
+        "RandomLEG -players 100 -actions 2000000 -graph RoadGraph -func ExpFunction -output AGGOutput",
         "Chicken -size_limit 7",
     ],
 )
@@ -108,6 +110,12 @@ def test_huge_games_are_refused_before_the_work(line, cli):
     status, _, error = cli(f"-g {line}")
     assert status == 1 and "would hold" in error and "-size_limit" in error
     assert time.process_time() - start < 1
+
+
+@pytest.mark.parametrize("line", ["PolymatrixGame-CG -actions 500", "MajorityVoting -actions 100000000"])
+def test_other_parts_of_a_game_have_the_limit_too(line):
+    with pytest.raises(gamut.GamutError, match="would hold"):
+        gamut.from_args(f"-g {line} -players 100")
 
 
 def test_groups_nest_at_most_32_deep(cli):

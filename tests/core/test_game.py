@@ -63,3 +63,7 @@ def test_games_print_as_tables():
 def test_a_title_stays_text_in_a_notebook():
     html = Game(np.ones((2, 1, 1)), title="<script>")._repr_html_()
     assert "&lt;script&gt;" in html and "<script>" not in html and "<td>1, 1</td>" in html
+
+
+def test_close_payoffs_print_apart():
+    assert "99998.4, 99998" in str(Game([[[99998.4]], [[99998.0]]]))

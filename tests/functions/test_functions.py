@@ -2,18 +2,15 @@ import numpy as np
 import pytest
 
 from gamut import GamutError
-from gamut.core.declaration import Maker
-from gamut.core.flags import Flags
 from gamut.core.kinds import FUNCTIONS
-from gamut.core.settings import Run
 from gamut.functions.tables import tabulate
-from tests.support import scattered_seeds
+from tests.support import maker, scattered_seeds
 
 POINTS = np.linspace(-2, 7, 200).tolist()
 
 
 def build(name, flags="", seed=1, domain=(-2.0, 7.0)):
-    declared, p = Maker(FUNCTIONS, Run(seed, random_params=True), name, Flags(flags.split())).configure(domain)
+    declared, p = maker(FUNCTIONS, name, flags, seed, random_params=True).configure(domain)
     return declared.build(p)
 
 

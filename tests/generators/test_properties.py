@@ -27,7 +27,9 @@ def holds_for(*names):
 def instances(name, count=24, **params):
     for seed, (players, actions) in zip(scattered_seeds(count), itertools.cycle(SIZES)):
         size = {key: value for key, value in (("players", players), ("actions", actions)) if key in GAMES[name].params}
-        small = {"CongestionGame": {"facilities": 2}, "GreedyGame": {"set_size": 3}}.get(name, {})
+        small = {"CongestionGame": {"facilities": 2}, "GreedyGame": {"set_size": 3}, "SGCGame": {"k": players}}.get(
+            name, {}
+        )
         yield gamut.generate(name, seed=seed, random_params=True, **size | small | params)
 
 
@@ -248,6 +250,112 @@ def cournot(game, u):
     tolerance = 1e-12 * np.abs(u).max()
     assert price_steps.min() >= -tolerance
     assert price_steps[1:, :-1] == pytest.approx(price_steps[:-1, 1:], abs=tolerance)
+
+
+@holds_for("StagHunt")
+def stag_hunt(game, u):
+    (reward, sucker), (temptation, punishment) = u[0]
+    assert brute.is_symmetric(u) and reward > temptation > punishment > sucker
+
+
+@holds_for("RandomNoPureNashGame")
+def no_pure_nash(game, u):
+    assert not brute.pure_equilibria(u) and np.abs(u).max() <= 100
+
+
+@holds_for("RandomDominantGame")
+def dominant(game, u):
+    assert all(len(brute.dominant_actions(u, player, strict=True)) == 1 for player in range(game.players))
+
+
+@holds_for("RandomConstantSumGame")
+def constant_sum(game, u):
+    assert np.abs(u.sum(axis=0)).max() < 1e-12 and len(np.unique(u)) == u.size
+
+
+@holds_for("RandomPotentialGame")
+def potential(game, u):
+    assert brute.has_exact_potential(u) and len(np.unique(u)) == u.size
+
+
+@holds_for("RandomSymmetricGame")
+def symmetric(game, u):
+    count = game.actions[0]
+    assert brute.is_symmetric(u) and len(np.unique(u)) == count * math.comb(count + game.players - 2, count - 1)
+
+
+@holds_for("PublicGoodsGame")
+def public_goods(game, u):
+    assert brute.is_symmetric(u) and brute.dominant_actions(u, 0, strict=True) == [0]
+    assert u.sum(axis=0).argmax() == u[0].size - 1 and u[0].flat[0] == game.actions[0] - 1
+
+
+@holds_for("FirstPriceAuction", "AllPayAuction")
+def auction(game, u):
+    values = list(range(5, 5 + game.players))
+    u = gamut.generate(game.generator, **game.params, values=values).payoffs
+    for bids in brute.profiles(u):
+        for player, bid in enumerate(bids):
+            chance = (bid == max(bids)) / bids.count(max(bids))
+            paid = bid if game.generator == "AllPayAuction" else chance * bid
+            assert u[player][bids] == pytest.approx(chance * values[player] - paid)
+
+
+@holds_for("ColonelBlotto")
+def blotto(game, u):
+    hills, troops = game.params["hills"], game.params["troops"]
+    splits = np.array([split for split in itertools.product(range(troops + 1), repeat=hills) if sum(split) == troops])
+    won = (np.sign(splits[:, None] - splits) + 1).reshape(-1, hills) / 2
+    for own, shares in zip(u, (won, 1 - won), strict=True):
+        values = np.linalg.lstsq(shares, own.ravel())[0]
+        assert shares @ values == pytest.approx(own.ravel())
+    alike = gamut.generate("ColonelBlotto", hills=hills, troops=troops, r=1, seed=game.seed).payoffs
+    assert np.ptp(alike.sum(axis=0)) < 1e-12
+
+
+@holds_for("RankingGame")
+def ranking(game, u):
+    # The prizes sum to 1, which leaves each player's own cost.
+    costs = 1 - u.sum(axis=0)
+    first, second = costs[:, 0], costs[0]
+    assert costs == pytest.approx(first[:, None] + second) and costs[0, 0] == 0
+    assert (np.diff(first) > 0).all() and (np.diff(second) > 0).all() and max(first[-1], second[-1]) < 1
+    prizes = np.round(2 * (u[0] + first[:, None]), 9)
+    assert set(prizes.flat) <= {0, 1, 2} and (np.diff(prizes, axis=0) >= 0).all()
+
+
+@holds_for("TournamentGame")
+def tournament(game, u):
+    nodes, size = game.params["nodes"], game.params["subset_size"]
+    beats = gamut.generate("TournamentGame", nodes=nodes, subset_size=1, seed=game.seed).payoffs[0]
+    assert np.array_equal(beats + beats.T, 1 - np.eye(nodes))
+    u = gamut.generate("TournamentGame", nodes=nodes, subset_size=size, seed=game.seed).payoffs
+    for column, subset in enumerate(itertools.combinations(range(nodes), size)):
+        assert np.array_equal(u[0, :, column], beats[:, subset].all(axis=1))
+        assert tuple(np.flatnonzero(u[1, :, column])) == subset
+
+
+@holds_for("SGCGame")
+def sgc(game, u):
+    cycle = 2 * game.params["k"] - 1
+    assert game.actions == (2 * cycle + 1,) * 2 and (u.min(), u.max()) == (0, 1) and not brute.pure_equilibria(u)
+    for own in (u[0], u[1].T):
+        assert own[:, :cycle].mean(axis=1) == pytest.approx([0.75] * cycle + [0] * (cycle + 1))
+
+
+@holds_for("UnitVectorGame")
+def unit_vector(game, u):
+    assert set(u[0].flat) == {0, 1} and (u[0].sum(axis=0) == 1).all() and 0 <= u[1].min() < u[1].max() < 1
+    assert not brute.pure_equilibria(
+        gamut.generate("UnitVectorGame", **game.params | {"avoid_pure_nash": True}, seed=game.seed).payoffs
+    )
+
+
+def test_the_textbook_presets():
+    assert brute.pure_equilibria(gamut.generate("TravelersDilemma-Textbook", players=2, actions=9).payoffs) == {(0, 0)}
+    cournot = gamut.generate("CournotDuopoly-Textbook", actions=9)
+    assert cournot.payoff((2, 4)).tolist() == [(19 - 8 - 1) * 3, (19 - 8 - 1) * 5]
+    assert brute.strict_equilibria(cournot.payoffs) == {(5, 5)}
 
 
 @pytest.mark.parametrize("name", GAMES.entries())

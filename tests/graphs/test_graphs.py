@@ -1,17 +1,14 @@
 import networkx as nx
 import pytest
 
-from gamut.core.declaration import Maker
-from gamut.core.flags import Flags
 from gamut.core.kinds import GRAPHS
-from gamut.core.settings import Run
-from tests.support import scattered_seeds
+from tests.support import maker, scattered_seeds
 
 
 def lists(name, flags, seed=1):
-    declared, p = Maker(GRAPHS, Run(seed), name, Flags(flags.split())).configure()
+    declared, p = maker(GRAPHS, name, flags, seed).configure()
     neighbours = declared.build(p)
-    assert len(neighbours) == declared.nodes(p)
+    assert len(neighbours) == declared.nodes(p) and sum(map(len, neighbours)) <= declared.arcs(p)
     return neighbours
 
 

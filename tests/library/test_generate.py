@@ -125,3 +125,15 @@ def test_copies_of_a_game_are_equal_and_read_only():
         for twin in (copy.deepcopy(game), pickle.loads(pickle.dumps(game))):
             assert np.array_equal(twin.payoffs, game.payoffs) and hash(twin) == hash(game)
             assert not twin.payoffs.flags.writeable
+
+
+def test_large_games_compare_without_their_tables():
+    game = gamut.generate("PolymatrixGame-Road", players=100, actions=4, seed=1)
+    assert game == gamut.generate("PolymatrixGame-Road", actions=4, players=100, seed=1)
+    assert game != gamut.generate("PolymatrixGame-Road", players=100, actions=4, seed=2)
+
+
+def test_a_picked_preset_keeps_its_own_graph():
+    with pytest.warns(GamutWarning, match="is ignored"):
+        game = gamut.generate(["GraphicalGame-Road"] * 2, players=4, actions=2, graph=nx.path_graph("abc"))
+    assert list(game.graph) == [0, 1, 2, 3]

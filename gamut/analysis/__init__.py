@@ -1,0 +1,1 @@
+"""Computations on payoff arrays `u[player, a1, ..., an]` that the taxonomy and the benchmarks share."""

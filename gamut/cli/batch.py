@@ -1,0 +1,42 @@
+"""`gamut -g NAME -count N -dir DIR`: many games of one distribution."""
+
+import functools
+import os
+
+from gamut.cli.console import say, warn
+from gamut.core.errors import GamutError, require
+from gamut.core.files import make_folder
+from gamut.core.flags import Flags
+from gamut.core.making import make
+from gamut.core.options import Options
+from gamut.library.manifest import file_name
+from gamut.library.progress import progress_bar
+from gamut.library.sampling import Series
+from gamut.library.writing import check_writable, write
+from gamut.outputters import Outputter
+
+
+def write_batch(options: Options, outputter: Outputter) -> int:
+    if options.count is None:
+        raise GamutError("-dir is for the games of -count. Add -count N, or name one file with -f.")
+    require(options.file is None, "-f names one file. With -count, name a folder with -dir.")
+    series, folder = Series(options), options.folder or "."
+    stem = "+".join(options.names or ["Game"])
+    warnings: dict[str, None] = {}
+    with progress_bar(options.count, "games") as bar:
+        for index in range(options.count):
+            try:
+                made = make(Options(Flags(series.recipe(index))), functools.partial(check_writable, outputter))
+                make_folder(folder)
+                write(
+                    made.game, os.path.join(folder, file_name(stem, outputter.ending or ".game", index)), outputter.name
+                )
+            except GamutError as error:
+                where = f"Game {index}, with seed {series.seed(index)}, failed; those before it are written. "
+                raise GamutError(f"{where * bool(index)}{error}") from None
+            warnings |= dict.fromkeys(made.warnings)
+            bar.update()
+    for message in warnings:
+        warn(message)
+    say(f"Wrote {options.count} game{'s' * (options.count > 1)} to {folder} ({outputter.name})")
+    return 0

@@ -1,0 +1,87 @@
+"""What a file's header says of where its game came from."""
+
+import re
+from typing import Any
+
+from gamut.core.errors import GamutError
+from gamut.core.flags import Flags, is_flag
+from gamut.core.game import Contents, Origin
+from gamut.core.kinds import GAMES, Generator
+from gamut.core.labels import Labels
+from gamut.core.making import plain_value
+from gamut.core.models import Model
+from gamut.core.options import BATCH_FLAGS, FILE_FLAGS, GLOBAL_FLAGS, HELP_FLAGS
+from gamut.core.parameters import number_or_text
+
+_BANNER = re.compile(r"\AGenerated\sby\s(GAMUT|gamut-games)\s\S+[ \t]*(\n|\Z)")
+_RECIPE = re.compile(
+    r"^Random\sseed:[ \t]*([0-9]{1,19})\s*^Cmd\sLine:[ \t]*(.*?)\s*^Players:.*?^Actions:[^\n]*(.*)",
+    re.MULTILINE | re.DOTALL,
+)
+_LINE = re.compile(r"^(\w+):[ \t]+(.*?)[ \t]*$", re.MULTILINE)
+
+
+def uncommented(comments: str) -> str:
+    lines = (line.lstrip() for line in comments.split("\n") if line.strip())
+    return "\n".join(re.sub(r"\A(#|//)[ \t]?", "", line) for line in lines)
+
+
+def stated_actions(header: str) -> tuple[int, ...] | None:
+    match = re.search(r"^Actions:((?:[ \t]+[1-9][0-9]{0,9})+)[ \t]*$", header, re.MULTILINE)
+    return tuple(map(int, match[1].split())) if match else None
+
+
+def described(model: Model, header: str, integer: bool, size_limit: int, labels: Labels | None = None) -> Contents:
+    """The game, with the origin that `header` records or, if it records none, with the header as its title."""
+    title, origin = _BANNER.sub("", header), None
+    if _BANNER.match(header) and (recipe := _RECIPE.search(title)):
+        title = " ".join(title[: recipe.start()].split()).removesuffix("Game Parameter Values:").strip()
+        params = _LINE.findall(re.split(r"^(?:Graph\sParams|Demand\sFunc):", recipe[3], flags=re.MULTILINE)[0])
+        declared = _generator(title)
+        tokens = (*_recipe_tokens(recipe[2]), "-random_seed", recipe[1])
+        origin = Origin(declared.name if declared else None, _values(params, model), int(recipe[1]), tokens, header)
+    return Contents(model, integer=integer, title=title, origin=origin, labels=labels, size_limit=size_limit)
+
+
+def _generator(title: str) -> Generator | None:
+    def titled(declared: Generator) -> bool:
+        return bool(re.fullmatch(re.sub(r"\\\{\w+\\\}", r"\\S+", re.escape(declared.title.strip())), title))
+
+    return next(filter(titled, GAMES.built_in()), None) or next(filter(titled, GAMES.entries().values()), None)
+
+
+def _values(params: list[tuple[str, str]], model: Model) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, text in params:
+        if name == "actions":
+            values[name] = model.actions
+        elif text.startswith("[ "):
+            try:
+                values[name] = plain_value(Flags(text[1:-1].split()), unread_too=True)
+            except (GamutError, RecursionError):
+                values[name] = text
+        elif text.startswith("["):
+            values[name] = tuple(map(number_or_text, text[1:-1].split(", ")))
+        elif text != "null":
+            values[name] = {"true": True, "false": False}.get(text, number_or_text(text))
+    return values
+
+
+def _recipe_tokens(command_line: str) -> list[str]:
+    """The flags that decide the game. Whatever names a file is dropped, so nothing can be written where it says.
+
+    A header joins its tokens with spaces, so a file's name may have fallen into pieces, some of which look like flags.
+    """
+    known = {*GLOBAL_FLAGS, *(name for declared in GAMES.built_in() for name in declared.params)}
+    tokens: list[str] = []
+    dropping = None
+    for token in command_line.split():
+        name = token.lstrip("-")
+        if is_flag(token) and (name in known or dropping not in ("f", "dir") or name.isidentifier()):
+            dropping = name if name in (*FILE_FLAGS, *BATCH_FLAGS, *HELP_FLAGS, "random_seed") else None
+        if not dropping:
+            tokens.append(token)
+    try:
+        return Flags(tokens).tokens_without(())
+    except GamutError:
+        return tokens  # The payoffs can still be read; only remaking them will fail.

@@ -1,0 +1,58 @@
+"""Sealed-bid auctions of one item, with complete information. Action a is the bid a - 1."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gamut.core.arrays import Floats
+from gamut.core.kinds import EQUAL_ACTIONS, PLAYERS, generator
+from gamut.core.models import Formula, Grid
+from gamut.core.parameters import RealList
+from gamut.core.settings import Settings
+from gamut.generators._profiles import how_many, lowest
+
+_PARAMS = (
+    PLAYERS,
+    EQUAL_ACTIONS,
+    RealList(
+        "values",
+        "the item's value, one for everybody or one a player; otherwise each is uniform on 0..(number of actions)",
+        optional=True,
+        drawn=False,
+    ),
+)
+
+
+def _check(p: Settings) -> None:
+    p.require(len(p["values"] or [0]) in (1, p["players"]), "one of -values, or one for each of {players} players")
+
+
+def _auction(p: Settings, losers_pay: bool) -> Formula:
+    players = p["players"]
+    values = np.broadcast_to(p["values"] or p.stream.uniforms(players, 0, p.actions[0]), players)
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        top = -lowest([-own for own in a])
+        winners = how_many(own == top for own in a)
+        for own, value in zip(a, values, strict=True):
+            if losers_pay:
+                yield np.where(own == top, value / winners, 0.0) - own
+            else:
+                yield np.where(own == top, (value - own) / winners, 0.0)
+
+    return Formula(p.actions, payoffs)
+
+
+@generator("FirstPriceAuction", "First-Price Auction", *_PARAMS, check=_check, original=False)
+def first_price_auction(p: Settings) -> Formula:
+    """The highest bidder gets the item and pays their bid (Vickrey 1961). Bids are 0..m-1, and a tie is a lottery."""
+    return _auction(p, losers_pay=False)
+
+
+@generator("AllPayAuction", "All-Pay Auction", *_PARAMS, check=_check, original=False)
+def all_pay_auction(p: Settings) -> Formula:
+    """The highest bidder gets the item and everybody pays their bid (Baye, Kovenock and de Vries 1996).
+
+    Bids are 0..m-1, and a tie is a lottery.
+    """
+    return _auction(p, losers_pay=True)

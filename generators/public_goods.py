@@ -1,0 +1,37 @@
+"""The voluntary provision of a public good."""
+
+from collections.abc import Iterator
+
+from gamut.core.arrays import Floats
+from gamut.core.kinds import EQUAL_ACTIONS, PLAYERS, generator
+from gamut.core.models import Formula, Grid
+from gamut.core.parameters import Real
+from gamut.core.settings import Settings
+
+
+def _draw_multiplier(p: Settings) -> None:
+    margin = (p["players"] - 1) / 100
+    p.draw("multiplier", p.stream.uniform, 1 + margin, p["players"] - margin)
+
+
+@generator(
+    "PublicGoodsGame",
+    "Public Goods Game",
+    PLAYERS,
+    EQUAL_ACTIONS,
+    Real("multiplier", 1, 100, "what each token in the pot becomes; above 1 and below the number of players"),
+    draw=_draw_multiplier,
+    check=lambda p: p.require(1 < p["multiplier"] < p["players"], "a -multiplier above 1 and below -players"),
+    original=False,
+)
+def public_goods_game(p: Settings) -> Formula:
+    """Each has m - 1 tokens and puts a - 1 in a pot that is multiplied and shared (Isaac, Walker and Thomas 1984).
+
+    Putting in nothing (action 1) is strictly dominant, yet all gain if all put in more.
+    """
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        share = sum(a) * (p["multiplier"] / len(a))
+        return (share + (p.actions[0] - 1 - own) for own in a)
+
+    return Formula(p.actions, payoffs)

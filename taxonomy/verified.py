@@ -1,0 +1,98 @@
+"""The verified sets, whose every game has the property in the set's name, and the errors in GAMUT's own sets.
+
+Seeds pick from the members that fit the requested size, by position, so these lists are frozen.
+"""
+
+import functools
+
+from gamut.core.game import Game
+from gamut.core.guarantees import GUARANTEES, REFUTED, Guarantee
+from gamut.core.kinds import GAMES
+
+PREFIX = "Verified-"
+DEFINITIONS = {
+    "ConstantSum": "every profile's payoffs have the same sum",
+    "CommonPayoff": "all players get the same at every profile",
+    "Symmetric": "exchanging players leaves the game unchanged, with actions as numbered",
+    "ExactPotential": "one function tracks every player's gain from every deviation",
+    "PureNash": "there is an equilibrium in pure actions",
+    "NoPureNash": "there is no equilibrium in pure actions",
+    "StrictNash": "at some profile, every deviation strictly loses",
+    "DominantStrategy": "every player has an action that is a best reply to everything",
+    "DominanceSolvable": "some order of removing weakly dominated actions leaves a single payoff for each player",
+    "UniqueNash": "there is exactly one equilibrium, mixed ones included",
+    "Supermodular": "under some ordering of the actions, every payoff has increasing differences",
+}
+
+SUBSETS = {
+    "ExactPotential": ["CommonPayoff"],
+    "PureNash": ["ExactPotential", "StrictNash", "DominantStrategy", "DominanceSolvable", "Supermodular"],
+}
+"""Each property, and the others that imply it in every game."""
+
+_STRICTLY_DOMINANT = "HawkAndDove NPlayerPrisonersDilemma PrisonersDilemma PublicGoodsGame RandomDominantGame"
+_COORDINATING = "BattleOfTheSexes Chicken HawkAndDove PrisonersDilemma StagHunt MinimumEffortGame"
+_LINEAR = "NPlayerPrisonersDilemma PublicGoodsGame"
+_OWN_MEMBERS = {
+    "ConstantSum": "GuessTwoThirdsAve MatchingPennies RandomConstantSumGame RandomZeroSum RockPaperScissors",
+    "CommonPayoff": "CollaborationGame CoordinationGame CovariantGame-Common DispersionGame",
+    "Symmetric": f"""
+        {_LINEAR} ArmsRace BertrandOligopoly BidirectionalLEG Chicken CongestionGame-Sym CournotDuopoly-Textbook
+        DispersionGame GrabTheDollar GuessTwoThirdsAve HawkAndDove MinimumEffortGame NPlayerChicken PrisonersDilemma
+        RandomCompoundGame RandomLEG RandomSymmetricGame RockPaperScissors ShapleysGame StagHunt
+        TravelersDilemma TravelersDilemma-Textbook UniformLEG UniformLEG-CG
+    """,
+    "ExactPotential": f"""
+        {_COORDINATING} {_LINEAR} CongestionGame-Sym CournotDuopoly-Textbook NPlayerChicken RandomCompoundGame
+        RandomPotentialGame UniformLEG-CG
+    """,
+    "PureNash": "GrabTheDollar MajorityVoting WarOfAttrition",
+    "NoPureNash": "MatchingPennies RandomNoPureNashGame RockPaperScissors SGCGame ShapleysGame",
+    "StrictNash": f"""
+        {_COORDINATING} {_STRICTLY_DOMINANT} CollaborationGame CoordinationGame CovariantGame-Common GuessTwoThirdsAve
+        NPlayerChicken RandomCompoundGame RandomPotentialGame TravelersDilemma-Textbook
+    """,
+    "DominantStrategy": _STRICTLY_DOMINANT,
+    "DominanceSolvable": f"{_STRICTLY_DOMINANT} TravelersDilemma TravelersDilemma-Textbook",
+    "UniqueNash": f"""
+        {_STRICTLY_DOMINANT} MatchingPennies RandomZeroSum RockPaperScissors SGCGame ShapleysGame
+        TravelersDilemma-Textbook
+    """,
+    "Supermodular": f"{_COORDINATING} {_LINEAR} CournotDuopoly-Textbook",
+}
+TWO_PLAYERS_ONLY = {"UniqueNash": ("TravelersDilemma-Textbook",)}
+"""Members that take more players, but are known to have the property only with two."""
+
+
+def _members(name: str) -> set[str]:
+    return set(_OWN_MEMBERS[name].split()).union(*map(_members, SUBSETS.get(name, ())))
+
+
+def _test(name: str, game: Game) -> bool | None:
+    from gamut.taxonomy.properties import has_property
+
+    return has_property(game, name)
+
+
+for _name in DEFINITIONS:
+    GAMES.add_set(PREFIX + _name, _members(_name), original=False)
+    GUARANTEES[PREFIX + _name] = Guarantee(functools.partial(_test, _name), TWO_PLAYERS_ONLY.get(_name, ()))
+
+for _set, _name, _refuted in (
+    ("StrictEqGameClass", "StrictNash", "MatchingPennies BertrandOligopoly LocationGame"),
+    ("StronglySymmetricGames", "Symmetric", "MatchingPennies"),
+    ("UniqueNEGames", "UniqueNash", "TravelersDilemma BertrandOligopoly ArmsRace CournotDuopoly"),
+    ("DominanceSolvableEq", "DominanceSolvable", "TravelersDilemma BertrandOligopoly ArmsRace CournotDuopoly"),
+    ("DominantStrategies", "DominantStrategy", "TravelersDilemma"),
+    ("SupermodularGames", "Supermodular", "BertrandOligopoly CournotDuopoly ArmsRace"),
+    ("NoPSNE", "NoPureNash", "SimpleInspectionGame"),
+    ("CompoundGame", "Symmetric", "NPlayerChicken"),
+    ("CongestionGameClass", "ExactPotential", "CongestionGame UniformLEG BidirectionalLEG"),
+    ("PotentialGameClass", "ExactPotential", "CongestionGame UniformLEG BidirectionalLEG"),
+    ("PSNEGameClass", "PureNash", "UniformLEG BidirectionalLEG"),
+):
+    REFUTED.update({(_set, member): f"Use {PREFIX}{_name} for a guarantee." for member in _refuted.split()})
+REFUTED["CompoundGame", "NPlayerChicken"] = (
+    "Use RandomCompoundGame; the nearest verified sets are Verified-Symmetric and Verified-ExactPotential."
+)
+REFUTED["CompactlyRepresentable", "CoordinationGame"] = "It draws a number for every profile."

@@ -1,0 +1,82 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import gamut
+from tests.brute import profiles
+from tests.readers.test_reading import LABELLED
+
+TWO = gamut.generate("RandomGame", players=2, actions=[2, 3], normalize=(-1e17, 1e-9), seed=1)
+THREE = gamut.generate("CovariantGame", players=3, actions=[4, 2, 3], seed=1)
+both = pytest.mark.parametrize("game", [TWO, THREE], ids=["two", "three"])
+
+
+def assert_same_cells(game, payoffs_at):
+    for profile in profiles(game.payoffs):
+        assert [float(payoff) for payoff in payoffs_at(profile)] == game.payoff(profile).tolist()
+
+
+@both
+def test_gambit(game):
+    pytest.importorskip("pygambit")
+    arrays = gamut.to_gambit(game).to_arrays()
+    assert_same_cells(game, lambda profile: [own[profile] for own in arrays])
+    assert gamut.from_gambit(gamut.to_gambit(game)) == game
+
+
+def test_gambit_keeps_labels():
+    pytest.importorskip("pygambit")
+    names = {"player_names": ("2", "1"), "action_names": (("2", "1"), ("a b", 'say "x"', "1"))}
+    back = gamut.from_gambit(gamut.to_gambit(gamut.Game(LABELLED.payoffs, title='A "title"', **names)))
+    assert (back.title, back.player_names, back.action_names) == ('A "title"', *names.values())
+
+
+def test_nashpy():
+    pytest.importorskip("nashpy")
+    converted = gamut.to_nashpy(TWO)
+    assert_same_cells(TWO, lambda profile: converted[np.eye(2)[profile[0]], np.eye(3)[profile[1]]])
+    with pytest.raises(gamut.GamutError, match="two players"):
+        gamut.to_nashpy(THREE)
+
+
+@both
+def test_quantecon(game, tmp_path):
+    theory = pytest.importorskip("quantecon.game_theory")
+    gamut.write(game, tmp_path / "g.gam")
+    for converted in (gamut.to_quantecon(game), theory.game_converters.from_gam(str(tmp_path / "g.gam"))):
+        assert_same_cells(game, converted.__getitem__)
+
+
+@both
+def test_openspiel(game, tmp_path):
+    pyspiel = pytest.importorskip("pyspiel")
+    gamut.write(game, tmp_path / "g.nfg")
+    for converted in (gamut.to_openspiel(game), pyspiel.load_nfg_game((tmp_path / "g.nfg").read_text())):
+
+        def returns(profile, converted=converted):
+            state = converted.new_initial_state()
+            state.apply_actions(list(profile))
+            return state.returns()
+
+        assert_same_cells(game, returns)
+
+
+@both
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_pettingzoo(game):
+    tests = pytest.importorskip("pettingzoo.test")
+    from pettingzoo.utils import parallel_to_aec
+
+    tests.parallel_api_test(gamut.to_pettingzoo(game, rounds=5))
+    tests.api_test(parallel_to_aec(gamut.to_pettingzoo(game, rounds=5)))
+    env = gamut.to_pettingzoo(game, rounds=game.payoffs[0].size)
+    assert_same_cells(game, lambda profile: env.step(dict(zip(env.agents, profile, strict=True)))[1].values())
+    assert env.agents == []
+
+
+def test_a_missing_library_is_named():
+    script = "import sys, gamut; sys.modules['pygambit'] = None; gamut.to_gambit(gamut.generate('Chicken'))"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert 'GamutError: to_gambit needs pygambit. Run: pip install ".[gambit]"' in done.stderr
