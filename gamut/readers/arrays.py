@@ -90,7 +90,7 @@ def read_npz(data: bytes, size_limit: int) -> Contents:
     except (GamutError, MemoryError):
         raise
     except Exception as error:  # Damaged bytes reach zipfile, zlib and Python's own parser, each with its exceptions.
-        raise GamutError(f"The .npz archive is damaged, cut short or holds Python objects ({error}).") from None
+        raise GamutError(f"The .npz archive is damaged, cut short or holds Python objects ({error!s:.80}).") from None
     fields = _parsed(text)
     require(isinstance(fields, dict), 'The "description" must be a JSON object.')
     return _game(payoffs, fields, size_limit)
