@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING
 from gamut.core.version import VERSION
 
 if TYPE_CHECKING:
+    from gamut.benchmarks.experiments import report as report
+    from gamut.benchmarks.experiments import results as results
+    from gamut.benchmarks.solvers.benchmark import bench_solvers as bench_solvers
+    from gamut.benchmarks.solvers.solving import solve as solve
     from gamut.core.errors import GamutError as GamutError
     from gamut.core.errors import GamutWarning as GamutWarning
     from gamut.core.game import Game as Game
@@ -44,6 +48,10 @@ _HOMES = {
     "to_quantecon": "interop.matrices",
     "to_openspiel": "interop.matrices",
     "to_pettingzoo": "interop.repeated",
+    "solve": "benchmarks.solvers.solving",
+    "bench_solvers": "benchmarks.solvers.benchmark",
+    "results": "benchmarks.experiments",
+    "report": "benchmarks.experiments",
     "write": "library.writing",
 }
 __all__ = sorted(_HOMES)

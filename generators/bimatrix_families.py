@@ -14,16 +14,16 @@ from gamut.core.settings import Settings
 
 
 def _draw_blotto(p: Settings) -> None:
-    p.draw("hills", p.stream.long, 2, 4)
-    p.draw("troops", p.stream.long, 2, 10)
+    p.draw("hills", p.stream.long, 2, 3)
+    p.draw("troops", p.stream.long, 2, 6)
     p.draw("r", p.stream.uniform, -1, 1)
 
 
 @generator(
     "ColonelBlotto",
     "Colonel Blotto Game",
-    Int("hills", 2, 100, "the number of hills; drawn from 2..4"),
-    Int("troops", 1, 1000, "each player's troops; drawn from 2..10"),
+    Int("hills", 2, 100, "the number of hills; drawn from 2..3"),
+    Int("troops", 1, 1000, "each player's troops; drawn from 2..6"),
     Real("r", -1, 1, "the correlation between the players' values of a hill", default=0.0),
     Real("mean", -100, 100, "the mean value of a hill", default=0.0, drawn=False),
     actions=lambda p: (math.comb(p["troops"] + p["hills"] - 1, p["troops"]),) * 2,
@@ -76,13 +76,13 @@ def ranking_game(p: Settings) -> Formula:
 
 def _draw_tournament(p: Settings) -> None:
     size = p.draw("subset_size", p.stream.long, 1, min(3, p["nodes"] or 3))
-    p.draw("nodes", p.stream.long, size + 1, size + 10)
+    p.draw("nodes", p.stream.long, size + 1, size + 4)
 
 
 @generator(
     "TournamentGame",
     "Tournament Game",
-    Int("nodes", 2, 10000, "the number of nodes; drawn from 1 to 10 more than -subset_size"),
+    Int("nodes", 2, 10000, "the number of nodes; drawn from 1 to 4 more than -subset_size"),
     Int("subset_size", 1, 100, "the size of player 2's subsets; drawn from 1..3"),
     actions=lambda p: (p["nodes"], math.comb(p["nodes"], p["subset_size"])),
     draw=_draw_tournament,
@@ -114,10 +114,10 @@ def tournament_game(p: Settings) -> Table:
 @generator(
     "SGCGame",
     "Sandholm-Gilpin-Conitzer Game",
-    Int("k", 2, 10000, "each player has 4k - 1 actions; drawn from 2..10"),
+    Int("k", 2, 10000, "each player has 4k - 1 actions; drawn from 2..4"),
     actions=lambda p: (4 * p["k"] - 1,) * 2,
     fit=lambda actions: {"k": actions[0] // 4 + 1} if actions[0] % 4 == 3 and actions[0] > 3 else None,
-    draw=lambda p: p.draw("k", p.stream.long, 2, 10),
+    draw=lambda p: p.draw("k", p.stream.long, 2, 4),
     original=False,
 )
 def sgc_game(p: Settings) -> Formula:

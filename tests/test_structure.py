@@ -14,7 +14,7 @@ LAYERS = [
     {"generators", "outputters", "readers", "taxonomy"},
     {"library", "interop"},
     {"benchmarks"},
-    {"cli", "__init__", "plugin"},
+    {"cli", "__init__", "plugin", "plots"},
     {"__main__"},
 ]
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}

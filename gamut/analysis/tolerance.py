@@ -27,3 +27,12 @@ def tie_tolerances(u: Floats) -> list[float]:
 def identity_tolerance(values: Floats) -> float:
     """By how much an equation between sums of these payoffs may fail. Sums carry more rounding than one payoff."""
     return _tolerance(values, 1e-9)
+
+
+def unit_scaled(u: Floats) -> Floats:
+    """A C-ordered copy with each player's payoffs scaled to 0..1. Halving first keeps any range from overflowing."""
+    scaled: Floats = np.multiply(u, 0.5, order="C")
+    for own in scaled:
+        own -= own.min()
+        own /= own.max() or 1
+    return scaled

@@ -11,12 +11,16 @@ from gamut.cli.console import say, warn
 from gamut.core.errors import GamutError, did_you_mean
 
 COMMANDS = {
-    "list": ("listing", "list the games, presets, sets, graphs, functions, formats or suites"),
+    "list": ("listing", "list the names of games, sets, formats, suites, solvers and more"),
     "show": ("showing", "show a game file as a table"),
     "convert": ("converting", "write a game file in another format"),
     "regen": ("regenerating", "make a game again from its file's header, and compare"),
     "taxonomy": ("taxonomy", "print or draw the sets of games and their members"),
     "suite": ("suites", "write a whole test set, with a manifest"),
+    "solve": ("solving", "find and verify a Nash equilibrium of a game file"),
+    "bench": ("bench", "time solvers across distributions of games"),
+    "export": ("exporting", "print a run's rows as CSV"),
+    "report": ("reporting", "write a run's figures, tables and HTML page"),
 }
 """Each subcommand's module in this package, and its line in the help."""
 

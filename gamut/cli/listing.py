@@ -1,12 +1,14 @@
 """`gamut list`: the names that the other commands take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from gamut.benchmarks.solvers.algorithms import SOLVERS
 from gamut.cli.help import columns
 from gamut.cli.parser import Parser
 from gamut.core.errors import GamutError, did_you_mean, listing
 from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.core.parameters import Parameter
 from gamut.core.registry import Registry
 from gamut.library.suite import built_in_suites
 from gamut.outputters import OUTPUTTERS
@@ -16,6 +18,11 @@ Rows = list[tuple[str, str]]
 
 def _summary(doc: str | None) -> str:
     return (doc or "").strip().partition("\n")[0]
+
+
+def _with_options(doc: str | None, params: Sequence[Parameter]) -> str:
+    options = [f"{each.name} ({each.help}; default {each.text(each.default)})" for each in params]
+    return _summary(doc) + (f" Options: {', '.join(options)}." if options else "")
 
 
 def _sets(registry: Registry[Any]) -> Rows:
@@ -34,6 +41,9 @@ _KINDS: dict[str, Callable[[], Rows]] = {
     "functions": lambda: _declared(FUNCTIONS) + _sets(FUNCTIONS),
     "formats": lambda: [
         (f"{name} {each.ending or ''}", _summary(each.write.__doc__)) for name, each in OUTPUTTERS.entries().items()
+    ],
+    "solvers": lambda: [
+        (name, _with_options(each.load.__doc__, each.params)) for name, each in SOLVERS.entries().items()
     ],
     "suites": lambda: [(name, suite["description"]) for name, suite in built_in_suites().items()],
 }

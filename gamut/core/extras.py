@@ -7,6 +7,7 @@ from gamut.core.errors import GamutError
 
 _INSTALL = {
     "matplotlib": '".[bench]"',
+    "cloudpickle": '".[bench]"',
     "numba": '".[bench]"',
     "pandas": '".[bench]"',
     "pygambit": '".[gambit]"',

@@ -251,6 +251,19 @@ def game_of(held: Contents) -> Game:
     return game
 
 
+def detached(game: Game) -> Game:
+    """A copy with a table of its own, which pickles as that table and not as a recipe."""
+    held = contents(game)
+    model = Table(game.actions, held.table().copy())
+    model.network = held.model.network
+    origin = held.origin and held.origin._replace(remake=None)
+    twin = Contents(
+        model, integer=held.integer, title=held.title, origin=origin, labels=held.labels, size_limit=held.size_limit
+    )
+    twin.node_names = held.node_names
+    return game_of(twin)
+
+
 def _checked_array(payoffs: "ArrayLike") -> "np.ndarray[Any, Any]":
     form = "Payoffs must be real numbers in one array a player, each with one axis a player"
     try:

@@ -1,6 +1,7 @@
 """The look that all figures share, and saving them. Importing this needs Matplotlib."""
 
 import os
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -36,8 +37,10 @@ def save_figure(make: Callable[[], Figure], *paths: PathLike) -> None:
     """Make a figure in the shared style, and save it in the format that each path's ending names."""
     formats = [os.path.splitext(path_text(path))[1][1:].lower() for path in paths]
     require(set(formats) <= set(_FORMATS), "A figure's name must end in .pdf, .png or .svg.")
-    with matplotlib.rc_context(STYLE):
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # A box in its place says as much.
         figure = make()
         for path, format in zip(paths, formats, strict=True):
             with output(path) as file:
                 figure.savefig(file, format=format)
+            figure.set_layout_engine(None)  # The layout is found, and finding it is half the work.

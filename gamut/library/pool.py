@@ -4,8 +4,9 @@ import contextlib
 import itertools
 import os
 import queue
+import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from gamut.library.workers import Worker
@@ -16,6 +17,37 @@ Result = TypeVar("Result")
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class WorkerShelf:
+    """As many workers as have been needed at once, lent to one thread at a time."""
+
+    def __init__(self) -> None:
+        self._all: list[Worker] = []
+        self._idle: list[Worker] = []
+        self._lock = threading.Lock()
+        self._closed = False
+
+    @contextlib.contextmanager
+    def borrowed(self) -> Iterator[Worker]:
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            if not self._idle:
+                self._all.append(Worker())
+                self._idle.append(self._all[-1])
+            worker = self._idle.pop()
+        try:
+            yield worker
+        finally:
+            self._idle.append(worker)
+
+    def close(self) -> None:
+        """End every worker, busy or not."""
+        with self._lock:
+            self._closed = True
+        for worker in self._all:
+            worker.close()
 
 
 def as_finished(
@@ -50,21 +82,12 @@ def run_locally(
 
     Close the generator to stop early; that ends the workers.
     """
-    workers = [Worker() for _ in range(jobs)]
-    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
-    for worker in workers:
-        idle.put(worker)
+    shelf = WorkerShelf()
 
     def run(task: Task) -> Result:
-        worker = idle.get()
-        try:
+        with shelf.borrowed() as worker:
             return job(task, worker)
-        finally:
-            idle.put(worker)
 
-    with ThreadPoolExecutor(jobs) as threads, contextlib.ExitStack() as closing:
-        for worker in workers:
-            closing.callback(worker.close)
-        closing.callback(threads.shutdown, wait=False, cancel_futures=True)
+    with ThreadPoolExecutor(jobs) as threads, contextlib.closing(shelf):
         for _, future in as_finished(lambda task: threads.submit(run, task), tasks, lambda: 2 * jobs):
             yield future.result()

@@ -12,7 +12,7 @@ def progress_bar(total: int, unit: str, done: int = 0, shown: bool = True) -> An
     return tqdm(
         total=total,
         initial=done,
-        unit=f" {unit}",
+        bar_format="{percentage:3.0f}% |{bar}| {n:,}/{total:,} " + unit + ", {elapsed} so far, {remaining} left",
         disable=not shown or sys.stderr is None,
         delay=pause,
         mininterval=pause,

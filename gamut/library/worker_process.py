@@ -18,13 +18,23 @@ from gamut.core.errors import GamutError
 _PR_SET_CHILD_SUBREAPER = 36
 
 
+class CallFailed(Exception):
+    """`kind` is timeout, memory, crash or error. `cpu_seconds` is what the call was last seen to have used."""
+
+    def __init__(self, kind: str, detail: str, cpu_seconds: float = 0.0) -> None:
+        super().__init__(detail)
+        self.kind, self.cpu_seconds = kind, cpu_seconds
+
+
 class Reply(NamedTuple):
     outcome: str
-    """One of ok, refused (a GamutError), memory and error."""
+    """One of ok, refused (a GamutError), or a kind of CallFailed."""
     value: bytes
     cpu_seconds: float
     """The runner's total so far."""
     has_children: bool
+    peak_bytes: int
+    """The most memory that the runner has held, if that was reached during this call; otherwise 0."""
 
 
 def cpu_seconds() -> float:
@@ -35,6 +45,14 @@ def cpu_seconds() -> float:
 
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 def has_children() -> bool:
@@ -94,18 +112,22 @@ def _serve() -> NoReturn:
             request = pickle.load(calls)
         except EOFError:
             os._exit(0)
+        peak_before = _peak_bytes()
         try:
             function, arguments = pickle.loads(request)
             outcome, value = "ok", pickle.dumps(function(*arguments))
         except GamutError as error:
             outcome, value = "refused", pickle.dumps(str(error))
+        except CallFailed as error:
+            outcome, value = error.kind, pickle.dumps(str(error))
         except MemoryError:
             outcome, value = "memory", pickle.dumps("out of memory")
         except Exception as error:
             outcome, value = "error", pickle.dumps(f"{type(error).__name__}: {error}"[:500])
         if os.getpid() != own_id:
             os._exit(0)  # The called code forked, and this is the copy.
-        pickle.dump(tuple(Reply(outcome, value, cpu_seconds(), has_children())), replies)
+        peak = _peak_bytes()
+        pickle.dump(tuple(Reply(outcome, value, cpu_seconds(), has_children(), peak * (peak > peak_before))), replies)
         replies.flush()
 
 

@@ -4,6 +4,7 @@ They are started through `subprocess`, so they work inside Dask's daemonic worke
 """
 
 import contextlib
+import functools
 import json
 import math
 import os
@@ -19,7 +20,9 @@ from typing import Any, NamedTuple, TypeVar
 import psutil
 
 from gamut.core.errors import GamutError
-from gamut.library.worker_process import Reply
+from gamut.library.worker_process import CallFailed, Reply
+
+__all__ = ["CallFailed", "Limits", "Worker", "ending", "most_memory", "usage"]
 
 Result = TypeVar("Result")
 
@@ -37,12 +40,10 @@ class Limits(NamedTuple):
     memory_bytes: float = math.inf
 
 
-class CallFailed(Exception):
-    """`kind` is timeout, memory, crash or error. `cpu_seconds` is what the call was last seen to have used."""
-
-    def __init__(self, kind: str, detail: str, cpu_seconds: float = 0.0) -> None:
-        super().__init__(detail)
-        self.kind, self.cpu_seconds = kind, cpu_seconds
+@functools.cache
+def most_memory() -> float:
+    """The limit where the user sets none: it stops a runaway before that takes the whole machine down."""
+    return 0.75 * psutil.virtual_memory().total
 
 
 class _Watch:
@@ -72,14 +73,19 @@ class Worker:
         self._lock = threading.Lock()
         self._closed = False
 
-    def _running(self) -> "subprocess.Popen[bytes]":
+    @property
+    def running(self) -> bool:
+        """Whether the next call will find the state that the last one left."""
+        return self._process is not None
+
+    def _started(self) -> "subprocess.Popen[bytes]":
         with self._lock:
             if self._closed:
                 raise CallFailed("crash", "the worker was closed")
             if self._process is None:
                 self._cpu_seconds = 0.0
                 self._process = subprocess.Popen(
-                    [sys.executable, "-c", f"{_START}main({os.getpid()})", json.dumps([*map(str, sys.path)])],
+                    [sys.executable, "-P", "-c", f"{_START}main({os.getpid()})", json.dumps([*map(str, sys.path)])],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
@@ -101,7 +107,7 @@ class Worker:
         If the call leaves processes running, the worker is restarted to be rid of them, unless `keep_children`.
         """
         request = pickle.dumps((function, arguments))
-        process = self._running()
+        process = self._started()
         assert process.stdin and process.stdout
         watch = self._watch = _Watch(limits or Limits(), self._cpu_seconds)
         try:
@@ -110,11 +116,16 @@ class Worker:
             reply = Reply(*pickle.load(process.stdout))
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             status = self.restart()
-            raise CallFailed(*(watch.broken or ("crash", _ending(status))), watch.cpu_used) from None
+            raise CallFailed(*(watch.broken or ("crash", ending(status))), watch.cpu_used) from None
+        except BaseException:
+            self.restart()  # After Ctrl-C the call is still running, and its reply would be taken for the next one's.
+            raise
         finally:
             with self._lock:
                 self._watch = None
         used, self._cpu_seconds = reply.cpu_seconds - watch.cpu_before, reply.cpu_seconds
+        if reply.peak_bytes > watch.limits.memory_bytes:
+            watch.broken = watch.broken or _too_large(watch.limits)  # It came and went between two looks.
         if watch.broken or reply.outcome == "memory" or (reply.has_children and not keep_children):
             self.restart()
         if watch.broken:
@@ -142,7 +153,7 @@ class Worker:
                     continue
                 watch.cpu_used = max(cpu - watch.cpu_before, watch.cpu_used)
                 if memory > watch.limits.memory_bytes:
-                    watch.broken = "memory", f"used over {watch.limits.memory_bytes / 1e6:.0f} MB"
+                    watch.broken = _too_large(watch.limits)
                 elif watch.cpu_used > watch.limits.cpu_seconds:
                     watch.broken = "timeout", f"used over {watch.limits.cpu_seconds:g} s of CPU"
                 elif time.monotonic() - watch.started > watch.limits.wall_seconds:
@@ -174,6 +185,10 @@ class Worker:
         self.restart()
 
 
+def _too_large(limits: Limits) -> tuple[str, str]:
+    return "memory", f"used over {limits.memory_bytes / 1e6:.0f} MB"
+
+
 def _terminate(process: "subprocess.Popen[bytes]") -> None:
     if not hasattr(os, "fork"):
         with contextlib.suppress(psutil.Error):
@@ -182,7 +197,7 @@ def _terminate(process: "subprocess.Popen[bytes]") -> None:
     process.terminate()
 
 
-def _ending(status: int) -> str:
+def ending(status: int) -> str:
     number = status - 128 if status > 128 else -status
     if number in signal.valid_signals() and number < 32:
         return f"killed by {signal.Signals(number).name}"

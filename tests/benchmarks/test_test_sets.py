@@ -1,6 +1,7 @@
 """Many games at once, and reading a large one."""
 
 import os
+import shlex
 import sys
 
 import pytest
@@ -12,21 +13,9 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="measures processes t
 
 
 def test_a_hundred_games(benchmark, report, java, tmp_path):
-    line = [
-        "-g",
-        "RandomGame",
-        "-players",
-        "6",
-        "-actions",
-        "5",
-        "-normalize",
-        "-min_payoff",
-        "0",
-        "-max_payoff",
-        "1",
-        "-output",
-        "GambitOutput",
-    ]
+    line = shlex.split(
+        "-g RandomGame -players 6 -actions 5 -normalize -min_payoff 0 -max_payoff 1 -output GambitOutput"
+    )
     mine = benchmark.pedantic(cost, args=([*COMMAND, *line, "-count", "100", "-dir", "games"], tmp_path)).seconds
     text = f"100 games of 6 x 5: {mine:.2f} s"
     if java:

@@ -1,0 +1,1 @@
+"""The experiments, and the running, storing and reporting that they share."""

@@ -1,0 +1,68 @@
+"""Reading any run: its rows as a table or as CSV, and its report."""
+
+import importlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gamut.benchmarks.report.tables import csv_lines
+from gamut.benchmarks.runs.store import Layout, Store, open_for_reading
+from gamut.core.errors import require
+from gamut.core.extras import optional, require_installed
+from gamut.core.files import PathLike, path_text
+
+if TYPE_CHECKING:
+    import pandas
+
+_TITLES = {"solvers": "Solver benchmark"}
+"""By the experiment's package, which has a `plan.LAYOUT` and a `report.sections`."""
+
+
+def _layout(store: Store) -> Layout:
+    kind = store.settings.get("experiment")
+    require(kind in _TITLES, f"{store.folder} holds an experiment that this version does not know. Upgrade to use it.")
+    layout: Layout = importlib.import_module(f"gamut.benchmarks.{kind}.plan").LAYOUT
+    return layout
+
+
+def _table(store: Store) -> "pandas.DataFrame":
+    layout = _layout(store)
+    table: pandas.DataFrame = optional("pandas", "A table of results").DataFrame(
+        list(store.rows(layout.order)), columns=store.columns, dtype=object
+    )
+    # By hand, since pandas would turn an integer column with a gap into floats, and round its seeds.
+    types = {"REAL": "float64", "TEXT": "object"}
+    for name, kind in layout.columns.items():
+        table[name] = table[name].astype(types.get(kind, "Int64" if table[name].isna().any() else "int64"))  # type: ignore[call-overload]
+    # pandas copies attrs in every operation, so they leave out the definitions of the games, which may be thousands.
+    table.attrs.update({name: value for name, value in store.settings.items() if not name.startswith("games ")})
+    return table
+
+
+def results(folder: PathLike) -> "pandas.DataFrame":
+    """The rows of a run, finished or not, as a pandas table. Its `attrs` are the run's settings."""
+    with open_for_reading(Path(path_text(folder))) as store:
+        return _table(store)
+
+
+def exported(folder: PathLike) -> Iterator[bytes]:
+    with open_for_reading(Path(path_text(folder))) as store:
+        yield from csv_lines(store.columns, store.rows(_layout(store).order))
+
+
+def report(folder: PathLike, out: PathLike | None = None) -> Path:
+    """Write a run's figures, tables and page to `out`, or to `report` in the run's folder. Returns the page's path."""
+    require_installed("A report", "matplotlib", "pandas")
+    from gamut.benchmarks.report.document import write_report
+
+    with open_for_reading(Path(path_text(folder))) as store:
+        table, settings, sessions = _table(store), store.settings, store.sessions
+    require(len(table), f"{folder} has no results yet. Let the run finish a task first.")
+    notes = []
+    planned = max((session["planned"] for session in sessions), default=0)
+    if len(table) < planned or not sessions[-1]["finished"]:
+        notes.append(f"This run is unfinished: it has {len(table):,} rows, of at least {planned:,} planned.")
+    kind = settings["experiment"]
+    sections = importlib.import_module(f"gamut.benchmarks.{kind}.report").sections(table)
+    target = Path(path_text(folder), "report") if out is None else Path(path_text(out))
+    return write_report(target, _TITLES[kind], notes, sections, settings, sessions)

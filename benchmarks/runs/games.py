@@ -1,0 +1,175 @@
+"""The games that an experiment runs on: a suite, named distributions, or the user's files."""
+
+import functools
+import io
+import os
+import uuid
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gamut.core.errors import GamutError, require
+from gamut.core.files import PathLike, path_text
+from gamut.core.flags import Flags, command_text
+from gamut.core.game import Game, contents, detached, game_of
+from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
+from gamut.core.making import make
+from gamut.core.models import table_size
+from gamut.core.options import Options
+from gamut.library.manifest import MANIFEST, checksum, read_manifest
+from gamut.library.reading import read
+from gamut.library.sampling import Series
+from gamut.library.suite import build_suite, suite_definition
+from gamut.readers import read_game
+
+COLUMNS = {
+    "distribution": "TEXT",
+    "players": "INTEGER",
+    "actions": "TEXT",
+    "instance": "INTEGER",
+    "seed": "INTEGER",
+}
+"""What `Instance.row` gives, along with `command` and `source`."""
+
+_ENDINGS = (".nfg", ".gam", ".agg", ".game", ".npz", ".json", ".gz")
+
+
+class Instance(NamedTuple):
+    """One game, as a recipe, a file or a table. `identity` tells it from every other."""
+
+    identity: str
+    row: dict[str, Any]
+    tokens: tuple[str, ...] | None = None
+    file: str | bytes | None = None
+    """A path; or the file's bytes, for workers that share no disk with the run."""
+    game: Game | None = None
+
+
+_LAST: dict[str, Game] = {}
+
+
+def game_in(instance: Instance) -> Game:
+    """In a worker: the game, with its table. The last one is kept, since several tasks in a row share it."""
+    if instance.identity not in _LAST:
+        _LAST.clear()
+        if instance.tokens:
+            game = make(Options(Flags(instance.tokens))).game
+        elif isinstance(instance.file, bytes):
+            game = game_of(read_game(io.BytesIO(instance.file), DEFAULT_SIZE_LIMIT))
+        else:
+            game = instance.game or read(str(instance.file))
+        contents(game).table()
+        _LAST[instance.identity] = game
+    return _LAST[instance.identity]
+
+
+def instance_of(game: Game) -> Instance:
+    return Instance(uuid.uuid4().hex, size_columns(game.actions), game=detached(game))
+
+
+def size_columns(actions: Sequence[int]) -> dict[str, Any]:
+    return {"players": len(actions), "actions": ",".join(map(str, actions if len(set(actions)) > 1 else actions[:1]))}
+
+
+class Source(NamedTuple):
+    """One distribution at one size, or one file. `name` is what a run's rows know it by."""
+
+    name: str
+    instances: int
+    definition: str
+    """What must stay the same for as long as a run's folder uses the name."""
+    actions: tuple[int, ...]
+    row: dict[str, Any]
+    series: Series | None = None
+
+    def instance(self, index: int, remote: bool = False) -> Instance:
+        row = {**size_columns(self.actions), **self.row, "source": self.name, "instance": index}
+        if self.series is None:
+            return Instance(self.definition, row, file=_file_bytes(self.name) if remote else self.name)
+        tokens = tuple(self.series.recipe(index))
+        row |= {"seed": int(tokens[-1]), "command": command_text(tokens)}
+        return Instance(row["command"], row, tokens)
+
+
+@functools.lru_cache(1)
+def _file_bytes(path: str) -> bytes:
+    return Path(path).read_bytes()
+
+
+class Games(NamedTuple):
+    sources: list[Source]
+    seed: int
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"seed": self.seed, **{f"games {source.name}": source.definition for source in self.sources}}
+
+    def interleaved(self) -> Iterator[tuple[Source, int]]:
+        """Every source's first instance before any second, so that an unfinished run is a fair sample."""
+        for index in range(max(source.instances for source in self.sources)):
+            yield from ((source, index) for source in self.sources if index < source.instances)
+
+
+def as_list(value: Any) -> list[Any]:
+    return [] if value is None else list(value) if isinstance(value, (list, tuple, Iterator)) else [value]
+
+
+def choose_games(
+    suite: PathLike | None,
+    games: object,
+    size: object,
+    instances: int | None,
+    files: object,
+    seed: int | None,
+    normalize: tuple[float, float] = (0, 1),
+) -> Games:
+    require(
+        (suite is not None) + bool(as_list(games)) + bool(files := as_list(files)) == 1,
+        "Choose the games in exactly one way: --suite NAME, --games NAME ... with --size, or --files PATH ...",
+    )
+    require(size is None or games, "--size goes with --games. A suite or a file has its own sizes.")
+    if files:
+        require(instances is None, "--instances does not go with --files: each file is one game.")
+        require(seed is None or (type(seed) is int and seed >= 0), f"seed must be a whole number, not {seed!r}.")
+        found = {each.name: each for path in files for each in _file_sources(Path(path_text(path)))}
+        return Games(list(found.values()), seed or 0)
+    if suite is None:
+        definition = {"distributions": as_list(games), "sizes": as_list(size), "normalize": normalize}
+    else:
+        definition = suite_definition(path_text(suite))
+    built = build_suite(definition, instances=instances, seed=seed)
+    sources = []
+    for cell in built.cells:
+        check_size(
+            table_size(cell.actions), f"{cell.distribution}'s table", Options(Flags(cell.series.tokens)).size_limit
+        )
+        definition_text = " ".join(token for flag in Flags(cell.series.tokens).in_order() for token in flag)
+        row = {"distribution": cell.distribution}
+        sources.append(
+            Source(f"{cell.distribution} {cell.size}", built.instances, definition_text, cell.actions, row, cell.series)
+        )
+    return Games(sources, built.seed)
+
+
+def _file_sources(path: Path) -> Iterator[Source]:
+    """A file's distribution is that of its suite's manifest or its header, or else its own or its folder's name."""
+    named: dict[Path, str | None] = {path: None}
+    if (path / MANIFEST).is_file():
+        named = {path / name: entry.get("distribution") for name, entry in read_manifest(path).items()}
+    elif path.is_dir():
+        named = {file: None for file in sorted(path.rglob("*")) if file.suffix.lower() in _ENDINGS and file.is_file()}
+    require(named, f"{path} holds no game files. Their names must end in {', '.join(_ENDINGS)}.")
+    for file, distribution in named.items():
+        name = os.path.abspath(file)
+        if not name.isprintable():
+            raise GamutError(f"The name {name!r} is not printable text, which a run must store. Rename the file.")
+        game = read(file if str(file) != "-" else name)
+        check_size(table_size(game.actions), f"The table of {file}", DEFAULT_SIZE_LIMIT)
+        origin = contents(game).origin
+        header_names = origin and "-g" in origin.tokens and origin.tokens[origin.tokens.index("-g") + 1]
+        row = {
+            "distribution": distribution or header_names or path.absolute().name,
+            "seed": game.seed if (game.seed or 0) < 2**63 else None,
+            "command": game.command,
+        }
+        yield Source(name, 1, f"sha256 {checksum(file)}", game.actions, row)

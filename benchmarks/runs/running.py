@@ -1,0 +1,85 @@
+"""Doing what a run still lacks. Every experiment comes through here."""
+
+import contextlib
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from gamut.benchmarks.runs.environment import environment
+from gamut.benchmarks.runs.store import Layout, Row, Store, open_for_writing
+from gamut.core.errors import require
+from gamut.core.files import PathLike, path_text
+from gamut.library.pool import available_cores, run_locally
+from gamut.library.progress import progress_bar
+from gamut.library.workers import Worker
+
+Task = TypeVar("Task")
+
+
+class Plan(Protocol[Task]):
+    """What an experiment asks for. Its tasks are small plain data, since they may go to other machines."""
+
+    layout: Layout
+    settings: Mapping[str, Any]
+    total: int
+    """The number of rows planned."""
+
+    @property
+    def job(self) -> Callable[[Task, Worker], list[Row]]:
+        """A module-level function. It turns a failure of the code under test into rows, and does not raise."""
+
+    def done(self, store: Store) -> int:
+        """How many of the planned rows the store has."""
+
+    def missing(self, store: Store) -> Iterator[Task]:
+        """The tasks for the other rows, made one at a time."""
+
+
+class Where(NamedTuple):
+    jobs: int | None = None
+    scheduler: str | None = None
+    progress: bool = False
+
+    def checked(self) -> "Where":
+        require(self.jobs is None or (type(self.jobs) is int and self.jobs > 0), "jobs must be a positive integer.")
+        require(self.jobs is None or self.scheduler is None, "With a scheduler, its workers decide the jobs. Give one.")
+        return self
+
+    @property
+    def crowding(self) -> float:
+        """How many jobs share each core, at least 1. Limits on wall time must stretch by this much."""
+        return max((self.jobs or 1) / available_cores(), 1.0)
+
+
+@contextlib.contextmanager
+def run_folder(out: PathLike | None) -> Iterator[Path]:
+    """The folder that was named, or one that lasts only for the block."""
+    if out is not None:
+        yield Path(path_text(out))
+    else:
+        with tempfile.TemporaryDirectory(prefix="gamut-") as folder:
+            yield Path(folder)
+
+
+def execute(plan: Plan[Task], folder: Path, where: Where) -> int:
+    """Store each task's rows as it finishes, and return how many rows were new."""
+    with contextlib.ExitStack() as stack:
+        cluster = None
+        if where.scheduler is not None:
+            from gamut.benchmarks.runs.cluster import Cluster
+
+            cluster = stack.enter_context(contextlib.closing(Cluster(where.scheduler)))
+        store = stack.enter_context(open_for_writing(folder, plan.layout, plan.settings))
+        done = plan.done(store)
+        jobs = where.jobs or available_cores()
+        store.begin_session(environment() | (cluster.environment() if cluster else {"jobs": str(jobs)}), plan.total)
+        if done < plan.total:
+            tasks = plan.missing(store)
+            results = cluster.run(plan.job, tasks) if cluster else run_locally(plan.job, tasks, jobs)
+            with contextlib.closing(results), progress_bar(plan.total, "rows", done, where.progress) as bar:
+                for rows in results:
+                    store.add(rows)
+                    bar.update(len(rows))
+        store.end_session()
+        return plan.total - done

@@ -1,0 +1,1 @@
+"""Timing Nash solvers, and verifying what they return."""

@@ -1,0 +1,115 @@
+"""One solver on one game, under the rules of a benchmark, ending in one of the statuses."""
+
+import contextlib
+import math
+import tempfile
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from gamut.benchmarks.runs.games import Instance, size_columns
+from gamut.benchmarks.solvers import steps
+from gamut.benchmarks.solvers.algorithms import Answer
+from gamut.benchmarks.solvers.entrant import Entrant
+from gamut.benchmarks.solvers.steps import Solution
+from gamut.core.errors import GamutError, require
+from gamut.library.workers import CallFailed, Limits, Worker, most_memory
+
+Result = TypeVar("Result")
+
+DOMINANCE = ("none", "strict", "weak")
+STATUSES = ("solved", "timeout", "none", "wrong", "error", "crash", "memory", "unsupported")
+_LOADING_WALL_SECONDS = 1800
+
+
+class Rules(NamedTuple):
+    cap: float = 60.0
+    tolerance: float = 1e-6
+    memory: float | None = None
+    """Megabytes."""
+    dominance: str = "none"
+
+    def checked(self) -> "Rules":
+        for name in ("cap", "tolerance", *["memory"] * (self.memory is not None)):
+            value = getattr(self, name)
+            positive = isinstance(value, (int, float)) and 0 < value < math.inf
+            require(positive, f"{name} must be a positive number, not {value!r}.")
+        require(self.tolerance < 1, "The tolerance is a share of the payoff range, so it must be below 1.")
+        require(self.dominance in DOMINANCE, f"dominance must be none, strict or weak, not {self.dominance!r}.")
+        return self._replace(cap=float(self.cap), memory=self.memory and float(self.memory))
+
+
+class Attempt:
+    """`run` it once. `columns` then holds what a benchmark stores besides the solution."""
+
+    def __init__(self, entrant: Entrant, instance: Instance, seed: int, rules: Rules, crowding: float = 1.0) -> None:
+        self._entrant, self._instance, self._seed, self._rules, self._crowding = (
+            entrant,
+            instance,
+            seed,
+            rules,
+            crowding,
+        )
+        self._memory = 1e6 * rules.memory if rules.memory else most_memory()
+        self._spent: float | None = None
+        self.columns: dict[str, Any] = {"version": entrant.version}
+
+    def run(self, worker: Worker) -> Solution:
+        files = tempfile.TemporaryDirectory(prefix="gamut-") if self._entrant.program else contextlib.nullcontext("")
+        with files as folder:
+            try:
+                solution = self._steps(worker, folder)
+            except CallFailed as failure:
+                solution = Solution(failure.kind, detail=str(failure))
+            except GamutError as error:
+                solution = Solution("error", detail=str(error))
+        return solution._replace(cpu_seconds=self._rules.cap if solution.status == "timeout" else self._spent)
+
+    def _untimed(self, worker: Worker, step: Callable[..., Result], *arguments: Any) -> Result:
+        limits = Limits(wall_seconds=max(_LOADING_WALL_SECONDS, self._rules.cap), memory_bytes=self._memory)
+        try:
+            return worker.call(step, *arguments, limits=limits, keep_children=True)
+        except CallFailed as failure:
+            raise CallFailed(failure.kind, f"in the step '{step.__name__}', not the solve: {failure}") from None
+
+    def _timed(self, worker: Worker, step: Callable[..., tuple[Result, float]], *arguments: Any) -> Result:
+        self._spent = self._spent or 0.0
+        left = self._rules.cap - self._spent
+        # The backstop for a solver that sleeps leaves room for one that merely waits its turn for a core.
+        limits = Limits(left, (2 * left + 2) * self._crowding, self._memory)
+        try:
+            result, taken = worker.call(step, *arguments, limits=limits)
+        except CallFailed as failure:
+            self._spent += failure.cpu_seconds
+            raise
+        self._spent += taken
+        if taken > left:
+            raise CallFailed("timeout", f"answered only after {self._spent:.3g} s of CPU")
+        return result
+
+    def _steps(self, worker: Worker, folder: str) -> Solution:
+        rules, started = self._rules, time.perf_counter()
+        actions = self._untimed(worker, steps.make, self._instance)
+        self.columns |= size_columns(actions)
+        if not self._entrant.takes(len(actions)):
+            return Solution("unsupported", detail=f"this solver is for two players, not {len(actions)}")
+        # The worker now has the game, so its table or file need not travel with every call.
+        known, kept = self._instance._replace(game=None, file=None), None
+        if rules.dominance != "none":
+            kept = self._timed(worker, steps.reduce, known, rules.dominance == "strict")
+            self.columns |= {"dominance_seconds": self._spent, "actions_left": ",".join(str(len(own)) for own in kept)}
+        answer = Answer([np.ones(1)] * len(actions), 0, "dominance left one profile")
+        if kept is None or max(map(len, kept)) > 1:
+            self.columns["start"] = self._untimed(
+                worker, steps.load, self._entrant, known, kept, self._seed, rules.tolerance, folder
+            )
+            self.columns["setup_seconds"] = time.perf_counter() - started - (self._spent or 0.0)
+            answer = self._timed(worker, steps.solve)
+        if isinstance(answer.profile, list):
+            instance = known if worker.running else self._instance
+            solution = self._untimed(worker, steps.verify, instance, kept, answer.profile, rules.tolerance)
+        else:
+            solution = Solution("none" if answer.profile is None else "wrong", detail=answer.profile or "")
+        return solution._replace(steps=answer.steps, detail=solution.detail or answer.detail)

@@ -1,0 +1,67 @@
+"""The flags that the experiments share, so that each means the same in all of them."""
+
+import argparse
+import re
+import shlex
+from pathlib import Path
+from typing import Any
+
+from gamut.benchmarks.runs.games import Games, choose_games
+from gamut.benchmarks.runs.running import Plan, Where, execute
+from gamut.benchmarks.runs.store import open_for_reading
+from gamut.cli.console import say, warn
+from gamut.cli.parser import Parser, positive_integer
+from gamut.core.files import path_text
+
+_MEGABYTES = {"": 1, "k": 1e-3, "m": 1, "g": 1e3, "t": 1e6}
+
+
+def megabytes(text: str) -> float:
+    match = re.fullmatch(r"([0-9]+\.?[0-9]*) ?(?:([kmgt])(i?)b?)?", text.lower())
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not an amount of memory, such as 500 (megabytes) or 4G")
+    scale = _MEGABYTES[match[2] or ""]
+    return float(match[1]) * scale * (1.024 ** ("kmgt".index(match[2]) + 1) if match[3] else 1)
+
+
+def add_game_flags(parser: Parser) -> None:
+    group = parser.add_argument_group("games: a suite, distributions or files")
+    group.add_argument("--suite", metavar="NAME|FILE.toml", help="see 'gamut list suites'")
+    many: dict[str, Any] = {"nargs": "+", "action": "extend"}
+    group.add_argument("--games", **many, metavar="NAME", help="one distribution each, with unset parameters drawn")
+    group.add_argument("--size", **many, metavar="PLAYERSxACTIONS", help="the sizes of --games, such as 2x10")
+    group.add_argument("--instances", type=positive_integer, metavar="N", help="of each (default: the suite's, or 10)")
+    group.add_argument("--files", **many, metavar="PATH", help="game files, or folders of them")
+
+
+def add_run_flags(parser: Parser) -> None:
+    parser.add_argument("--out", required=True, metavar="DIR", help="the run's folder; the same command resumes it")
+    parser.add_argument("--seed", type=int, metavar="N", help="the base seed (default: the suite's, or 0)")
+    parser.add_jobs()
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers")
+
+
+def games_from(options: argparse.Namespace, normalize: tuple[float, float] = (0, 1)) -> Games:
+    chosen = options.suite, options.games, options.size, options.instances, options.files, options.seed
+    return choose_games(*chosen, normalize)
+
+
+def where_from(options: argparse.Namespace) -> Where:
+    where = Where(options.jobs, options.scheduler, progress=True).checked()
+    if where.crowding > 1:
+        warn("There are more jobs than cores, which makes timings noisier.")
+    return where
+
+
+def run_plan(plan: Plan[Any], options: argparse.Namespace, where: Where) -> int:
+    folder = Path(path_text(options.out))
+    say(f"{plan.total:,} rows are planned.")
+    try:
+        new = execute(plan, folder, where)
+    except KeyboardInterrupt:
+        say("The finished rows are safe, and the same command resumes.")
+        raise
+    with open_for_reading(folder) as store:
+        tally = ", ".join(f"{count:,} {status}" for status, count in store.tally("status").items())
+    say(f"Computed {new:,} new rows. {folder} holds: {tally}.\nNext: gamut report {shlex.quote(str(folder))}")
+    return 0
