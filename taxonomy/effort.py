@@ -17,8 +17,7 @@ class TooCostly(Exception):
 class Effort:
     """Finds dominated actions until the allowance, which is roughly in nanoseconds, runs out."""
 
-    def __init__(self, tolerances: list[float]) -> None:
-        self.tolerances = tolerances
+    def __init__(self) -> None:
         self.in_doubt = False
         """Whether some action may be dominated although it was not marked."""
         self._left = _ALLOWANCE
@@ -29,16 +28,15 @@ class Effort:
             raise TooCostly
 
     def dominated(self, rows: Floats, player: int, strict: bool, mixtures: bool) -> Bools:
-        tolerance = self.tolerances[player]
         self.spend(2 * rows.size + 50 * len(rows) ** 2)
-        found = dominated(rows, strict, tolerance)
+        found = dominated(rows, strict)
         if mixtures and len(rows) > 2:
             # A best reply is not strictly dominated, and a sole one is not dominated at all.
-            safe = best_replies(rows, 0, tolerance, strict=not strict).any(axis=1)
+            safe = best_replies(rows, 0, strict=not strict).any(axis=1)
             doubtful = np.flatnonzero(~found & ~safe).tolist()
             self.spend(len(doubtful) * (_A_PROGRAM + 1000 * rows.size))
             for row in doubtful:
-                answer = mixture_dominates(rows, row, strict, tolerance)
+                answer = mixture_dominates(rows, row, strict)
                 found[row] = bool(answer)
                 self.in_doubt |= answer is None
         return found

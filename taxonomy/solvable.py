@@ -11,7 +11,6 @@ import numpy as np
 
 from gamut.analysis.dominance import eliminate, restricted
 from gamut.analysis.pure import best_replies, by_action, pure_equilibria
-from gamut.analysis.tolerance import tie_tolerances
 from gamut.core.arrays import Floats
 from gamut.taxonomy.effort import Effort, TooCostly
 
@@ -19,29 +18,28 @@ Kept = tuple[tuple[int, ...], ...]
 
 
 def dominance_solvable(u: Floats) -> bool | None:
-    tolerances = tie_tolerances(u)
-    if _hopeless(u, tolerances):
+    if _hopeless(u):
         return False
-    effort = Effort(tolerances)
+    effort = Effort()
     try:
         for mixtures in (False, True):
             left, _ = eliminate(u, functools.partial(effort.dominated, strict=False, mixtures=mixtures))
-            if _settled(left, tolerances):
+            if _settled(left):
                 return True
         return _some_order_settles(u, effort) or (None if effort.in_doubt else False)
     except TooCostly:
         return None
 
 
-def _settled(u: Floats, tolerances: list[float]) -> bool:
-    return all(np.ptp(own) <= tolerance for own, tolerance in zip(u, tolerances, strict=True))
+def _settled(u: Floats) -> bool:
+    return not any(np.ptp(own) for own in u)
 
 
-def _hopeless(u: Floats, tolerances: list[float]) -> bool:
+def _hopeless(u: Floats) -> bool:
     """What survives is an equilibrium; and actions that are sole best replies to each other's profiles all survive."""
-    if not pure_equilibria(u, tolerances).any():
+    if not pure_equilibria(u).any():
         return True
-    sole = np.array([best_replies(own, player, tolerances[player], strict=True) for player, own in enumerate(u)])
+    sole = np.array([best_replies(own, player, strict=True) for player, own in enumerate(u)])
     while sole.size:
         before = sole.shape
         for player in range(len(u)):
@@ -63,9 +61,9 @@ def _some_order_settles(u: Floats, effort: Effort) -> bool:
             continue
         left = restricted(u, [np.array(actions) for actions in kept])
         effort.spend(20 * left.size + 1e5)
-        if _settled(left, effort.tolerances):
+        if _settled(left):
             return True
-        if not _hopeless(left, effort.tolerances):
+        if not _hopeless(left):
             pending.append(_next_games(left, kept, seen, effort))
     return False
 

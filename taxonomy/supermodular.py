@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from gamut.analysis.tolerance import identity_tolerance
+from gamut.analysis.tolerance import Identities, cross_differences
 from gamut.core.arrays import Floats, Ints
 
 _MOST_DIFFERENCES = 3e7
@@ -20,27 +20,28 @@ _SAMPLE = 12
 
 
 def supermodular(u: Floats) -> bool | None:
-    actions, tolerances = u.shape[1:], [identity_tolerance(own) for own in u]
+    actions, identities = u.shape[1:], Identities(u)
     pair_counts = [math.comb(count, 2) for count in actions]
     pairs = list(itertools.combinations(range(len(u)), 2))
     work = sum(pair_counts[i] * pair_counts[j] * u[0].size // (actions[i] * actions[j]) for i, j in pairs)
     if work <= _MOST_DIFFERENCES and max(actions) <= 40:
-        return _by_pairs_of_actions(u, tolerances)
-    if _in_given_or_reversed_order(u, tolerances):
+        return _by_pairs_of_actions(u, identities)
+    if _in_given_or_reversed_order(u, identities):
         return True
     # Whatever refutes a part of the game refutes the whole.
     part = u[(slice(None), *(slice(None, None, max(count // _SAMPLE, 1)) for count in actions))]
     part = part[(slice(None), *(slice(None if player < 3 else 1) for player in range(len(u))))]
-    return False if _by_pairs_of_actions(part, tolerances) is False else None
+    return False if _by_pairs_of_actions(part, identities) is False else None
 
 
-def _in_given_or_reversed_order(u: Floats, tolerances: list[float]) -> bool:
+def _in_given_or_reversed_order(u: Floats, identities: Identities) -> bool:
     """With these orders only, neighbouring actions suffice, and each player is one thing to flip."""
     ties = []
     for i, j in itertools.permutations(range(len(u)), 2):
         if u.shape[i + 1] > 1 < u.shape[j + 1]:
-            cross = np.diff(np.diff(u[i], axis=i), axis=j)
-            rises, falls = cross.max() > tolerances[i], cross.min() < -tolerances[i]
+            cross, magnitude = cross_differences(u[i], np.abs(u[i]), i, j)
+            allowance = identities.allowance(magnitude)
+            rises, falls = (cross > allowance).any(), (cross < -allowance).any()
             if rises and falls:
                 return False
             if rises or falls:
@@ -60,7 +61,7 @@ def _groups(count: int, ties: Ints) -> Ints | None:
     return None if (groups[0] == groups[1]).any() else groups
 
 
-def _by_pairs_of_actions(u: Floats, tolerances: list[float]) -> bool | None:
+def _by_pairs_of_actions(u: Floats, identities: Identities) -> bool | None:
     pairs = [np.triu_indices(count, 1) for count in u.shape[1:]]
     starts = np.cumsum([0, *(len(lower) for lower, _ in pairs)])
     ties = [np.empty((0, 3), dtype=np.int64)]
@@ -68,7 +69,9 @@ def _by_pairs_of_actions(u: Floats, tolerances: list[float]) -> bool | None:
         own = np.moveaxis(u[i], (i, j), (0, 1)).reshape(u.shape[i + 1], u.shape[j + 1], -1)
         steps = own[pairs[i][1]] - own[pairs[i][0]]
         cross = steps[:, pairs[j][1]] - steps[:, pairs[j][0]]
-        rises, falls = cross.max(axis=2) > tolerances[i], cross.min(axis=2) < -tolerances[i]
+        sizes = np.abs(own[pairs[i][1]]) + np.abs(own[pairs[i][0]])
+        allowance = identities.allowance(sizes[:, pairs[j][1]] + sizes[:, pairs[j][0]])
+        rises, falls = (cross > allowance).any(axis=2), (cross < -allowance).any(axis=2)
         if (rises & falls).any():
             return False
         x, y = np.nonzero(rises | falls)

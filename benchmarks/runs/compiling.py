@@ -10,9 +10,18 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 numba = optional("numba", "This benchmark")
 
 
-def compiled(function: Kernel) -> Kernel:
-    """Division follows NumPy's rules, which need no test for zero and so let loops use vector instructions."""
-    try:
-        return cast(Kernel, numba.njit(function, cache=True, error_model="numpy"))
-    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
-        return cast(Kernel, numba.njit(function, error_model="numpy"))
+def _compiler(**options: Any) -> Callable[[Kernel], Kernel]:
+    def decorate(function: Kernel) -> Kernel:
+        # Division follows NumPy's rules, which need no test for zero and so let loops use vector instructions.
+        try:
+            return cast(Kernel, numba.njit(function, cache=True, error_model="numpy", **options))
+        except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
+            return cast(Kernel, numba.njit(function, error_model="numpy", **options))
+
+    return decorate
+
+
+compiled = _compiler()
+inlined = _compiler(inline="always")
+reassociated = _compiler(fastmath={"reassoc", "contract"})
+"""For long sums of products, which use vector instructions only if their terms may be regrouped."""

@@ -63,6 +63,8 @@ def entrant_for(given: object, local: bool = True) -> Entrant:
 def _warm_up(name: str) -> None:
     """Solve a small game once, so that no import, compilation or cache load falls into a timing."""
     declared = SOLVERS[name]
+    for other in declared.uses:
+        _warm_up(other)
     pennies = np.array([[[1.0, 0.0], [0.0, 1.0]], [[0.0, 1.0], [1.0, 0.0]]])
     declared.load(Problem(pennies, 0, 1e-6, {param.name: param.default for param in declared.params})).solve()
 

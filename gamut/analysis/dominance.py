@@ -14,7 +14,7 @@ Finder = Callable[[Floats, int], Bools]
 """Given a player's rows (see `by_action`) and the player, marks the rows to remove."""
 
 
-def dominated(rows: Floats, strict: bool, tolerance: float = 0.0) -> Bools:
+def dominated(rows: Floats, strict: bool) -> Bools:
     """The rows that another single row dominates."""
     count, columns = rows.shape
     found = np.zeros(count, dtype=bool)
@@ -23,7 +23,7 @@ def dominated(rows: Floats, strict: bool, tolerance: float = 0.0) -> Bools:
     order = np.random.default_rng(0).permutation(columns)
     for first in range(0, count, max(_BLOCK // count, 1)):
         some = slice(first, first + max(_BLOCK // count, 1))
-        losers, winners = np.nonzero(totals[some, None] <= totals + columns * tolerance)
+        losers, winners = np.nonzero(totals[some, None] <= totals)
         losers += first
         losers, winners = losers[losers != winners], winners[losers != winners]
         ahead = np.zeros(len(losers), dtype=bool)
@@ -32,19 +32,18 @@ def dominated(rows: Floats, strict: bool, tolerance: float = 0.0) -> Bools:
             block = rows[:, order[start : start + min(start + 4, max(_BLOCK // len(losers), 1))]]
             start += block.shape[1]
             lead = block[winners] - block[losers]
-            alive = (lead > tolerance if strict else lead >= -tolerance).all(axis=1)
-            ahead = (ahead | (lead > tolerance).any(axis=1))[alive]
+            alive = (lead > 0 if strict else lead >= 0).all(axis=1)
+            ahead = (ahead | (lead > 0).any(axis=1))[alive]
             losers, winners = losers[alive], winners[alive]
         found[losers[ahead]] = True
     return found
 
 
-def mixture_dominates(rows: Floats, row: int, strict: bool, tolerance: float) -> bool | None:
+def mixture_dominates(rows: Floats, row: int, strict: bool) -> bool | None:
     """Whether some mixture of the other rows dominates this one. None if the linear program leaves a doubt."""
     from scipy.optimize import linprog
 
     leads = np.delete(rows, row, axis=0) - rows[row]
-    leads[np.abs(leads) <= tolerance] = 0
     # Scaling a column changes no dominance, and keeps a steep game within the solver's own tolerances.
     sizes = np.abs(leads).max(axis=0)
     leads /= np.where(sizes > 0, sizes, 1)

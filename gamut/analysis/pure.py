@@ -9,18 +9,18 @@ from gamut.core.arrays import Bools, Floats
 Array = TypeVar("Array", Floats, Bools)
 
 
-def best_replies(own: Floats, player: int, tolerance: float = 0.0, strict: bool = False) -> Bools:
+def best_replies(own: Floats, player: int, strict: bool = False) -> Bools:
     """The profiles at which the player's action is a best reply or, if `strict`, the only one."""
-    best: Bools = own >= own.max(axis=player, keepdims=True) - tolerance
+    best: Bools = own == own.max(axis=player, keepdims=True)
     if strict:
         best &= best.sum(axis=player, keepdims=True) == 1
     return best
 
 
-def pure_equilibria(u: Floats, tolerances: list[float], strict: bool = False) -> Bools:
+def pure_equilibria(u: Floats, strict: bool = False) -> Bools:
     stable = np.ones(u.shape[1:], dtype=bool)
     for player, own in enumerate(u):
-        stable &= best_replies(own, player, tolerances[player], strict)
+        stable &= best_replies(own, player, strict)
     return stable
 
 

@@ -36,6 +36,8 @@ def write_batch(options: Options, outputter: Outputter) -> int:
                 raise GamutError(f"{where * bool(index)}{error}") from None
             warnings |= dict.fromkeys(made.warnings)
             bar.update()
+    if os.path.exists(os.path.join(folder, file_name(stem, outputter.ending or ".game", options.count))):
+        warn(f"{folder} also holds games of an earlier batch, numbered from {options.count}. Remove them.")
     for message in warnings:
         warn(message)
     say(f"Wrote {options.count} game{'s' * (options.count > 1)} to {folder} ({outputter.name})")

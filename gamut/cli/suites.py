@@ -8,8 +8,8 @@ from gamut.core.errors import GamutError, require
 from gamut.core.files import path_text
 from gamut.library import manifest
 from gamut.library.pool import available_cores
-from gamut.library.suite import build_suite, suite_definition
-from gamut.library.suite_writing import describe, write_suite
+from gamut.library.suite import Suite, build_suite, suite_definition
+from gamut.library.suite_writing import describe, plan_to_verify, write_suite
 
 _MOST_FAULTS = 20
 
@@ -31,10 +31,15 @@ def run(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     require(options.out is not None or options.dry_run, "Name the folder with --out DIR.")
     require(options.suite or options.verify, "Name a suite, or a .toml file. 'gamut list suites' shows the names.")
-    definition = suite_definition(options.suite) if options.suite else {}
+    overrides = {"instances": options.instances, "seed": options.seed, "format": options.format}
+    if not options.suite:
+        require(set(overrides.values()) == {None}, "To verify against --instances, --seed or --format, name the suite.")
+        return _verify(Path(path_text(options.out)), None)
+    definition = suite_definition(options.suite)
     if options.verify:
-        return _verify(Path(path_text(options.out)))
-    suite = build_suite(definition, instances=options.instances, seed=options.seed, format=options.format)
+        # The folder knows how many instances it was asked for.
+        return _verify(Path(path_text(options.out)), build_suite({**definition, "instances": 1}, **overrides))
+    suite = build_suite(definition, **overrides)
     (print if options.dry_run else say)(describe(suite))
     if options.dry_run:
         return 0
@@ -50,8 +55,10 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
-def _verify(folder: Path) -> int:
-    checked = list(manifest.faults(folder))
+def _verify(folder: Path, suite: Suite | None) -> int:
+    checked = list(manifest.faults(folder, plan_to_verify(folder, suite)))
+    if strays := manifest.strays(folder):
+        warn(f"{len(strays):,} files are not in the manifest, such as {strays[0]}.")
     faults = list(filter(None, checked))
     for fault in faults[:_MOST_FAULTS] + ["..."] * (len(faults) > _MOST_FAULTS):
         print(fault)

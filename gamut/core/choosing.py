@@ -34,7 +34,7 @@ def choose(run: Run, options: Options) -> Choice:
         return Choice(first, first, True, {}, [])
     common = sorted(set(GAMES.members(first)).intersection(*map(GAMES.members, others)))
     if not common:
-        raise GamutError(f"{listing(names)} have no game in common. 'gamut -helpgame NAME' lists a set's members.")
+        raise GamutError(f"{listing(names)} have no generator in common. 'gamut -helpgame NAME' lists a set's members.")
     guarantees = [name for name in names if name in GUARANTEES]
     candidates = _fitting(common, names, guarantees, options) if guarantees else {name: {} for name in common}
     run.random_params |= bool(guarantees)
@@ -80,7 +80,5 @@ def confirm_guarantees(choice: Choice, p: Settings, options: Options, game: Game
         holds = GUARANTEES[name].test(game)
         if not holds:
             verdict = "cannot be confirmed to lie" if holds is None else "no longer lies"
-            cure = (
-                "Raise -int_mult, or keep real payoffs." if options.multiplier and holds is False else "Leave that out."
-            )
+            cure = "Leave that out, or add to -g a member that it does not break."
             raise GamutError(f"With {listing(causes)}, this {choice.name} {verdict} in {name}. {cure}")

@@ -8,9 +8,10 @@ import numpy as np
 
 from gamut.core.errors import GamutError, require
 from gamut.core.extras import optional
-from gamut.core.game import Game, contents
+from gamut.core.game import Game, contents, game_of
 from gamut.core.labels import default_player_names
 from gamut.outputters.solver_formats import gambit
+from gamut.readers.header import described
 
 
 def is_version_16(pygambit: Any) -> bool:
@@ -29,6 +30,7 @@ def to_gambit(game: Game) -> Any:
         for number, player in enumerate(made.players):
             _relabel(list(player.strategies), game.action_names[number] if game.action_names else ())
         _relabel(list(made.players), game.player_names or default_player_names(game.players))
+        made.description = held.labels.comment
         return made
     except GamutError:
         raise
@@ -54,4 +56,6 @@ def from_gambit(game: Any) -> Game:
         players = list(game.players)
         actions = [list(game.get_strategies(player)) for player in players]
     payoffs = [np.array(own, dtype=np.float64) for own in game.to_arrays()]
-    return Game(payoffs, title=game.title, player_names=players, action_names=actions)
+    held = contents(Game(payoffs, player_names=players, action_names=actions))
+    labels = held.labels._replace(comment=game.description)
+    return game_of(described(held.model, game.title, False, held.size_limit, labels))

@@ -74,10 +74,9 @@ def write_manifest(folder: Path, entries: Iterable[Entry]) -> None:
         file.writelines(map(manifest_line, sorted(entries, key=lambda entry: entry["file"])))
 
 
-def faults(folder: Path) -> Iterator[str | None]:
+def faults(folder: Path, plan: Plan) -> Iterator[str | None]:
     """For each game that belongs in the folder, what is wrong with it, or None."""
-    plan, entries = read_plan(folder), read_manifest(folder)
-    require(plan, f"{folder} holds no suite: it has no {PLAN}. Check the folder's name.")
+    entries = read_manifest(folder)
     planned = (file_name(stem, cell["ending"], i) for stem, cell in plan.items() for i in range(cell["instances"]))
     for name in dict.fromkeys([*planned, *entries]):
         if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
@@ -88,3 +87,10 @@ def faults(folder: Path) -> Iterator[str | None]:
             yield f"{name}: missing"
         else:
             yield None if checksum(folder / name) == entries[name]["sha256"] else f"{name}: changed"
+
+
+def strays(folder: Path) -> list[str]:
+    """Files among the games that the manifest does not know, which a glob would take for some of them."""
+    entries = read_manifest(folder)
+    found = (path.relative_to(folder).as_posix() for path in folder.glob("*/[!.]*"))
+    return sorted(name for name in found if name not in entries)

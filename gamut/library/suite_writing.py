@@ -63,18 +63,34 @@ def describe(suite: Suite) -> str:
     return f"{len(suite.cells) * suite.instances:,} games as {outputter.name}: up to about {bytes_text(size)} on disk"
 
 
-def _merged_plan(folder: Path, suite: Suite, ending: str) -> Plan:
+def _merged_plan(folder: Path, suite: Suite, ending: str, entries: dict[str, Entry]) -> Plan:
     plan = manifest.read_plan(folder)
     for cell in suite.cells:
         new = {"ending": ending, "instances": suite.instances, "command": command_text(cell.series.recipe(0))}
         old = plan.get(_stem(cell), new)
+        # The manifest is asked too, in case the plan was lost.
+        made = (entries.get(manifest.file_name(_stem(cell), ending, index)) for index in range(suite.instances))
+        first = next(filter(None, made), None) if entries else None
         require(
-            old["ending"] == ending and _same_game(old["command"], new["command"]),
+            old["ending"] == ending
+            and _same_game(old["command"], new["command"])
+            and (not first or _same_game(first["command"], command_text(cell.series.recipe(first.get("instance", 0))))),
             f"{folder} already holds {cell.distribution} at {cell.size} with another seed, format or parameters. "
             "Use the same settings, or another folder.",
         )
         plan[_stem(cell)] = old | {"instances": max(old["instances"], suite.instances)}
     return plan
+
+
+def plan_to_verify(folder: Path, suite: Suite | None) -> Plan:
+    """What the folder says belongs in it and, if a suite is named, all of that suite too."""
+    plan = manifest.read_plan(folder)
+    require(plan, f"{folder} holds no suite: it has no {manifest.PLAN}. Check the folder's name.")
+    if suite is None:
+        return plan
+    return _merged_plan(
+        folder, suite, choose_outputter("", suite.format).ending or ".game", manifest.read_manifest(folder)
+    )
 
 
 def _same_game(first: object, second: object) -> bool:
@@ -89,13 +105,16 @@ def _tasks(folder: Path, suite: Suite, outputter: Outputter, entries: dict[str, 
             yield _Task(folder, cell.series.recipe(index), outputter.name, entry)
 
 
-def _write_one(task: _Task) -> tuple[Entry | None, list[str]]:
-    """The game's entry, or None if its file was already right; and any warnings."""
+def _write_one(task: _Task) -> tuple[Entry | None, list[str]] | str:
+    """The game's entry, or None if its file was already right, and any warnings; or why it cannot be made."""
     path = task.folder / task.entry["file"]
     if "sha256" in task.entry and manifest.checksum(path) == task.entry["sha256"]:
         return None, []
-    game, _, warnings = make(Options(Flags(task.recipe)))
-    properties = classify(game)
+    try:
+        game, _, warnings = make(Options(Flags(task.recipe)))
+        properties = classify(game)
+    except GamutError as error:
+        return f"{task.entry['file']}: {error}"
     write(game, path, task.outputter)
     details: Entry = {"generator": game.generator, "players": game.players, "actions": game.actions, "seed": game.seed}
     details |= {"command": game.command, "sha256": manifest.checksum(path), "properties": properties}
@@ -105,9 +124,7 @@ def _write_one(task: _Task) -> tuple[Entry | None, list[str]]:
 def _job(task: _Task, worker: Worker) -> tuple[Entry | None, list[str]] | str:
     try:
         return worker.call(_write_one, task)
-    except (GamutError, CallFailed) as error:
-        if str(error).startswith("Cannot write"):
-            raise
+    except CallFailed as error:
         return f"{task.entry['file']}: {error}"
 
 
@@ -115,7 +132,8 @@ def write_suite(suite: Suite, folder: Path, jobs: int) -> Outcome:
     """A game that cannot be made is reported, and the rest go on; a file that cannot be written stops the work."""
     outputter = choose_outputter("", suite.format)
     with sole_writer(folder):
-        plan, entries = _merged_plan(folder, suite, outputter.ending or ".game"), manifest.read_manifest(folder)
+        entries = manifest.read_manifest(folder)
+        plan = _merged_plan(folder, suite, outputter.ending or ".game", entries)
         _require_space(folder, suite, outputter, entries)
         for place in {folder, *(folder / cell.size for cell in suite.cells)}:
             make_folder(place)

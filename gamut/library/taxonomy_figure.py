@@ -50,7 +50,7 @@ def taxonomy_figure() -> Figure:
         top = max(feet[name][1] for name in row) + _ROW_GAP
     height = top - _ROW_GAP + _MARGIN
     legend = [
-        Patch(color=_SET_COLOUR, label="A verified set; arrows lead to its subsets"),
+        Patch(color=_SET_COLOUR, label="The set Verified-NAME; arrows lead to its subsets"),
         Patch(color=_GENERATOR_COLOUR, label="Its generators, beside those of its subsets"),
         Patch(color="none", label="(2p): with two players only"),
     ]

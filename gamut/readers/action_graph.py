@@ -10,7 +10,7 @@ from gamut.core.arrays import Floats, Ints
 from gamut.core.game import Contents
 from gamut.core.limits import check_size
 from gamut.readers.action_graph_model import ActionGraph, Node, Rule, Scope
-from gamut.readers.header import described, uncommented
+from gamut.readers.header import uncommented
 from gamut.readers.scanner import Scanner, numbers
 
 _SPACE_OR_COMMENT = re.compile(rb"(?:\s++|#[^\r\n]*+)*+")
@@ -141,4 +141,4 @@ def read_agg(scanner: Scanner) -> Contents:
         nodes.append(Node(scopes[key], scopes[key].keys(reachable), payoffs))
     if scanner.peek():
         raise scanner.unexpected(f"the end of the file after the payoffs of {action_nodes} action nodes")
-    return described(ActionGraph(action_sets, nodes), header, scanner.only_integers, scanner.size_limit)
+    return scanner.finished(ActionGraph(action_sets, nodes), header)

@@ -63,9 +63,12 @@ def _place(position: int, shape: list[int]) -> str:
 
 
 def read_json(text: str, size_limit: int) -> Contents:
-    parsed = _parsed(text)
-    fields = parsed if isinstance(parsed, dict) else {"payoffs": parsed}
-    require("payoffs" in fields, 'The JSON has no "payoffs": nested lists indexed [player][a1]...[an].')
+    fields = _parsed(text)
+    # A bare list is refused: at 2 x 2 it could as well be a matrix of payoff pairs.
+    require(
+        isinstance(fields, dict) and "payoffs" in fields,
+        'The JSON must be an object with "payoffs": nested lists indexed [player][a1]...[an].',
+    )
     _require_regular(fields["payoffs"])
     return _game(fields["payoffs"], fields, size_limit)
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import warnings
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -10,11 +9,9 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.display import size_text
-from gamut.core.errors import GamutWarning
 from gamut.core.game import Contents
 from gamut.core.labels import Labels
 from gamut.core.models import Table, table_size
-from gamut.readers.header import described
 from gamut.readers.scanner import Scanner
 
 Item = TypeVar("Item")
@@ -52,11 +49,7 @@ def read_nfg(scanner: Scanner) -> Contents:
         if rule >= 0:
             _check_second_half(scanner, Table(actions, payoffs))
     labels = Labels.checked(actions, players, names, comment)
-    game = described(Table(actions, payoffs), title, scanner.only_integers, scanner.size_limit, labels)
-    if game.origin and scanner.data[-1:].isdigit():
-        message = "The file lacks the line end that GAMUT writes, so its last payoff may be cut short."
-        warnings.warn(f"{message} 'gamut regen' checks it.", GamutWarning, stacklevel=4)
-    return game
+    return scanner.finished(Table(actions, payoffs), title, labels)
 
 
 def _payoff_list(scanner: Scanner, actions: tuple[int, ...], end: int | None = None) -> Floats:
@@ -97,7 +90,7 @@ def _gam_table(scanner: Scanner) -> Table:
 
 def read_gam(scanner: Scanner) -> Contents:
     table = _gam_table(scanner)
-    return described(table, "", scanner.only_integers, scanner.size_limit)
+    return scanner.finished(table, "")
 
 
 def _check_second_half(scanner: Scanner, first: Table) -> None:

@@ -15,10 +15,10 @@ from gamut.core.parameters import number_or_text
 
 _BANNER = re.compile(r"\AGenerated\sby\s(GAMUT|gamut-games)\s\S+[ \t]*(\n|\Z)")
 _RECIPE = re.compile(
-    r"^Random\sseed:[ \t]*([0-9]{1,19})\s*^Cmd\sLine:[ \t]*(.*?)\s*^Players:.*?^Actions:[^\n]*(.*)",
+    r"^[ \t]*Random\sseed:[ \t]*([0-9]{1,19})\s*Cmd\sLine:[ \t]*(.*?)\s*^[ \t]*Players:.*?^[ \t]*Actions:[^\n]*(.*)",
     re.MULTILINE | re.DOTALL,
 )
-_LINE = re.compile(r"^(\w+):[ \t]+(.*?)[ \t]*$", re.MULTILINE)
+_LINE = re.compile(r"^[ \t]*(\w+):[ \t]+(.*?)[ \t]*$", re.MULTILINE)
 
 
 def uncommented(comments: str) -> str:

@@ -12,7 +12,7 @@ from gamut.core.errors import GamutError
 from gamut.core.game import Contents
 from gamut.core.limits import count_text
 from gamut.core.models import Table
-from gamut.readers.header import described, stated_actions, uncommented
+from gamut.readers.header import stated_actions, uncommented
 from gamut.readers.scanner import Scanner, numbers
 
 _LINE_END = re.compile(rb"[\r\n]")
@@ -87,7 +87,7 @@ def read_simple(scanner: Scanner, comments: str) -> Contents:
     if np.isnan(table[:, 0]).any():
         missing = int(np.isnan(table[:, 0]).argmax()) // strides % actions + 1
         raise GamutError(f"The profile {missing} is missing, and another is listed twice.")
-    return described(Table(actions, table), header, scanner.only_integers, scanner.size_limit)
+    return scanner.finished(Table(actions, table), header)
 
 
 def read_two_player(scanner: Scanner, comments: str) -> Contents:
@@ -109,4 +109,4 @@ def read_two_player(scanner: Scanner, comments: str) -> Contents:
         raise scanner.error(problem, len(scanner.data))
     scanner.table_of(actions)
     table = np.ascontiguousarray(np.array(rows).reshape(*actions, 2).swapaxes(0, 1))
-    return described(Table(actions, table), header, scanner.only_integers, scanner.size_limit)
+    return scanner.finished(Table(actions, table), header)

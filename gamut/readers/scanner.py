@@ -2,15 +2,19 @@
 
 import math
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import orjson
 
 from gamut.core.arrays import Floats
-from gamut.core.errors import GamutError
+from gamut.core.errors import GamutError, GamutWarning
+from gamut.core.game import Contents
+from gamut.core.labels import Labels
 from gamut.core.limits import check_size, count_text
-from gamut.core.models import table_size
+from gamut.core.models import Model, Table, table_size
+from gamut.readers.header import described
 
 _BLOCK = 1 << 17
 _SPACE = re.compile(rb"\s*+")
@@ -60,7 +64,7 @@ class Scanner:
         try:
             decoded = text.decode()
         except UnicodeDecodeError:
-            decoded = text.decode("latin-1")
+            decoded = text.decode("cp1252", errors="replace")  # Latin-1, as Windows extends it.
         return re.sub(r"\r\n?", "\n", decoded)
 
     def error(self, problem: str, position: int | None = None) -> GamutError:
@@ -161,6 +165,17 @@ class Scanner:
             cure = "It may be cut short" if found < count else "Correct the size, or remove the extra numbers from here"
             raise self.error(f"{what} needs {count_text(count)} numbers, but the file has {found:,}. {cure}", excess)
         return values
+
+    def finished(self, model: Model, header: str, labels: Labels | None = None) -> Contents:
+        """The game that was read, with warnings for what may have been lost without an error."""
+        game = described(model, header, self.only_integers, self.size_limit, labels)
+        if game.origin and self.data[-1:].isdigit():
+            message = "The file lacks the line end that GAMUT writes, so its last payoff may be cut short."
+            warnings.warn(f"{message} 'gamut regen' checks it.", GamutWarning, stacklevel=5)
+        # A generated game's large integers came from doubles, and so lose nothing.
+        if game.integer and not game.origin and isinstance(model, Table) and np.abs(game.table()).max() >= 2**53:
+            warnings.warn("Integers beyond 2^53 were rounded to the nearest double.", GamutWarning, stacklevel=5)
+        return game
 
     def _token(self, block: bytes, index: int) -> tuple[int, str]:
         match = next(match for position, match in enumerate(_TOKEN.finditer(block)) if position == index)

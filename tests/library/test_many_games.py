@@ -54,6 +54,7 @@ def test_count_writes_the_sampled_games_and_each_header_remakes_one(cli, tmp_pat
     written = sorted((tmp_path / "a" / "b").iterdir())
     assert [file.name for file in written] == [f"RandomGame-000{index}.nfg" for index in range(3)]
     assert list(map(gamut.read, written)) == list(gamut.sample("RandomGame", 3, players=2, actions=3, seed=5))
+    assert "earlier batch" in cli("-g RandomGame -players 2 -actions 3 -count 1 -dir a/b -output GambitOutput")[2]
     line = written[1].read_text().split("Cmd Line:\t")[1].split("\n")[0]
     assert cli(line, "-f", "again")[0] == 0 and gamut.read("again") == gamut.read(written[1])
 
@@ -81,6 +82,9 @@ def test_a_suite_is_written_verified_repaired_and_extended(cli, tmp_path):
     assert "Wrote 5 games" in cli("suite s.toml --out a --instances 4")[2]
     assert cli("suite s.toml --out a --verify")[:2] == (0, "All 20 games match the manifest.\n")
     assert all("another seed" in cli(f"suite s.toml --out a {flag}")[2] for flag in ("--seed 1", "--format gam"))
+    assert all(cli(f"suite {other} --out a --verify")[0] == 1 for other in ("quick", "s.toml --instances 5"))
+    (tmp_path / "a/suite.json").unlink()
+    assert "another seed" in cli("suite s.toml --out a --seed 1")[2]
     with sole_writer(tmp_path / "a"):
         assert "Another process" in cli("suite s.toml --out a")[2]
 

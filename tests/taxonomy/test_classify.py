@@ -90,3 +90,19 @@ def test_every_generator_can_be_classified(name):
     for seed in scattered_seeds(2):
         found = gamut.classify(gamut.generate(name, **size, random_params=True, seed=seed))
         assert found["PureNash"] != found["NoPureNash"] and set(map(type, found.values())) <= {bool, type(None)}
+
+
+def test_a_huge_payoff_hides_nothing():
+    for huge in (-1e10, -1e30):
+        pennies = np.array([[[1, -1], [-1, 1], [huge] * 2], [[-1, 1], [1, -1], [huge] * 2]])
+        found = gamut.classify(gamut.Game(pennies))
+        assert found["NoPureNash"] and not (found["CommonPayoff"] or found["ExactPotential"] or found["Supermodular"])
+    steep = gamut.classify(gamut.generate("CournotDuopoly", actions=40, random_params=True, seed=428710919))
+    assert steep["StrictNash"] and steep["UniqueNash"]
+    assert not gamut.classify(gamut.generate("CournotDuopoly", actions=20, random_params=True, seed=171860001))[
+        "Symmetric"
+    ]
+
+
+def test_payoffs_that_differ_by_rounding_tie():
+    assert not gamut.classify(gamut.Game([[[0.1 + 0.2], [0.3]], [[0], [0]]]))["StrictNash"]

@@ -46,9 +46,13 @@ def test_intersections_have_both_properties():
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("Verified-PureNash Verified-NoPureNash", "no game in common"),
+        ("Verified-PureNash Verified-NoPureNash", "no generator in common"),
         ("Verified-Symmetric -players 2 -actions 2 3", "2 x 3 actions"),
         ("Verified-ConstantSum Verified-NoPureNash -players 3", "at 3 players"),
+        (
+            "Verified-ConstantSum RandomConstantSumGame -players 3 -actions 3 -int_payoffs -int_mult 100000000",
+            "rounding",
+        ),
         ("Verified-PureNash -actions 1", "two or more actions"),
         ("Verified-DominanceSolvable TravelersDilemma -reward 1", "-reward, this TravelersDilemma no longer lies"),
         ("Verified-StrictNash Chicken -normalize -min_payoff 0 -max_payoff .1 -int_payoffs -int_mult 1", "rounding"),

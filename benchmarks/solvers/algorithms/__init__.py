@@ -1,5 +1,6 @@
 """The built-in solvers. A module here is found without being listed, and imports its library only when it loads."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -23,7 +24,8 @@ class Problem(NamedTuple):
 
     def split(self, vector: Floats) -> list[Floats]:
         """One number for each action of each player, cut into the players' parts."""
-        return np.split(vector, np.cumsum(self.actions)[:-1])
+        ends = list(itertools.accumulate(self.actions))
+        return [vector[end - count : end] for end, count in zip(ends, self.actions, strict=True)]
 
     def rays(self) -> "Callable[[], Floats]":
         """A source of random unit vectors. With one seed, every solver gets the same ones."""
@@ -61,6 +63,8 @@ class Solver(NamedTuple):
     package: str
     two_players: bool = False
     params: Sequence[Parameter] = ()
+    uses: Sequence[str] = ()
+    """Other solvers that it may call, and that must be warmed up with it."""
 
 
 SOLVERS: Registry[Solver] = Registry("solver", [__name__])
