@@ -1,10 +1,8 @@
 """The code under test: a built-in name with options, or the user's own function or class."""
 
 import functools
-import hashlib
 import importlib
 import importlib.util
-import inspect
 import os
 import pickle
 import sys
@@ -13,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gamut.benchmarks.runs.fingerprint import fingerprint
 from gamut.core.errors import GamutError, did_you_mean, listing, require
 from gamut.core.extras import optional
 from gamut.core.parameters import Parameter
@@ -72,7 +71,7 @@ def user_code(given: object, what: str) -> UserCode:
     if not isinstance(given, str):
         require(callable(given), f"A {what} is a name, or something callable, not {type(given).__name__}.")
         try:
-            return UserCode(_checksum(given), pickled=optional("cloudpickle", f"Your own {what}").dumps(given))
+            return UserCode(fingerprint(given), pickled=optional("cloudpickle", f"Your own {what}").dumps(given))
         except (TypeError, pickle.PicklingError) as error:
             raise GamutError(f"This {what} cannot be sent to a worker ({error}). Put it in a module.") from None
     module, _, attribute = given.rpartition(":")
@@ -85,13 +84,6 @@ def user_code(given: object, what: str) -> UserCode:
         worker.close()
 
 
-def _checksum(thing: Any) -> str:
-    try:
-        return "sha256 " + hashlib.sha256(inspect.getsource(thing).encode()).hexdigest()[:16]
-    except (OSError, TypeError):
-        return "no source"
-
-
 def _locate(module: str, attribute: str, folder: str) -> UserCode:
     if module.endswith(".py"):
         folder, module = os.path.split(os.path.join(folder, module).removesuffix(".py"))
@@ -102,7 +94,7 @@ def _locate(module: str, attribute: str, folder: str) -> UserCode:
         raise TypeError(f"{attribute} is not callable")
     file = Path(folder, f"{module}.py")
     source = importlib.util.decode_source(file.read_bytes()) if file.is_file() else ""
-    return UserCode(_checksum(thing), module, attribute, folder, source)
+    return UserCode(fingerprint(thing, source, attribute), module, attribute, folder, source)
 
 
 @functools.cache

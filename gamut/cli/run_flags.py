@@ -55,7 +55,7 @@ def where_from(options: argparse.Namespace) -> Where:
 
 def run_plan(plan: Plan[Any], options: argparse.Namespace, where: Where) -> int:
     folder = Path(path_text(options.out))
-    say(f"{plan.total:,} rows are planned.")
+    say(f"Rows planned: {plan.total:,}")
     try:
         new = execute(plan, folder, where)
     except KeyboardInterrupt:

@@ -1,5 +1,6 @@
 """The generator's speed, beside GAMUT 1.0.1 when GAMUT_JAR is set. docs/performance.md has the method."""
 
+import itertools
 import os
 import sys
 
@@ -84,13 +85,19 @@ def test_one_small_game_beside_importing_numpy(benchmark, report, tmp_path):
 
 
 def test_generate_in_process(benchmark, report, java, tmp_path):
-    benchmark(lambda: gamut.generate("PrisonersDilemma", seed=7, normalize=(0, 1)).payoffs)
+    turns, javas = itertools.count(), []
+
+    def javas_turn():
+        if java and next(turns) % 500 == 0:
+            javas.append(cost([*java, "-g", "PrisonersDilemma", *WRITE_NFG.split()], tmp_path))
+
+    benchmark.pedantic(
+        lambda: gamut.generate("PrisonersDilemma", seed=7, normalize=(0, 1)).payoffs, setup=javas_turn, rounds=10_000
+    )
     mine = benchmark.stats.stats.median
     text = f"generate, 2 x 2: {mine * 1e6:.0f} us"
     if java:
-        theirs = median(
-            [cost([*java, "-g", "PrisonersDilemma", *WRITE_NFG.split()], tmp_path) for _ in range(9)]
-        ).seconds
+        theirs = median(javas).seconds
         text += f"; Java {theirs:.3f} s; {theirs / mine:.0f}x faster"
     report(text)
 

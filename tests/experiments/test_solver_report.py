@@ -1,0 +1,98 @@
+"""The solver report, on rows whose statistics are known."""
+
+import csv
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import gamut
+import gamut.plots
+from gamut.benchmarks.runs.store import open_for_writing
+from gamut.benchmarks.solvers.censored import quartiles
+from gamut.benchmarks.solvers.plan import LAYOUT
+
+ODD = r"=<script>a_b & $\frac$ 100%"
+TIMES = {"fast": [1.0, 2.0, 3.0, "wrong"], ODD: [2.0, 1.0, "timeout", "timeout"]}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    game = {"distribution": ODD, "source": "s", "players": 2, "actions": "3", "cap": 10.0}
+    with open_for_writing(folder, LAYOUT, {"cap": 10.0, f"solver {ODD}": "<i>"}) as store:
+        store.begin_session({"CPU": "an abacus"}, planned=20)
+        for solver, times in TIMES.items():
+            for instance, time in enumerate(times):
+                status, seconds = (time, 0.001) if isinstance(time, str) else ("solved", time)
+                store.add([game | {"instance": instance, "solver": solver, "status": status, "cpu_seconds": seconds}])
+    gamut.report(folder)
+    return folder
+
+
+def table(folder, name):
+    with open(folder / "report" / f"{name}.csv", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_unsolved_runs_are_never_averaged_as_solved(folder):
+    odd, fast = table(folder, "summary")
+    assert (float(fast["Solved (%)"]), float(fast["PAR10"])) == (75, (1 + 2 + 3 + 100) / 4)
+    assert (float(odd["Solved (%)"]), float(odd["PAR10"])) == (50, (2 + 1 + 100 + 100) / 4)
+    assert float(fast["PAR10 low"]) < float(fast["PAR10"]) < float(fast["PAR10 high"])
+    odd, fast = table(folder, "distributions")
+    assert (fast["Median"], fast["Upper quartile"], odd["Median"]) == ("2.5", "> 10", "> 10")
+    (duel,) = table(folder, "duels")
+    assert [float(duel[f"{side} {what} (%)"]) for what in ("wins", "times out") for side in "AB"] == [25, 50, 50, 0]
+    assert float(duel["Spearman"]) == pytest.approx(np.corrcoef([2, 1, 3.5, 3.5], [1, 2, 3, 4])[0, 1])
+
+
+def test_quartiles_of_solved_runs_are_numpys():
+    for count in range(1, 9):
+        seconds = np.random.default_rng(count).random(count)
+        assert quartiles(seconds) == pytest.approx(np.quantile(seconds, [0.25, 0.5, 0.75]))
+
+
+def test_the_page_stands_alone_and_keeps_text_as_text(folder):
+    page = (folder / "report" / "index.html").read_text()
+    assert "<script" not in page and "<i>" not in page and "&lt;script&gt;" in page
+    assert "unfinished: it has 8 rows, of at least 20" in page and "an abacus" in page
+    sources = re.findall(r'(?:src|href)="(.{5})', page)
+    assert set(sources) == {"data:"} and len(sources) == len(list((folder / "report").glob("*.png"))) == 8
+    assert table(folder, "summary")[0]["Solver"] == "'" + ODD
+
+
+def test_figures_fit_a_column_and_embed_their_fonts(folder):
+    files = [file.read_bytes() for file in (folder / "report").glob("*.pdf")]
+    assert len(files) == 8
+    for content in files:
+        assert b"/Type3" not in content and b"/FontFile2" in content
+        assert float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", content)[1]) <= 3.5 * 72
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_tables_compile(folder, tmp_path):
+    tables = "\n\n".join(file.read_text() for file in (folder / "report").glob("*.tex"))
+    assert tables.count(r"\toprule") == 4
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "t.tex").write_text(f"{start}\n{tables}\\end{{document}}")
+    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "t.tex"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_figures_draw_on_given_axes_with_the_unsolved_beyond_the_cap(folder):
+    rows = gamut.results(folder)
+    every, curve, profile = Figure().subplots(3)
+    gamut.plots.every_run(every, rows)
+    times = np.concatenate([points.get_offsets()[:, 0] for points in every.collections])
+    assert sorted(times[times <= 10]) == [1, 1, 2, 2, 3] and (times > 10).sum() == 3
+    gamut.plots.solved_within_time(curve, rows)
+    assert sorted(line.get_ydata()[-1] for line in curve.lines) == [0.5, 0.75]
+    gamut.plots.performance_profile(profile, rows)
+    fastest = [max(line.get_ydata()[line.get_xdata() <= 1]) for line in profile.lines]
+    assert sorted(fastest) == [0.25, 0.5]
+    with pytest.raises(gamut.GamutError, match="no runs to draw"):
+        gamut.plots.runtime_quartiles(every, rows[:0])
