@@ -3,9 +3,10 @@
 import importlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gamut.benchmarks.report.tables import csv_lines
+from gamut.benchmarks.runs.running import Plan, Where, execute, run_folder
 from gamut.benchmarks.runs.store import Layout, Store, open_for_reading
 from gamut.core.errors import require
 from gamut.core.extras import optional, require_installed
@@ -14,8 +15,8 @@ from gamut.core.files import PathLike, path_text
 if TYPE_CHECKING:
     import pandas
 
-_TITLES = {"solvers": "Solver benchmark"}
-"""By the experiment's package, which has a `plan.LAYOUT` and a `report.sections`."""
+_TITLES = {"solvers": "Solver benchmark", "learning": "Learning benchmark"}
+"""By the experiment's package, which has a `plan.LAYOUT`, a `report.sections`, and perhaps `report.notes`."""
 
 
 def _layout(store: Store) -> Layout:
@@ -45,6 +46,13 @@ def results(folder: PathLike) -> "pandas.DataFrame":
         return _table(store)
 
 
+def run_and_read(plan: Plan[Any], out: PathLike | None, where: Where) -> "pandas.DataFrame":
+    require_installed("A table of results", "pandas")
+    with run_folder(out) as folder:
+        execute(plan, folder, where)
+        return results(folder)
+
+
 def exported(folder: PathLike) -> Iterator[bytes]:
     with open_for_reading(Path(path_text(folder))) as store:
         yield from csv_lines(store.columns, store.rows(_layout(store).order))
@@ -63,6 +71,7 @@ def report(folder: PathLike, out: PathLike | None = None) -> Path:
     if len(table) < planned or not sessions[-1]["finished"]:
         notes.append(f"This run is unfinished: it has {len(table):,} rows, of at least {planned:,} planned.")
     kind = settings["experiment"]
-    sections = importlib.import_module(f"gamut.benchmarks.{kind}.report").sections(table)
+    contents = importlib.import_module(f"gamut.benchmarks.{kind}.report")
+    notes += contents.notes(table) if hasattr(contents, "notes") else []
     target = Path(path_text(folder), "report") if out is None else Path(path_text(out))
-    return write_report(target, _TITLES[kind], notes, sections, settings, sessions)
+    return write_report(target, _TITLES[kind], notes, contents.sections(table), settings, sessions)

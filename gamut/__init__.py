@@ -11,6 +11,8 @@ from gamut.core.version import VERSION
 if TYPE_CHECKING:
     from gamut.benchmarks.experiments import report as report
     from gamut.benchmarks.experiments import results as results
+    from gamut.benchmarks.learning.benchmark import bench_learning as bench_learning
+    from gamut.benchmarks.learning.benchmark import play as play
     from gamut.benchmarks.solvers.benchmark import bench_solvers as bench_solvers
     from gamut.benchmarks.solvers.solving import solve as solve
     from gamut.core.errors import GamutError as GamutError
@@ -50,6 +52,8 @@ _HOMES = {
     "to_pettingzoo": "interop.repeated",
     "solve": "benchmarks.solvers.solving",
     "bench_solvers": "benchmarks.solvers.benchmark",
+    "bench_learning": "benchmarks.learning.benchmark",
+    "play": "benchmarks.learning.benchmark",
     "results": "benchmarks.experiments",
     "report": "benchmarks.experiments",
     "write": "library.writing",

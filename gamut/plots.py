@@ -4,6 +4,12 @@ from gamut.core.extras import require_installed
 
 require_installed("gamut.plots", "matplotlib", "pandas")
 
+from gamut.benchmarks.learning.figures import (  # noqa: E402
+    agent_against_agent,
+    learning_curves,
+    pairwise_wins,
+    payoff_quartiles,
+)
 from gamut.benchmarks.solvers.figures import (  # noqa: E402
     every_run,
     growth_with_size,
@@ -14,8 +20,12 @@ from gamut.benchmarks.solvers.figures import (  # noqa: E402
 )
 
 __all__ = [
+    "agent_against_agent",
     "every_run",
     "growth_with_size",
+    "learning_curves",
+    "pairwise_wins",
+    "payoff_quartiles",
     "performance_profile",
     "runtime_quartiles",
     "solved_within_time",

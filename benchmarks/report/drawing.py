@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import NullLocator
 
+from gamut.benchmarks.report.tables import Estimate
 from gamut.library.figures import COLOURS
 
 _MARKERS = "osD^vPXh"
@@ -86,3 +88,31 @@ def legend_above(axes: Axes, entries: Iterable[tuple[Artist, str]], columns: int
             handlelength=1.6,
             handletextpad=0.4,
         )
+
+
+def heat_map(
+    axes: Axes,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    cells: Sequence[Sequence[Estimate | None]],
+    limits: tuple[float, float] | None = None,
+) -> None:
+    """Each cell shows its value over its interval, so the colours need no key."""
+    values = np.array([[cell.value if cell else np.nan for cell in row] for row in cells])
+    low, high = limits or (np.nanmin(values, initial=np.inf), np.nanmax(values, initial=-np.inf))
+    low, high = (low, high) if low < high else (-1, 1)
+    axes.imshow(values, cmap="cividis", vmin=low, vmax=high, aspect="auto")
+    for (y, x), value in np.ndenumerate(values):
+        cell, ink = cells[y][x], "white" if value < low + 0.55 * (high - low) else "black"
+        axes.text(x, y, f"{value:.2f}" if cell else "-", ha="center", va="bottom", color=ink)
+        if cell and np.isfinite(cell.low):
+            interval = f"[{cell.low:.2f}, {cell.high:.2f}]"
+            axes.annotate(
+                interval, (x, y), (0, -1), textcoords="offset points", ha="center", va="top", color=ink, size=5.5
+            )
+    axes.set_xticks(
+        range(len(columns)), [label_text(name, 22) for name in columns], rotation=30, ha="right", rotation_mode="anchor"
+    )
+    axes.set_yticks(range(len(rows)), [label_text(name, 22) for name in rows])
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)

@@ -5,16 +5,22 @@ import importlib
 import importlib.util
 import os
 import pickle
+import random
+import shlex
+import shutil
 import sys
 import types
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from gamut.benchmarks.runs.fingerprint import fingerprint
 from gamut.core.errors import GamutError, did_you_mean, listing, require
 from gamut.core.extras import optional
 from gamut.core.parameters import Parameter
+from gamut.core.registry import Registry
 from gamut.library.workers import CallFailed, Limits, Worker
 
 _IMPORT_LIMITS = Limits(wall_seconds=600)
@@ -69,7 +75,7 @@ class UserCode(NamedTuple):
 def user_code(given: object, what: str) -> UserCode:
     """From `module:name`, `file.py:name` or the object itself. An import is tried in a worker, where it may crash."""
     if not isinstance(given, str):
-        require(callable(given), f"A {what} is a name, or something callable, not {type(given).__name__}.")
+        require(callable(given), f"Each {what} is a name, or something callable, not {type(given).__name__}.")
         try:
             return UserCode(fingerprint(given), pickled=optional("cloudpickle", f"Your own {what}").dumps(given))
         except (TypeError, pickle.PicklingError) as error:
@@ -110,3 +116,53 @@ def load(code: UserCode) -> Any:
         module.__file__ = os.path.join(code.path, f"{code.module}.py")
         exec(compile(code.source, module.__file__, "exec"), vars(module))
     return functools.reduce(getattr, code.attribute.split("."), module)
+
+
+def seed_globals(seed: int) -> None:
+    """In a worker, before a user's code runs: it may draw from either global generator."""
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
+def split_command(text: str, local: bool) -> tuple[str, ...]:
+    """Words as a shell would split them. No shell runs, so nothing in them is expanded."""
+    try:
+        words = shlex.split(text, posix=os.name == "posix")
+    except ValueError as error:
+        raise GamutError(f"Cannot split the command {text!r}: {error}.") from None
+    require(words, "cmd: needs a program, as in 'cmd:./program --flag'.")
+    require(not local or shutil.which(words[0]), f"There is no program {words[0]!r}, or it is not executable.")
+    return tuple(words)
+
+
+class Entrant(NamedTuple):
+    """One of: a built-in's name with its options; the user's function or class; a program's words."""
+
+    built_in: str | None = None
+    options: tuple[tuple[str, Any], ...] = ()
+    code: UserCode | None = None
+    program: tuple[str, ...] | None = None
+
+    @property
+    def definition(self) -> str:
+        """What must stay the same for as long as a run's folder uses this entrant's label."""
+        if self.built_in:
+            return " ".join([self.built_in, *(f"{name}={value}" for name, value in self.options)])
+        return self.code.checksum if self.code else " ".join(self.program or ())
+
+
+def entrant_of(
+    given: object, what: str, registry: Registry[Any], programs: bool = False, local: bool = True
+) -> Entrant:
+    """From NAME, NAME:option=value, module:name, cmd:PROGRAM, or the object itself. Entries have `params`."""
+    if isinstance(given, str):
+        name, colon, rest = given.partition(":")
+        if name == "cmd" and colon:
+            require(programs, f"A program cannot be entered as {what} here. Give a Python class, as module:Class.")
+            return Entrant(program=split_command(rest, local))
+        if name in registry:
+            return Entrant(name, tuple(read_options(name, rest, registry[name].params).items()))
+        if not colon or "=" in rest:
+            others = f" Use one of 'gamut list {registry.kind}s', or your own as module:name{' or cmd:...' * programs}."
+            raise GamutError(f"There is no {what} named {name!r}.{did_you_mean(name, registry.names()) or others}")
+    return Entrant(code=user_code(given, what))

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gamut.benchmarks.runs.running import checked_seed
 from gamut.core.errors import GamutError, require
 from gamut.core.files import PathLike, path_text
 from gamut.core.flags import Flags, command_text
@@ -90,6 +91,10 @@ class Source(NamedTuple):
         row |= {"seed": int(tokens[-1]), "command": command_text(tokens)}
         return Instance(row["command"], row, tokens)
 
+    def seed_part(self, instance: Instance) -> object:
+        """What a task's own seed is hashed from. For a file it is the content, so that moving it changes nothing."""
+        return instance.row["seed"] if self.series else self.definition
+
 
 @functools.lru_cache(1)
 def _file_bytes(path: str) -> bytes:
@@ -130,9 +135,8 @@ def choose_games(
     require(size is None or games, "--size goes with --games. A suite or a file has its own sizes.")
     if files:
         require(instances is None, "--instances does not go with --files: each file is one game.")
-        require(seed is None or (type(seed) is int and seed >= 0), f"seed must be a whole number, not {seed!r}.")
         found = {each.name: each for path in files for each in _file_sources(Path(path_text(path)))}
-        return Games(list(found.values()), seed or 0)
+        return Games(list(found.values()), checked_seed(seed))
     if suite is None:
         definition = {"distributions": as_list(games), "sizes": as_list(size), "normalize": normalize}
     else:

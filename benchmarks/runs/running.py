@@ -1,8 +1,10 @@
 """Doing what a run still lacks. Every experiment comes through here."""
 
 import contextlib
+import math
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
+from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -12,7 +14,7 @@ from gamut.core.errors import require
 from gamut.core.files import PathLike, path_text
 from gamut.library.pool import available_cores, run_locally
 from gamut.library.progress import progress_bar
-from gamut.library.workers import Worker
+from gamut.library.workers import Limits, Worker, most_memory
 
 Task = TypeVar("Task")
 
@@ -50,6 +52,23 @@ class Where(NamedTuple):
     def crowding(self) -> float:
         """How many jobs share each core, at least 1. Limits on wall time must stretch by this much."""
         return max((self.jobs or 1) / available_cores(), 1.0)
+
+    def limits(self, cap: float) -> Limits:
+        """For a call of a user's code. The backstop for one that sleeps leaves room for one that waits for a core."""
+        return Limits(cap, (2 * cap + 2) * self.crowding, most_memory())
+
+
+def checked_cap(cap: float) -> float:
+    require(isinstance(cap, (int, float)) and 0 < cap < math.inf, f"cap must be a positive number, not {cap!r}.")
+    return float(cap)
+
+
+def checked_seed(seed: int | None) -> int:
+    require(
+        seed is None or (isinstance(seed, Integral) and 0 <= seed < 2**63),
+        f"seed must be an integer in 0..2^63-1, not {seed!r}.",
+    )
+    return int(seed or 0)
 
 
 @contextlib.contextmanager

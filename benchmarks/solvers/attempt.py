@@ -9,10 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from gamut.benchmarks.runs.entrants import Entrant
 from gamut.benchmarks.runs.games import Instance, size_columns
 from gamut.benchmarks.solvers import steps
 from gamut.benchmarks.solvers.algorithms import Answer
-from gamut.benchmarks.solvers.entrant import Entrant
+from gamut.benchmarks.solvers.entrant import takes, version_of
 from gamut.benchmarks.solvers.steps import Solution
 from gamut.core.errors import GamutError, require
 from gamut.library.workers import CallFailed, Limits, Worker, most_memory
@@ -54,7 +55,7 @@ class Attempt:
         )
         self._memory = 1e6 * rules.memory if rules.memory else most_memory()
         self._spent: float | None = None
-        self.columns: dict[str, Any] = {"version": entrant.version}
+        self.columns: dict[str, Any] = {"version": version_of(entrant)}
 
     def run(self, worker: Worker) -> Solution:
         files = tempfile.TemporaryDirectory(prefix="gamut-") if self._entrant.program else contextlib.nullcontext("")
@@ -93,7 +94,7 @@ class Attempt:
         rules, started = self._rules, time.perf_counter()
         actions = self._untimed(worker, steps.make, self._instance)
         self.columns |= size_columns(actions)
-        if not self._entrant.takes(len(actions)):
+        if not takes(self._entrant, len(actions)):
             return Solution("unsupported", detail=f"this solver is for two players, not {len(actions)}")
         # The worker now has the game, so its table or file need not travel with every call.
         known, kept = self._instance._replace(game=None, file=None), None

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from gamut.benchmarks.experiments import results
+from gamut.benchmarks.experiments import run_and_read
 from gamut.benchmarks.runs.games import choose_games
-from gamut.benchmarks.runs.running import Where, execute, run_folder
+from gamut.benchmarks.runs.running import Where
 from gamut.benchmarks.solvers.attempt import Rules
 from gamut.benchmarks.solvers.plan import SolverPlan
-from gamut.core.extras import require_installed
 from gamut.core.files import PathLike
 
 if TYPE_CHECKING:
@@ -38,10 +37,6 @@ def bench_solvers(
     `solvers` is a list of names and functions, or a dict that labels them. An item of `games` may be a dict, as in a
     suite's file.
     """
-    require_installed("bench_solvers", "pandas")
     where = Where(jobs, scheduler, progress)
     chosen = choose_games(suite, games, size, instances, files, seed)
-    plan = SolverPlan(chosen, solvers, Rules(cap, tolerance, memory, dominance), where)
-    with run_folder(out) as folder:
-        execute(plan, folder, where)
-        return results(folder)
+    return run_and_read(SolverPlan(chosen, solvers, Rules(cap, tolerance, memory, dominance), where), out, where)

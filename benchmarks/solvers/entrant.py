@@ -1,62 +1,36 @@
 """Any solver that can be asked for, as plain data that a worker can load."""
 
 import functools
-import random
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamut.analysis.tolerance import unit_scaled
-from gamut.benchmarks.runs.entrants import UserCode, load, read_options, user_code
+from gamut.benchmarks.runs.entrants import Entrant, entrant_of, load, seed_globals
 from gamut.benchmarks.runs.environment import package_version
 from gamut.benchmarks.solvers.algorithms import SOLVERS, Answer, Loaded, Problem
-from gamut.benchmarks.solvers.programs import load_program, split_command
-from gamut.core.errors import GamutError, did_you_mean
+from gamut.benchmarks.solvers.programs import load_program
 from gamut.core.extras import require_installed
 from gamut.core.game import Game, detached
 from gamut.core.version import VERSION
 
 
-class Entrant(NamedTuple):
-    """One of: a built-in solver's name with its options; the user's function; a program's words."""
-
-    built_in: str | None = None
-    options: tuple[tuple[str, Any], ...] = ()
-    code: UserCode | None = None
-    program: tuple[str, ...] | None = None
-
-    @property
-    def definition(self) -> str:
-        """What must stay the same for as long as a run's folder uses this solver's label."""
-        if self.built_in:
-            return " ".join([self.built_in, *(f"{name}={value}" for name, value in self.options)])
-        return self.code.checksum if self.code else " ".join(self.program or ())
-
-    @property
-    def version(self) -> str | None:
-        if self.built_in is None:
-            return None
-        package = SOLVERS[self.built_in].package
-        return f"gamut-games {VERSION}" if package == "numba" else f"{package} {package_version(package)}"
-
-    def takes(self, players: int) -> bool:
-        return players == 2 or not (self.built_in and SOLVERS[self.built_in].two_players)
-
-
-def entrant_for(given: object, local: bool = True) -> Entrant:
+def solver_for(given: object, local: bool = True) -> Entrant:
     """From NAME, NAME:option=value, module:function, cmd:PROGRAM, or a function."""
-    if isinstance(given, str):
-        name, colon, rest = given.partition(":")
-        if name == "cmd" and colon:
-            return Entrant(program=split_command(rest, local))
-        if name in SOLVERS:
-            if local:
-                require_installed(name, SOLVERS[name].package)
-            return Entrant(name, tuple(read_options(name, rest, SOLVERS[name].params).items()))
-        if not colon or "=" in rest:
-            hint = did_you_mean(name, SOLVERS.names()) or " Use one of 'gamut list solvers', module:function or cmd:..."
-            raise GamutError(f"There is no solver named {name!r}.{hint}")
-    return Entrant(code=user_code(given, "solver"))
+    entrant = entrant_of(given, "solver", SOLVERS, programs=True, local=local)
+    if entrant.built_in and local:
+        require_installed(entrant.built_in, SOLVERS[entrant.built_in].package)
+    return entrant
+
+
+def version_of(entrant: Entrant) -> str | None:
+    if entrant.built_in is None:
+        return None
+    package = SOLVERS[entrant.built_in].package
+    return f"gamut-games {VERSION}" if package == "numba" else f"{package} {package_version(package)}"
+
+
+def takes(entrant: Entrant, players: int) -> bool:
+    return players == 2 or not (entrant.built_in and SOLVERS[entrant.built_in].two_players)
 
 
 @functools.cache
@@ -80,6 +54,5 @@ def load_entrant(entrant: Entrant, game: Game, seed: int, tolerance: float, fold
         return load_program(entrant.program or (), game, folder)
     # A copy, so that nothing the function does can reach the game on which its answer is verified.
     function, own = load(entrant.code), detached(game)
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
+    seed_globals(seed)
     return Loaded(lambda: Answer(function(own)))

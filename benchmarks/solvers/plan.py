@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gamut.benchmarks.runs import games
-from gamut.benchmarks.runs.entrants import labelled
+from gamut.benchmarks.runs.entrants import Entrant, labelled
 from gamut.benchmarks.runs.games import Games, Instance
 from gamut.benchmarks.runs.running import Where
 from gamut.benchmarks.runs.store import Layout, Row, Store
 from gamut.benchmarks.solvers.attempt import Attempt, Rules
-from gamut.benchmarks.solvers.entrant import Entrant, entrant_for
+from gamut.benchmarks.solvers.entrant import solver_for
 from gamut.library.sampling import hashed_seed
 from gamut.library.workers import Worker
 
@@ -71,7 +71,7 @@ class SolverPlan:
     def __init__(self, chosen: Games, solvers: object, rules: Rules, where: Where) -> None:
         self._games, self._rules, self._where = chosen, rules.checked(), where.checked()
         given = labelled(DEFAULT_SOLVERS if solvers is None else solvers, "solver")
-        self._entrants = {label: entrant_for(each, local=where.scheduler is None) for label, each in given.items()}
+        self._entrants = {label: solver_for(each, local=where.scheduler is None) for label, each in given.items()}
         solver_settings = {f"solver {label}": entrant.definition for label, entrant in self._entrants.items()}
         self.settings: Mapping[str, Any] = self._rules._asdict() | chosen.settings | solver_settings
         self.total = len(given) * sum(source.instances for source in chosen.sources)
@@ -88,8 +88,6 @@ class SolverPlan:
             done = store.values("solver", {"source": source.name, "instance": index})
             if labels := [label for label in self._entrants if label not in done]:
                 instance = source.instance(index, remote=self._where.scheduler is not None)
-                seed = hashed_seed(
-                    self._games.seed, "solver", instance.row["seed"] if source.series else source.definition
-                )
+                seed = hashed_seed(self._games.seed, "solver", source.seed_part(instance))
                 for label in labels:
                     yield Task(label, self._entrants[label], instance, seed, self._rules, self._where.crowding)

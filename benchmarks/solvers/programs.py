@@ -2,8 +2,6 @@
 
 import contextlib
 import os
-import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,7 +13,6 @@ from typing import IO
 import numpy as np
 
 from gamut.benchmarks.solvers.algorithms import Answer, Loaded
-from gamut.core.errors import GamutError, require
 from gamut.core.game import Game
 from gamut.library.workers import CallFailed, ending
 from gamut.library.writing import write
@@ -24,17 +21,6 @@ from gamut.readers.scanner import number
 _FORMATS = ("nfg", "gam")
 _BYTES_A_PROBABILITY = 10_000
 _TAIL = 200
-
-
-def split_command(text: str, local: bool) -> tuple[str, ...]:
-    """Words as a shell would split them. No shell runs, so nothing in them is expanded."""
-    try:
-        words = shlex.split(text, posix=os.name == "posix")
-    except ValueError as error:
-        raise GamutError(f"Cannot split the command {text!r}: {error}.") from None
-    require(words, "cmd: needs a program, as in 'cmd:gambit-lcp {nfg}'.")
-    require(not local or shutil.which(words[0]), f"There is no program {words[0]!r}, or it is not executable.")
-    return tuple(words)
 
 
 def load_program(words: tuple[str, ...], game: Game, folder: str) -> Loaded:

@@ -9,7 +9,7 @@ from typing import Any
 
 from gamut.benchmarks.runs.games import instance_of
 from gamut.benchmarks.solvers.attempt import Attempt, Rules
-from gamut.benchmarks.solvers.entrant import entrant_for
+from gamut.benchmarks.solvers.entrant import solver_for
 from gamut.benchmarks.solvers.steps import Solution
 from gamut.core.errors import require
 from gamut.core.game import Game
@@ -40,7 +40,7 @@ def solve(
     """
     rules = Rules(cap, tolerance, memory, dominance).checked()
     require(type(seed) is int and seed >= 0, f"seed must be a whole number, not {seed!r}.")
-    instance, entrant = instance_of(game), entrant_for(solver)
+    instance, entrant = instance_of(game), solver_for(solver)
     # The user's code gets a new process, since it may have been edited or may depend on the current folder.
     own = contextlib.nullcontext(_shared_shelf(os.getpid())) if entrant.built_in else contextlib.closing(WorkerShelf())
     with own as shelf, shelf.borrowed() as worker:

@@ -9,9 +9,10 @@ import psutil
 
 from gamut.analysis.dominance import dominated, eliminate, restricted
 from gamut.analysis.regret import regret
+from gamut.benchmarks.runs.entrants import Entrant
 from gamut.benchmarks.runs.games import Instance, game_in
 from gamut.benchmarks.solvers.algorithms import Answer, Loaded
-from gamut.benchmarks.solvers.entrant import Entrant, load_entrant
+from gamut.benchmarks.solvers.entrant import load_entrant
 from gamut.core.arrays import Floats, Ints
 from gamut.core.game import Game
 from gamut.library.worker_process import cpu_seconds, has_children

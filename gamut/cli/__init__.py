@@ -18,7 +18,7 @@ COMMANDS = {
     "taxonomy": ("taxonomy", "print or draw the sets of games and their members"),
     "suite": ("suites", "write a whole test set, with a manifest"),
     "solve": ("solving", "find and verify a Nash equilibrium of a game file"),
-    "bench": ("bench", "time solvers across distributions of games"),
+    "bench": ("bench", "time solvers, or pit learning agents against each other, across distributions"),
     "export": ("exporting", "print a run's rows as CSV"),
     "report": ("reporting", "write a run's figures, tables and HTML page"),
 }

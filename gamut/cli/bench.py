@@ -4,7 +4,7 @@ import importlib
 
 from gamut.cli.parser import Parser
 
-_MODULES = {"solvers": "solving"}
+_MODULES = {"solvers": "solving", "learning": "learning"}
 
 
 def run(arguments: list[str]) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from gamut.benchmarks.learning.rules import LEARNERS
 from gamut.benchmarks.solvers.algorithms import SOLVERS
 from gamut.cli.help import columns
 from gamut.cli.parser import Parser
@@ -21,7 +22,10 @@ def _summary(doc: str | None) -> str:
 
 
 def _with_options(doc: str | None, params: Sequence[Parameter]) -> str:
-    options = [f"{each.name} ({each.help}; default {each.text(each.default)})" for each in params]
+    options = [
+        f"{each.name} ({each.help}; default {'tuned' if each.default is None else each.text(each.default)})"
+        for each in params
+    ]
     return _summary(doc) + (f" Options: {', '.join(options)}." if options else "")
 
 
@@ -44,6 +48,9 @@ _KINDS: dict[str, Callable[[], Rows]] = {
     ],
     "solvers": lambda: [
         (name, _with_options(each.load.__doc__, each.params)) for name, each in SOLVERS.entries().items()
+    ],
+    "learners": lambda: [
+        (name, _with_options(each.rule.__doc__, each.params)) for name, each in LEARNERS.entries().items()
     ],
     "suites": lambda: [(name, suite["description"]) for name, suite in built_in_suites().items()],
 }

@@ -36,6 +36,19 @@ class Parser(argparse.ArgumentParser):
             "--format", metavar="F", help=f"a name or ending of 'gamut list formats' (default: {default})"
         )
 
+    def add_names(self, flag: str, metavar: str, help: str, required: bool = False) -> None:
+        self.add_argument(flag, nargs="+", action="extend", metavar=metavar, help=help, required=required)
+
+    def add_count(self, flag: str, default: int, help: str) -> None:
+        self.add_argument(
+            flag, type=positive_integer, default=default, metavar="N", help=f"{help} (default: {default})"
+        )
+
+    def add_cap(self, default: float, what: str) -> None:
+        self.add_argument(
+            "--cap", type=float, default=default, metavar="S", help=f"CPU seconds for {what} (default: {default:g})"
+        )
+
     def add_jobs(self) -> None:
         self.add_argument("--jobs", type=positive_integer, metavar="N", help="worker processes (default: one a core)")
 

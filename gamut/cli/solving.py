@@ -16,7 +16,7 @@ _SOLVER = "NAME[:option=value], module:function or 'cmd:PROGRAM {nfg}'; see 'gam
 
 def _add_rules(parser: Parser) -> None:
     default = Rules()
-    parser.add_argument("--cap", type=float, default=default.cap, metavar="S", help="CPU seconds a solve (default: 60)")
+    parser.add_cap(default.cap, "a solve")
     parser.add_argument("--memory", type=megabytes, metavar="MB", help="for a solve's processes, such as 500 or 4G")
     parser.add_argument(
         "--tolerance",
@@ -68,13 +68,7 @@ def bench(arguments: list[str]) -> int:
         "--suite quick --solvers lemke-howson gambit-lcp --cap 5 --out run",
     )
     add_game_flags(parser)
-    parser.add_argument(
-        "--solvers",
-        nargs="+",
-        action="extend",
-        metavar="SOLVER",
-        help=f"{_SOLVER} (default: {' '.join(DEFAULT_SOLVERS)})",
-    )
+    parser.add_names("--solvers", "SOLVER", f"{_SOLVER} (default: {' '.join(DEFAULT_SOLVERS)})")
     _add_rules(parser)
     add_run_flags(parser)
     options = parser.parse_args(arguments)

@@ -7,7 +7,6 @@ import os
 import signal
 import sqlite3
 import subprocess
-import sys
 import time
 import tracemalloc
 from itertools import islice
@@ -170,43 +169,6 @@ def test_planning_a_million_tasks_takes_little_memory(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5e6
-
-
-_DASK = """
-import asyncio, sys
-from distributed import Scheduler, Nanny
-async def serve(address=None):
-    local = dict(host="127.0.0.1", dashboard_address="127.0.0.1:0", dashboard=False)
-    async with (Nanny(address, nthreads=1, **local) if address else Scheduler(port=0, **local)) as node:
-        print(node.address, flush=True)
-        await node.finished()
-asyncio.run(serve(*sys.argv[1:]))
-"""
-
-
-@pytest.fixture
-def cluster(tmp_path):
-    """A scheduler and two workers, each a daemon under its nanny. Gives the address, and a way to kill a worker."""
-    pytest.importorskip("distributed")
-    nodes = []
-
-    def start(*address):
-        command = [sys.executable, "-c", _DASK, *address]
-        quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-        nodes.append(subprocess.Popen(command, **quiet, start_new_session=True, cwd="/"))
-        return nodes[-1]
-
-    def kill(node):
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(node.pid, signal.SIGKILL)
-        node.communicate()
-
-    address = start().stdout.readline().strip()
-    for worker in [start(address), start(address)]:
-        assert worker.stdout.readline()
-    yield address, lambda: kill(nodes.pop())
-    for node in nodes:
-        kill(node)
 
 
 def test_dask_gives_the_same_rows_though_a_worker_is_killed(cluster, tmp_path, survivors):

@@ -1,0 +1,49 @@
+"""Agents as users might write them, well and badly."""
+
+import os
+import random
+
+
+class TitForTat:
+    def __init__(self, seat):
+        self.policy = [1, 0]
+
+    def act(self):
+        return self.policy.index(1)
+
+    def learn(self, own, other, payoff):
+        self.policy = [1 - other, other]
+
+
+class Careless:
+    def __init__(self, seat):
+        self.actions = len(seat.payoffs)
+
+    def act(self):
+        return random.randrange(self.actions)
+
+
+class RaisesAsColumn(TitForTat):
+    def __init__(self, seat):
+        super().__init__(seat)
+        self.player = seat.player
+
+    def learn(self, own, other, payoff):
+        if self.player:
+            raise KeyError("<b>lost</b>")
+
+
+class Illegal(Careless):
+    def act(self):
+        return -1
+
+
+class Exits(Careless):
+    def act(self):
+        os._exit(3)
+
+
+class Spins(Careless):
+    def act(self):
+        while True:
+            pass
