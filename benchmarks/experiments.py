@@ -15,7 +15,8 @@ from gamut.core.files import PathLike, path_text
 if TYPE_CHECKING:
     import pandas
 
-_TITLES = {"solvers": "Solver benchmark", "learning": "Learning benchmark"}
+_BLOCK = 100_000
+_TITLES = {"solvers": "Solver benchmark", "learning": "Learning benchmark", "turing": "Turing Tournament"}
 """By the experiment's package, which has a `plan.LAYOUT`, a `report.sections`, and perhaps `report.notes`."""
 
 
@@ -26,8 +27,7 @@ def _layout(store: Store) -> Layout:
     return layout
 
 
-def _table(store: Store) -> "pandas.DataFrame":
-    layout = _layout(store)
+def _plain_table(store: Store, layout: Layout) -> "pandas.DataFrame":
     table: pandas.DataFrame = optional("pandas", "A table of results").DataFrame(
         list(store.rows(layout.order)), columns=store.columns, dtype=object
     )
@@ -35,6 +35,12 @@ def _table(store: Store) -> "pandas.DataFrame":
     types = {"REAL": "float64", "TEXT": "object"}
     for name, kind in layout.columns.items():
         table[name] = table[name].astype(types.get(kind, "Int64" if table[name].isna().any() else "int64"))  # type: ignore[call-overload]
+    return table
+
+
+def _table(store: Store) -> "pandas.DataFrame":
+    layout = _layout(store)
+    table: pandas.DataFrame = layout.unpacked(store) if layout.unpacked else _plain_table(store, layout)
     # pandas copies attrs in every operation, so they leave out the definitions of the games, which may be thousands.
     table.attrs.update({name: value for name, value in store.settings.items() if not name.startswith("games ")})
     return table
@@ -55,7 +61,14 @@ def run_and_read(plan: Plan[Any], out: PathLike | None, where: Where) -> "pandas
 
 def exported(folder: PathLike) -> Iterator[bytes]:
     with open_for_reading(Path(path_text(folder))) as store:
-        yield from csv_lines(store.columns, store.rows(_layout(store).order))
+        layout = _layout(store)
+        if layout.unpacked is None:
+            yield from csv_lines(store.columns, store.rows(layout.order))
+        else:
+            table = layout.unpacked(store)
+            blocks = (table.iloc[start : start + _BLOCK] for start in range(0, len(table), _BLOCK))
+            rows = (row for block in blocks for row in zip(*(block[name].tolist() for name in table), strict=True))
+            yield from csv_lines(list(table), rows)
 
 
 def report(folder: PathLike, out: PathLike | None = None) -> Path:
@@ -69,7 +82,8 @@ def report(folder: PathLike, out: PathLike | None = None) -> Path:
     notes = []
     planned = max((session["planned"] for session in sessions), default=0)
     if len(table) < planned or not sessions[-1]["finished"]:
-        notes.append(f"This run is unfinished: it has {len(table):,} rows, of at least {planned:,} planned.")
+        goal = f", of at least {planned:,} planned" if planned else ""
+        notes.append(f"This run is unfinished: it has {len(table):,} rows{goal}.")
     kind = settings["experiment"]
     contents = importlib.import_module(f"gamut.benchmarks.{kind}.report")
     notes += contents.notes(table) if hasattr(contents, "notes") else []

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from gamut.benchmarks.learning.benchmark import play as play
     from gamut.benchmarks.solvers.benchmark import bench_solvers as bench_solvers
     from gamut.benchmarks.solvers.solving import solve as solve
+    from gamut.benchmarks.turing.benchmark import turing_tournament as turing_tournament
     from gamut.core.errors import GamutError as GamutError
     from gamut.core.errors import GamutWarning as GamutWarning
     from gamut.core.game import Game as Game
@@ -54,6 +55,7 @@ _HOMES = {
     "bench_solvers": "benchmarks.solvers.benchmark",
     "bench_learning": "benchmarks.learning.benchmark",
     "play": "benchmarks.learning.benchmark",
+    "turing_tournament": "benchmarks.turing.benchmark",
     "results": "benchmarks.experiments",
     "report": "benchmarks.experiments",
     "write": "library.writing",

@@ -18,15 +18,27 @@ from gamut.benchmarks.solvers.figures import (  # noqa: E402
     solved_within_time,
     solver_against_solver,
 )
+from gamut.benchmarks.turing.figures import (  # noqa: E402
+    calibration,
+    detector_by_emulator,
+    detector_leaderboard,
+    emulator_leaderboard,
+    play_side_by_side,
+)
 
 __all__ = [
     "agent_against_agent",
+    "calibration",
+    "detector_by_emulator",
+    "detector_leaderboard",
+    "emulator_leaderboard",
     "every_run",
     "growth_with_size",
     "learning_curves",
     "pairwise_wins",
     "payoff_quartiles",
     "performance_profile",
+    "play_side_by_side",
     "runtime_quartiles",
     "solved_within_time",
     "solver_against_solver",

@@ -34,3 +34,7 @@ for _name, _flags in (
     ),
 ):
     GAMES.add_preset(_name, _name.partition("-")[0], _flags, original=False)
+
+_TURING = ("Ochs", "StagHunt", "Ultimatum", "Centipede", "PrisonersDilemma", "BattleOfTheSexes", "Chicken")
+for _type, _name in enumerate(_TURING, start=1):
+    GAMES.add_preset(f"Turing-{_name}", "TuringTournamentGame", f"-type {_type}", original=False)

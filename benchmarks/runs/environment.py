@@ -12,7 +12,7 @@ import psutil
 from gamut.core.limits import bytes_text
 from gamut.core.version import VERSION
 
-_PACKAGES = ("numpy", "scipy", "numba", "pygambit", "quantecon", "distributed")
+_PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "pygambit", "quantecon", "distributed")
 
 
 @functools.cache

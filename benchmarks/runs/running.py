@@ -8,15 +8,17 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from gamut.benchmarks.runs.cluster import Cluster
 from gamut.benchmarks.runs.environment import environment
 from gamut.benchmarks.runs.store import Layout, Row, Store, open_for_writing
 from gamut.core.errors import require
 from gamut.core.files import PathLike, path_text
-from gamut.library.pool import available_cores, run_locally
+from gamut.library.pool import LocalPool, available_cores
 from gamut.library.progress import progress_bar
 from gamut.library.workers import Limits, Worker, most_memory
 
 Task = TypeVar("Task")
+Pool = LocalPool | Cluster
 
 
 class Plan(Protocol[Task]):
@@ -81,24 +83,28 @@ def run_folder(out: PathLike | None) -> Iterator[Path]:
             yield Path(folder)
 
 
+def pool_for(where: Where) -> "contextlib.closing[Pool]":
+    local = where.scheduler is None
+    return contextlib.closing(LocalPool(where.jobs or available_cores()) if local else Cluster(str(where.scheduler)))
+
+
+@contextlib.contextmanager
+def open_run(folder: Path, layout: Layout, settings: Mapping[str, Any], pool: Pool, planned: int) -> Iterator[Store]:
+    """The run's store, with this session recorded in it. It counts as finished if the block succeeds."""
+    with open_for_writing(folder, layout, settings) as store:
+        store.begin_session(environment() | pool.environment(), planned)
+        yield store
+        store.end_session()
+
+
 def execute(plan: Plan[Task], folder: Path, where: Where) -> int:
     """Store each task's rows as it finishes, and return how many rows were new."""
-    with contextlib.ExitStack() as stack:
-        cluster = None
-        if where.scheduler is not None:
-            from gamut.benchmarks.runs.cluster import Cluster
-
-            cluster = stack.enter_context(contextlib.closing(Cluster(where.scheduler)))
-        store = stack.enter_context(open_for_writing(folder, plan.layout, plan.settings))
+    with pool_for(where) as pool, open_run(folder, plan.layout, plan.settings, pool, plan.total) as store:
         done = plan.done(store)
-        jobs = where.jobs or available_cores()
-        store.begin_session(environment() | (cluster.environment() if cluster else {"jobs": str(jobs)}), plan.total)
         if done < plan.total:
-            tasks = plan.missing(store)
-            results = cluster.run(plan.job, tasks) if cluster else run_locally(plan.job, tasks, jobs)
+            results = pool.run(plan.job, plan.missing(store))
             with contextlib.closing(results), progress_bar(plan.total, "rows", done, where.progress) as bar:
                 for rows in results:
                     store.add(rows)
                     bar.update(len(rows))
-        store.end_session()
         return plan.total - done

@@ -3,7 +3,7 @@
 import contextlib
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +25,8 @@ class Layout(NamedTuple):
     key: tuple[str, ...]
     order: tuple[str, ...]
     """How rows are sorted for reading, so that the order does not depend on which worker finished first."""
+    unpacked: Callable[["Store"], Any] | None = None
+    """Where a stored row packs many results: makes the pandas table of those."""
 
 
 def _quoted(name: str) -> str:
@@ -43,6 +45,20 @@ class Store:
     def settings(self) -> dict[str, Any]:
         stored = self._database.execute("SELECT name, value FROM settings ORDER BY rowid")
         return {name: json.loads(value) for name, value in stored}
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """Results that are not rows, such as a verdict."""
+        return {name: json.loads(value) for name, value in self._database.execute("SELECT name, value FROM facts")}
+
+    def set_facts(self, facts: Mapping[str, Any], removing: Mapping[str, Any] | None = None) -> None:
+        """In the same commit, delete the rows whose columns have the values in `removing`: all rows if it is empty."""
+        with self._database:
+            values = [(name, json.dumps(value)) for name, value in facts.items()]
+            self._database.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", values)
+            if removing is not None:
+                tests = " AND ".join(f"{_quoted(name)} = ?" for name in removing)
+                self._database.execute(f"DELETE FROM rows WHERE {tests or 1}", list(removing.values()))
 
     @property
     def sessions(self) -> list[dict[str, Any]]:
@@ -108,6 +124,7 @@ class Store:
             f"""
             BEGIN;
             CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT);
+            CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT);
             CREATE TABLE sessions (started TEXT, environment TEXT, planned INTEGER, finished INTEGER);
             CREATE TABLE rows ({columns}, PRIMARY KEY ({_listed(layout.key)}));
             INSERT INTO settings VALUES ('experiment', '"{layout.kind}"');
@@ -170,5 +187,6 @@ def open_for_reading(folder: Path) -> Iterator[Store]:
     # Not read-only, so that SQLite can recover what a killed writer left; it falls back to that where it must.
     with _connected(folder, "rw") as database:
         store = Store(folder, database)
+        database.execute("BEGIN")  # Every query then sees the run at one moment, though it may be going on.
         require(store._exists(), missing)
         yield store

@@ -19,6 +19,7 @@ COMMANDS = {
     "suite": ("suites", "write a whole test set, with a manifest"),
     "solve": ("solving", "find and verify a Nash equilibrium of a game file"),
     "bench": ("bench", "time solvers, or pit learning agents against each other, across distributions"),
+    "turing": ("turing", "run the Turing Tournament, and get its data and games"),
     "export": ("exporting", "print a run's rows as CSV"),
     "report": ("reporting", "write a run's figures, tables and HTML page"),
 }

@@ -5,6 +5,9 @@ from typing import Any
 
 from gamut.benchmarks.learning.rules import LEARNERS
 from gamut.benchmarks.solvers.algorithms import SOLVERS
+from gamut.benchmarks.turing.data.studies import STUDIES
+from gamut.benchmarks.turing.detectors import DETECTORS
+from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.cli.help import columns
 from gamut.cli.parser import Parser
 from gamut.core.errors import GamutError, did_you_mean, listing
@@ -37,6 +40,10 @@ def _declared(registry: Registry[Any]) -> Rows:
     return [(name, _summary(declared.doc)) for name, declared in registry.entries().items()]
 
 
+def _entrants(registry: Registry[Any]) -> Rows:
+    return [(name, _with_options(each.make.__doc__, each.params)) for name, each in registry.entries().items()]
+
+
 _KINDS: dict[str, Callable[[], Rows]] = {
     "games": lambda: _declared(GAMES),
     "presets": lambda: [(name, " ".join([entry, *tokens])) for name, (entry, tokens) in GAMES.presets().items()],
@@ -52,6 +59,9 @@ _KINDS: dict[str, Callable[[], Rows]] = {
     "learners": lambda: [
         (name, _with_options(each.rule.__doc__, each.params)) for name, each in LEARNERS.entries().items()
     ],
+    "emulators": lambda: _entrants(EMULATORS),
+    "detectors": lambda: _entrants(DETECTORS),
+    "studies": lambda: [(name, f"{each.summary}. {each.credit}") for name, each in STUDIES.items()],
     "suites": lambda: [(name, suite["description"]) for name, suite in built_in_suites().items()],
 }
 

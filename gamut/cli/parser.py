@@ -1,6 +1,8 @@
 """The argument parser of the subcommands, which fails as the rest of the command does."""
 
 import argparse
+import importlib
+from collections.abc import Mapping
 from typing import NoReturn
 
 from gamut.core.errors import GamutError
@@ -51,6 +53,17 @@ class Parser(argparse.ArgumentParser):
 
     def add_jobs(self) -> None:
         self.add_argument("--jobs", type=positive_integer, metavar="N", help="worker processes (default: one a core)")
+
+
+def dispatch(
+    command: str, description: str, example: str, parts: Mapping[str, tuple[str, str]], arguments: list[str]
+) -> int:
+    """Run a part of a command. `parts` gives each one's `module.function` in this package, and its line of help."""
+    lines = "".join(f"\n  {name:10}{help}" for name, (_, help) in parts.items())
+    parser = Parser(command, f"{description}\n{lines}", example)
+    parser.add_argument("part", choices=parts, help="each has its own --help")
+    module, function = parts[parser.parse_args(arguments[:1]).part][0].split(".")
+    return int(getattr(importlib.import_module(f"gamut.cli.{module}"), function)(arguments[1:]))
 
 
 def positive_integer(text: str) -> int:

@@ -1,8 +1,10 @@
 """The flags that the experiments share, so that each means the same in all of them."""
 
 import argparse
+import contextlib
 import re
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -53,15 +55,25 @@ def where_from(options: argparse.Namespace) -> Where:
     return where
 
 
-def run_plan(plan: Plan[Any], options: argparse.Namespace, where: Where) -> int:
-    folder = Path(path_text(options.out))
-    say(f"Rows planned: {plan.total:,}")
+@contextlib.contextmanager
+def resumable() -> Iterator[None]:
     try:
-        new = execute(plan, folder, where)
+        yield
     except KeyboardInterrupt:
         say("The finished rows are safe, and the same command resumes.")
         raise
+
+
+def next_step(folder: Path) -> str:
+    return f"Next: gamut report {shlex.quote(str(folder))}"
+
+
+def run_plan(plan: Plan[Any], options: argparse.Namespace, where: Where) -> int:
+    folder = Path(path_text(options.out))
+    say(f"Rows planned: {plan.total:,}")
+    with resumable():
+        new = execute(plan, folder, where)
     with open_for_reading(folder) as store:
         tally = ", ".join(f"{count:,} {status}" for status, count in store.tally("status").items())
-    say(f"Computed {new:,} new rows. {folder} holds: {tally}.\nNext: gamut report {shlex.quote(str(folder))}")
+    say(f"Computed {new:,} new rows. {folder} holds: {tally}.\n{next_step(folder)}")
     return 0

@@ -10,6 +10,7 @@ _INSTALL = {
     "cloudpickle": '".[bench]"',
     "numba": '".[bench]"',
     "pandas": '".[bench]"',
+    "sklearn": '".[bench]"',
     "pygambit": '".[gambit]"',
     "distributed": '".[cluster]"',
     "pyspiel": "open_spiel",

@@ -75,19 +75,40 @@ def as_finished(
         yield done
 
 
+class LocalPool:
+    """Workers on this machine, which last from one stream of tasks to the next."""
+
+    def __init__(self, jobs: int) -> None:
+        self.jobs, self._shelf = jobs, WorkerShelf()
+
+    def run(self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+        """The results of `job(task, worker)`, as they finish. Jobs run in threads, and do their work in the worker.
+
+        Close the generator to stop early; that ends the workers for good.
+        """
+
+        def run(task: Task) -> Result:
+            with self._shelf.borrowed() as worker:
+                return job(task, worker)
+
+        with ThreadPoolExecutor(self.jobs) as threads:
+            try:
+                for _, future in as_finished(lambda task: threads.submit(run, task), tasks, lambda: 2 * self.jobs):
+                    yield future.result()
+            except BaseException:
+                self.close()
+                raise
+
+    def environment(self) -> dict[str, str]:
+        return {"jobs": str(self.jobs)}
+
+    def close(self) -> None:
+        self._shelf.close()
+
+
 def run_locally(
     job: Callable[[Task, Worker], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
-    """The results of `job(task, worker)`, as they finish. Jobs run in threads, and do their work in the worker.
-
-    Close the generator to stop early; that ends the workers.
-    """
-    shelf = WorkerShelf()
-
-    def run(task: Task) -> Result:
-        with shelf.borrowed() as worker:
-            return job(task, worker)
-
-    with ThreadPoolExecutor(jobs) as threads, contextlib.closing(shelf):
-        for _, future in as_finished(lambda task: threads.submit(run, task), tasks, lambda: 2 * jobs):
-            yield future.result()
+    """One stream of tasks, on workers of its own."""
+    with contextlib.closing(LocalPool(jobs)) as pool:
+        yield from pool.run(job, tasks)

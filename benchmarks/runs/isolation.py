@@ -1,0 +1,43 @@
+"""In a worker: calling a user's code so that it can leave no trace in the process."""
+
+import os
+import pickle
+import traceback
+from collections.abc import Callable
+from typing import TypeVar
+
+from gamut.core.errors import GamutError
+from gamut.library.workers import ending
+
+Result = TypeVar("Result")
+
+CAN_FORK = hasattr(os, "fork")
+
+
+def isolated(function: Callable[[], Result]) -> Result:
+    """Call it in a forked copy, where the system can fork. Any failure is a GamutError that gives the reason."""
+    if not CAN_FORK:
+        return function()
+    reading, writing = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            try:
+                reply = pickle.dumps((True, function()))
+            except BaseException as error:
+                text = str(error) if isinstance(error, GamutError) else traceback.format_exception_only(error)[-1]
+                reply = pickle.dumps((False, " ".join(text.split())[:300]))
+            with open(writing, "wb") as pipe:
+                pipe.write(reply)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with open(reading, "rb") as pipe:
+        try:
+            succeeded, value = pickle.load(pipe)
+        except (EOFError, pickle.UnpicklingError):
+            succeeded, value = False, None
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if not succeeded:
+        raise GamutError(f"its process {ending(status)}" if value is None else value)
+    result: Result = value
+    return result

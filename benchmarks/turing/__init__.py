@@ -1,0 +1,1 @@
+"""The Turing Tournament: can a detector tell models of learning from people?"""

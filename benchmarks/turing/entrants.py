@@ -1,0 +1,58 @@
+"""Emulators and detectors as they are asked for, and as plain data that a worker can load."""
+
+import hashlib
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from gamut.benchmarks.learning.entrant import agent_for
+from gamut.benchmarks.runs.entrants import Entrant, entrant_of, labelled
+from gamut.benchmarks.turing.detectors import DETECTORS
+from gamut.benchmarks.turing.emulators import EMULATORS
+from gamut.core.errors import require
+
+CLASSICAL = ("fictitious-play", "cournot", "reinforcement", "ewa", "mixed")
+DEFAULT_EMULATORS = (*CLASSICAL, "automata", "memory-k")
+DEFAULT_DETECTORS = ("nash", "payoff-dominant", "payoff-change", "coordination", "classifier", "network")
+_LEARNER = "learner:"
+
+
+class Entry(NamedTuple):
+    kind: str
+    """emulator or detector"""
+    label: str
+    entrant: Entrant
+    is_learner: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"{self.kind} {self.label}"
+
+    @property
+    def definition(self) -> str:
+        """With the checksum of a user's source. A program's covers its executable and every file among its words."""
+        text = _LEARNER * self.is_learner + self.entrant.definition
+        if words := self.entrant.program:
+            files = [Path(word) for word in (shutil.which(words[0]) or words[0], *words[1:])]
+            contents = [hashlib.sha256(file.read_bytes()).digest() for file in files if _is_file(file)]
+            text += f" sha256 {hashlib.sha256(b''.join(contents)).hexdigest()}"
+        return text
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # The word is too long to be a name.
+        return False
+
+
+def entries(kind: str, given: object, local: bool) -> list[Entry]:
+    found = []
+    for label, each in labelled(given, kind).items():
+        require(label != "human", f"human names the people. Give the {kind} another name.")
+        if kind == "emulator" and isinstance(each, str) and each.startswith(_LEARNER):
+            found.append(Entry(kind, label, agent_for(each.removeprefix(_LEARNER)), is_learner=True))
+        else:
+            registry = EMULATORS if kind == "emulator" else DETECTORS
+            found.append(Entry(kind, label, entrant_of(each, kind, registry, programs=True, local=local)))
+    return found

@@ -1,0 +1,103 @@
+"""Entrants that cheat, fail, or watch the referee."""
+
+import os
+import pickle
+import time
+
+import numpy as np
+
+
+class Coin:
+    def play(self, game, rounds, rng):
+        return [rng.integers(game.actions, size=(length, 2)) for length in rounds]
+
+
+class Sticky:
+    def play(self, game, rounds, rng):
+        return [np.tile(rng.integers(game.actions), (length, 1)) for length in rounds]
+
+
+class Twin:
+    """Gives each data set's shape the play that the test has put aside for it."""
+
+    def play(self, game, rounds, rng):
+        with open(os.environ["GAMUT_TEST_TWINS"], "rb") as file:
+            return pickle.load(file)[game.name, tuple(rounds)]
+
+
+class Half:
+    def rate(self, datasets):
+        return [0.5] * len(datasets)
+
+
+class Certain:
+    def rate(self, datasets):
+        return [0] * len(datasets)
+
+
+SEEN = set()
+
+
+class Memoriser:
+    """Knows a data set for human if it has ever met it before, in training or in rating, in any fold."""
+
+    def fit(self, datasets, sources, sessions):
+        self.trained = {data.actions.tobytes() for data in datasets}
+        SEEN.update(self.trained)
+
+    def rate(self, datasets):
+        keys = [data.actions.tobytes() for data in datasets]
+        ratings = [0.99 if key in SEEN | self.trained else 0.5 for key in keys]
+        SEEN.update(keys)
+        self.trained.update(keys)
+        return ratings
+
+
+class Nosy:
+    """Trusts whatever comes first, or carries more than a game and its play."""
+
+    def rate(self, datasets):
+        assert all(set(vars(data)) == {"game", "rounds", "actions"} for data in datasets)
+        return [0.9] + [0.5] * (len(datasets) - 1)
+
+
+class Copycat(Coin):
+    """Replays a data set of the same shape if it was fitted on one."""
+
+    def fit(self, datasets):
+        self.known = {tuple(data.rounds): data.pairs for data in datasets}
+
+    def play(self, game, rounds, rng):
+        return self.known.get(tuple(rounds)) or Sticky().play(game, rounds, rng)
+
+
+class Crashes(Coin):
+    def play(self, game, rounds, rng):
+        os._exit(7)
+
+
+class Short(Coin):
+    def play(self, game, rounds, rng):
+        return [pair[1:] for pair in super().play(game, rounds, rng)]
+
+
+class Illegal(Coin):
+    def play(self, game, rounds, rng):
+        return [pair + 256 for pair in super().play(game, rounds, rng)]
+
+
+class FailsLate(Coin):
+    def play(self, game, rounds, rng):
+        if rng.random() < 0.004:
+            raise RuntimeError("<i>tired</i>")
+        return super().play(game, rounds, rng)
+
+
+class Hangs:
+    def rate(self, datasets):
+        time.sleep(1000)
+
+
+class Nonsense:
+    def rate(self, datasets):
+        return [float("nan")] * len(datasets)
