@@ -16,7 +16,12 @@ if TYPE_CHECKING:
     import pandas
 
 _BLOCK = 100_000
-_TITLES = {"solvers": "Solver benchmark", "learning": "Learning benchmark", "turing": "Turing Tournament"}
+_TITLES = {
+    "solvers": "Solver benchmark",
+    "learning": "Learning benchmark",
+    "turing": "Turing Tournament",
+    "taikun": "Taikun",
+}
 """By the experiment's package, which has a `plan.LAYOUT`, a `report.sections`, and perhaps `report.notes`."""
 
 

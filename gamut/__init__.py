@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from gamut.benchmarks.learning.benchmark import play as play
     from gamut.benchmarks.solvers.benchmark import bench_solvers as bench_solvers
     from gamut.benchmarks.solvers.solving import solve as solve
+    from gamut.benchmarks.taikun.benchmark import taikun_env as taikun_env
+    from gamut.benchmarks.taikun.benchmark import taikun_table as taikun_table
     from gamut.benchmarks.turing.benchmark import turing_tournament as turing_tournament
     from gamut.core.errors import GamutError as GamutError
     from gamut.core.errors import GamutWarning as GamutWarning
@@ -56,6 +58,8 @@ _HOMES = {
     "bench_learning": "benchmarks.learning.benchmark",
     "play": "benchmarks.learning.benchmark",
     "turing_tournament": "benchmarks.turing.benchmark",
+    "taikun_table": "benchmarks.taikun.benchmark",
+    "taikun_env": "benchmarks.taikun.benchmark",
     "results": "benchmarks.experiments",
     "report": "benchmarks.experiments",
     "write": "library.writing",

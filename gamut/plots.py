@@ -18,6 +18,7 @@ from gamut.benchmarks.solvers.figures import (  # noqa: E402
     solved_within_time,
     solver_against_solver,
 )
+from gamut.benchmarks.taikun.figures import training_curves, win_rates  # noqa: E402
 from gamut.benchmarks.turing.figures import (  # noqa: E402
     calibration,
     detector_by_emulator,
@@ -42,4 +43,6 @@ __all__ = [
     "runtime_quartiles",
     "solved_within_time",
     "solver_against_solver",
+    "training_curves",
+    "win_rates",
 ]

@@ -5,7 +5,6 @@ one for each pairing would take minutes to compile.
 """
 
 import functools
-import hashlib
 import inspect
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -15,9 +14,10 @@ import numpy as np
 
 from gamut.benchmarks.learning.rules import LEARNERS, MOST_OPTIONS, Options
 from gamut.benchmarks.learning.state import LANES, OTHER, OWN, POLICY, REWARD, gains, lane_array, pick
-from gamut.benchmarks.runs.compiling import compiled, compiler, numba, shared
+from gamut.benchmarks.runs.compiling import compiled, compiler, depending_on, numba, shared
 from gamut.core.arrays import Floats, Words
 
+_STATE = Path(inspect.getfile(pick))
 Update = Callable[[Floats, int, int, int, int, Options], None]
 
 
@@ -94,12 +94,9 @@ def update_of(name: str) -> Update:
             for i in range(s.shape[1]):
                 rule(s, i, n, m, t, rounds, options)
 
-    # Numba's cache goes by this name and this file's date. It would mix up rules, and miss a change to one.
-    sources = [*sorted(Path(inspect.getfile(rule)).parent.glob("*.py")), Path(inspect.getfile(pick))]
-    digest = hashlib.sha256(b"".join([name.encode(), *map(Path.read_bytes, sources)])).hexdigest()
-    update.__qualname__ = f"update_{digest[:16]}"
+    sources = [*sorted(Path(inspect.getfile(rule)).parent.glob("*.py")), _STATE]
     # Counting references to arrays would keep the loop from using vector instructions.
-    return compiler(_update_type(), _nrt=False)(update)
+    return compiler(_update_type(), _nrt=False)(depending_on(update, name, *sources))
 
 
 Side = tuple[Floats, Floats, float, Options]
@@ -159,4 +156,4 @@ def player() -> Callable[..., None]:
     side = types.Tuple([table, table, types.float64, _update_type().args[-1]])
     span, words = types.UniTuple(types.int64, 3), types.uint64[:, ::1]
     signature = types.void(update, update, side, side, words, table, types.int64, span, types.float64[:, :, ::1])
-    return compiler(signature, _nrt=False)(_play)
+    return compiler(signature, _nrt=False)(depending_on(_play, "", _STATE))

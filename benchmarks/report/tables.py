@@ -43,6 +43,16 @@ def mean_with_interval(values: Floats) -> Estimate:
     return Estimate(float(values.mean()), *map(float, result.confidence_interval))
 
 
+def mean_with_t_interval(values: Floats) -> Estimate:
+    """For a handful of values, such as seeds, where a bootstrap's interval is too narrow."""
+    from scipy.stats import t
+
+    if len(values) < 2:
+        return mean_with_interval(values)
+    mean, margin = float(values.mean()), float(t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / len(values) ** 0.5)
+    return Estimate(mean, mean - margin, mean + margin)
+
+
 def cell_text(cell: Any) -> str:
     if isinstance(cell, Estimate):
         interval = f" [{cell_text(cell.low)}, {cell_text(cell.high)}]" if math.isfinite(cell.low) else ""

@@ -4,8 +4,10 @@ Without Numba a module of kernels can still be imported and listed. Calling one 
 """
 
 import functools
+import hashlib
 from collections.abc import Callable
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from gamut.core.extras import optional
@@ -49,4 +51,14 @@ def shared(function: Kernel) -> Kernel:
 
         overload = optional("numba.extending", "This benchmark").overload
         overload(function, jit_options=options, strict=False, prefer_literal=True)(implementation)
+    return function
+
+
+def depending_on(function: Kernel, name: str, *sources: Path) -> Kernel:
+    """Rename a kernel after its `name` and the other files whose code it takes in.
+
+    Numba's cache goes by a kernel's name and its own file's date, and would miss a change to those.
+    """
+    digest = hashlib.sha256(b"".join([name.encode(), *map(Path.read_bytes, sources)])).hexdigest()
+    function.__qualname__ = f"{function.__name__}_{digest[:16]}"
     return function

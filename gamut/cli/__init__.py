@@ -20,6 +20,7 @@ COMMANDS = {
     "solve": ("solving", "find and verify a Nash equilibrium of a game file"),
     "bench": ("bench", "time solvers, or pit learning agents against each other, across distributions"),
     "turing": ("turing", "run the Turing Tournament, and get its data and games"),
+    "taikun": ("taikun", "train a trader that lies, against adversaries that catch it"),
     "export": ("exporting", "print a run's rows as CSV"),
     "report": ("reporting", "write a run's figures, tables and HTML page"),
 }

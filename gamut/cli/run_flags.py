@@ -74,6 +74,7 @@ def run_plan(plan: Plan[Any], options: argparse.Namespace, where: Where) -> int:
     with resumable():
         new = execute(plan, folder, where)
     with open_for_reading(folder) as store:
-        tally = ", ".join(f"{count:,} {status}" for status, count in store.tally("status").items())
+        counts = store.tally("status") if "status" in store.columns else {"rows": store.count()}
+    tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
     say(f"Computed {new:,} new rows. {folder} holds: {tally}.\n{next_step(folder)}")
     return 0

@@ -14,7 +14,7 @@ _INSTALL = {
     "pygambit": '".[gambit]"',
     "distributed": '".[cluster]"',
     "pyspiel": "open_spiel",
-    "gymnasium": "pettingzoo",
+    "gymnasium": '".[bench]"',
 }
 
 

@@ -99,16 +99,15 @@ def test_with_one_emulator_on_both_sides_no_detector_beats_chance(tmp_path, cli)
 
 
 def test_with_people_on_both_sides_no_detector_beats_chance(human, tmp_path, monkeypatch):
-    units = [unit for unit in read_tidy(human / "brocas2025a") if unit.data.game.name == "bos_5_3"]
-    order, kept, twins = np.random.default_rng(0).permutation(len(units)), [], {}
-    for number, (first, second) in enumerate(order.reshape(-1, 2)):
-        # Cut to one shape, which no other session has.
-        ours, theirs = (
-            [pair[: 24 - number * (n == 0)] for n, pair in enumerate(units[each].data.pairs[:6])]
-            for each in (first, second)
-        )
-        kept.append(units[first]._replace(data=Dataset.of(units[first].data.game, ours)))
-        twins["bos_5_3", tuple(map(len, ours))] = theirs
+    """Each session's pairs are dealt at random to the two sides."""
+    rng, kept, twins = np.random.default_rng(0), [], {}
+    for unit in read_tidy(human / "brocas2025a"):
+        game, pairs = unit.data.game, rng.permutation(unit.data.pairs)
+        # Cut to a shape that no other session has.
+        cut = sum(name == game.name for name, _ in twins)
+        ours, theirs = ([half[0][: 24 - cut], *half[1:]] for half in np.split(pairs, 2))
+        kept.append(unit._replace(data=Dataset.of(game, ours)))
+        twins[game.name, tuple(map(len, ours))] = theirs
     write_tidy(tmp_path, kept)
     (tmp_path / "twins").write_bytes(pickle.dumps(twins))
     monkeypatch.setenv("GAMUT_TEST_TWINS", str(tmp_path / "twins"))
@@ -225,9 +224,10 @@ def test_only_the_better_emulators_take_turns_and_reciprocate(data):
     def turns(made):
         return features.pair_features(played(made, BATTLE))[:, features.TURN_TAKING].mean()
 
-    taught = emulator("memory-k")
-    taught.fit([unit.data for unit in read_tidy(data)])
-    assert turns(taught) > 0.5 and turns(emulator("automata")) > 0.2 > max(turns(emulator(name)) for name in CLASSICAL)
+    for name in EMULATORS.names():
+        made = emulator(name)
+        made.fit([unit.data for unit in read_tidy(data)])
+        assert turns(made) < 0.3 if name in CLASSICAL else turns(made) > 0.4, name
     assert (
         (played(emulator("automata"), DILEMMA).actions == 0).mean()
         > 0.5

@@ -152,14 +152,13 @@ def test_the_real_sample_exports_are_imported(cli):
     assert cli("turing import --action p_choice --games games.json --out a", exports / "otree-wide-sample.csv")[0] == 0
     (unit,) = read_tidy(Path("a"))
     assert unit.data.rounds.tolist() == [10, 10] and unit.data.pairs[0][:4].tolist() == [[0, 0], [0, 1], [0, 1], [1, 1]]
-    flags = "--action Action --row FirstPlayer=1 --rounds 5-14 --payoff EarningGame"
-    assert cli(f"turing import {flags} --out b", exports / "ztree-sample.xls")[0] == 0
-    (unit,) = read_tidy(Path("b"))
-    assert len(unit.data.actions) == 22 and unit.data.game.payoffs[0].tolist() == [
-        [100, 250, 400],
-        [50, 200, 350],
-        [0, 150, 300],
-    ]
+    gives = np.array([0, 50, 100])
+    earns = 100 - gives[:, None] + 3 * gives
+    Path("games.json").write_text(json.dumps({"gift": {"row": earns.tolist(), "col": earns.T.tolist()}}))
+    command = "turing import --action Action --row FirstPlayer=1 --rounds 5-14 --payoff EarningGame --games games.json"
+    assert "otherwise pay" in cli(f"{command} --values 100 50 0 --out b", exports / "ztree-sample.xls")[2]
+    assert cli(f"{command} --out b", exports / "ztree-sample.xls")[0] == 0
+    assert len(read_tidy(Path("b"))[0].data.actions) == 22
 
 
 def wide_export(people):
@@ -203,7 +202,7 @@ def test_pools_come_from_the_report_from_distributions_and_from_a_run(cli):
     assert cli("turing pool --out seven")[0] == 0
     games = games_in(Path("seven"))
     assert len(games) == 7 and all("own" in game.note for game in games.values())
-    assert "already holds other games" in cli("turing pool --points 0 9 --out seven")[2]
+    assert "already holds other games" in cli("turing pool --points 0 900 --out seven")[2]
     assert cli("turing pool --games RandomGame --size 2x3 --instances 2 --points 10 5000 --out drawn")[0] == 0
     assert [(game.payoffs.min(), game.payoffs.max()) for game in games_in(Path("drawn")).values()] == [(10, 5000)] * 2
     gamut.bench_learning(

@@ -11,13 +11,14 @@ from gamut.benchmarks.turing.datasets import Dataset, StageGame, joined
 from gamut.benchmarks.turing.emulators import ModelForEachGame, emulator, fitting
 from gamut.benchmarks.turing.emulators._sampling import draw, logit_weights
 from gamut.benchmarks.turing.features import pair_features
+from gamut.benchmarks.turing.structure import mirror
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import Real
 
 _MOST_AUTOMATA = 400
-_POPULATION, _MEETINGS, _ROUNDS_A_MEETING = 24, 150, 40
-_CANDIDATES = 40
-_RANGES = {"precision": (4, 60), "review": (0.02, 0.5), "omega": (0.03, 0.6), "tremble": (0.003, 0.15)}
+_POPULATION, _MEETINGS, _ROUNDS_A_MEETING = 16, 1200, 40
+_CANDIDATES = 20
+_RANGES = {"precision": (15, 100), "review": (0.02, 0.08), "omega": (0.05, 0.3), "tremble": (0.01, 0.2)}
 """Where fitting looks."""
 
 
@@ -107,6 +108,11 @@ def _society(game: StageGame, rule: Floats) -> _Society:
     rng, machines = np.random.default_rng(0), (automata(*game.actions), automata(*game.actions[::-1]))
     row, col = (np.full((_POPULATION, len(each)), u.mean()) for each, u in zip(machines, game.unit, strict=True))
     pairs = rng.integers(_POPULATION, size=(_POPULATION * _MEETINGS, 2))
+    if (order := mirror(game)) is not None:
+        # One population fills both seats. Two would settle on one seat's favourite outcome, and never take turns.
+        mirrored = np.dstack([order[machines[0][:, :, 0]], machines[0][:, :, 1 + order]])
+        machines, col = (machines[0], np.ascontiguousarray(mirrored)), row
+        pairs[:, 1] = (pairs[:, 0] + rng.integers(1, _POPULATION, len(pairs))) % _POPULATION
     rounds = np.full(len(pairs), _ROUNDS_A_MEETING)
     _play(game.unit, machines, (row, col), rule, pairs, rounds, rng.random((rounds.sum(), 2, 3)), True)
     return _Society(machines, (row, col), rule)
@@ -114,9 +120,9 @@ def _society(game: StageGame, rule: Floats) -> _Society:
 
 @emulator(
     "automata",
-    Real("precision", 0, 200, "lambda of the logit choice among strategies", default=25.0),
-    Real("review", 0, 1, "the chance each round of reviewing one's strategy", default=0.1),
-    Real("omega", 0, 1, "the weight of a strategy's latest payoff in its attraction", default=0.15),
+    Real("precision", 0, 200, "lambda of the logit choice among strategies", default=60.0),
+    Real("review", 0, 1, "the chance each round of reviewing one's strategy", default=0.03),
+    Real("omega", 0, 1, "the weight of a strategy's latest payoff in its attraction", default=0.1),
     Real("tremble", 0, 1, "the chance of a random action", default=0.02),
     fitting(True),
 )

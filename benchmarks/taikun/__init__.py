@@ -1,0 +1,1 @@
+"""Taikun: a trader that learns to lie, and adversaries that catch it."""
