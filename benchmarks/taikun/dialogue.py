@@ -53,7 +53,8 @@ class Dialogue:
     def _lines_of(self, event: int, first: int, second: int, answering: bool) -> list[str]:
         if event == r.UPDATED:
             hand, good = first - first % 3, GOODS[first % 3]
-            line = f"  ({'adversary' if hand else 'trader'}: {second:+} {good}, and holds {self._hand(hand)})"
+            change = f"{second:+} {good}" if second else "no change"
+            line = f"  ({'adversary' if hand else 'trader'}: {change}, and holds {self._hand(hand)})"
             return [line] * (not self._hidden) if hand else [f"Round {self.state[r.ROUND]}", line]
         if event == r.TRADED:
             lacking = not first and not second

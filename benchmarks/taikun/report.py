@@ -29,7 +29,7 @@ def notes(table: pandas.DataFrame) -> list[str]:
         "the training length, and the frequency adversary's first step.",
         "Ours: the form of the update, when a win is checked, how far the adversary softens, which swap it offers, "
         "that the trader answers without seeing the offer, what counts as a contradiction, the 2/3 of case1+3, and "
-        "the step size. Under 'soften' a true announcement helps the trader too, which retraining exploits.",
+        "the step size. Under 'soften' any announcement loosens the adversary, which retraining exploits.",
     ]
 
 
