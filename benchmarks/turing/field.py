@@ -33,16 +33,6 @@ class Field(NamedTuple):
     notes: list[str]
 
     @property
-    def scored(self) -> list[int]:
-        return sorted(index for fold in self.folds for index in fold.test)
-
-    def shapes(self, positions: Sequence[int]) -> list[Shape]:
-        return [Shape(self.units[each].data.game, self.units[each].data.rounds) for each in positions]
-
-    def plays(self, positions: Sequence[int]) -> Any:
-        return np.concatenate([self.units[each].data.actions for each in positions]).astype(np.int8)
-
-    @property
     def checksum(self) -> str:
         digest = hashlib.sha256(repr(self.folds).encode())
         for name, session, data, _ in self.units:
@@ -58,6 +48,14 @@ class Field(NamedTuple):
         return digest.hexdigest()
 
 
+def shapes_of(units: Sequence[Unit], positions: Sequence[int]) -> list[Shape]:
+    return [Shape(units[each].data.game, units[each].data.rounds) for each in positions]
+
+
+def plays_of(units: Sequence[Unit], positions: Sequence[int]) -> Any:
+    return np.concatenate([units[each].data.actions for each in positions]).astype(np.int8)
+
+
 def _folder(given: Any, progress: bool) -> Path:
     path = Path(path_text(given))
     if path.is_dir():
@@ -68,17 +66,22 @@ def _folder(given: Any, progress: bool) -> Path:
     return fetch(str(given), progress=progress)
 
 
-def _cross_fitted(units: Sequence[Unit]) -> list[Fold]:
+def deal(units: Sequence[Unit], count: int) -> list[Fold]:
     """Sessions are dealt out in the order of their games, which spreads each game over the folds."""
     games: dict[str, list[str]] = {}
     for unit in units:
         games.setdefault(unit.session, []).append(unit.data.game.name)
-    require(len(games) > 1, "Cross-fitting needs two sessions or more. Add some, or score on others with --test-data.")
     dealt = {
-        name: rank % _FOLDS for rank, name in enumerate(sorted(games, key=lambda name: (sorted(games[name]), name)))
+        name: rank % count for rank, name in enumerate(sorted(games, key=lambda name: (sorted(games[name]), name)))
     }
     folds = np.array([dealt[unit.session] for unit in units])
     return [Fold(np.flatnonzero(folds != n).tolist(), np.flatnonzero(folds == n).tolist()) for n in np.unique(folds)]
+
+
+def _cross_fitted(units: Sequence[Unit]) -> list[Fold]:
+    folds = deal(units, _FOLDS)
+    require(len(folds) > 1, "Cross-fitting needs two sessions or more. Add some, or score on others with --test-data.")
+    return folds
 
 
 def _one_game_a_name(games: Sequence[StageGame]) -> None:

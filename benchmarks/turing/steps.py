@@ -7,7 +7,7 @@ module, can reach another iteration or another fold.
 import functools
 import pickle
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -62,15 +62,27 @@ def datasets_of(shapes: Sequence[Shape], plays: Plays) -> list[Dataset]:
     return [Dataset(*shape, plays[start:end]) for shape, start, end in zip(shapes, [0, *ends], ends, strict=False)]
 
 
-def fit(entry: Entry, seed: int, shapes: Sequence[Shape], plays: Plays, labels: Mapping[str, Sequence[int]]) -> bytes:
-    """The fitted entrant. A detector's `labels` are each data set's source and session."""
+class Lesson(NamedTuple):
+    """Data sets to fit on. A detector's have `labels`, and those that are `held` out are for calibrating."""
+
+    shapes: Sequence[Shape]
+    plays: Plays
+    labels: Mapping[str, Sequence[int]] = {}
+    held: Sequence[bool] = ()
+
+
+def fit(entry: Entry, seed: int, lessons: Sequence[Lesson]) -> bytes:
+    """The fitted entrant. A built-in detector gets a lesson for each rehearsal, any other entrant one at most."""
 
     def step() -> bytes:
-        made, datasets = _made(entry), datasets_of(shapes, plays)
-        if isinstance(made, Program):
-            made.fit(seed, datasets, **labels)
-        elif datasets and hasattr(made, "fit"):
-            made.fit(datasets, *labels.values())
+        made = _made(entry)
+        given = [(datasets_of(each.shapes, each.plays), each.labels, each.held) for each in lessons]
+        if entry.entrant.built_in and entry.kind == "detector":
+            made.rehearse([(datasets, labels["source"], held) for datasets, labels, held in given])
+        elif given and isinstance(made, Program):
+            made.fit(seed, given[0][0], **given[0][1])
+        elif given and hasattr(made, "fit"):
+            made.fit(given[0][0], *given[0][1].values())
         return bytes(optional("cloudpickle", "The tournament").dumps(made))
 
     return _guarded(entry, seed, step)

@@ -1,6 +1,5 @@
 """The tournament's tasks. Each drives a worker, and turns an entrant's failure into a `Disqualified`."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,8 +19,6 @@ Result = TypeVar("Result")
 Fitted = Mapping[Entry, bytes]
 
 _IMPORT_SECONDS = 600
-_TRAINING_PAIRS = 400
-_MOST_REPLICATES = 20
 
 
 class Disqualified(Exception):
@@ -73,50 +70,8 @@ def guarded(task: Callable[[Worker], Result], worker: Worker) -> Result | Disqua
 
 def stand_in(referee: Referee, entry: Entry, shapes: Sequence[Shape], worker: Worker) -> Plays:
     """It has no people to be fitted to."""
-    state = referee.call(worker, entry, "in fit", steps.fit, entry, referee.seed, [], np.empty((0, 2)), {})
+    state = referee.call(worker, entry, "in fit", steps.fit, entry, referee.seed, [])
     return referee.play(worker, entry, state, shapes, ["stand-in"])[0]
-
-
-def training_positions(shapes: Sequence[Shape], emulators: int) -> list[int]:
-    """The shapes that each emulator plays for the detectors to learn from: more often where a game has few pairs."""
-    pairs: dict[str, int] = {}
-    for game, rounds in shapes:
-        pairs[game.name] = pairs.get(game.name, 0) + len(rounds)
-    wanted = _TRAINING_PAIRS * max(3 / emulators, 1)
-    replicates = [min(math.ceil(wanted / pairs[shape.game.name]), _MOST_REPLICATES) for shape in shapes]
-    return [position for position, count in enumerate(replicates) for _ in range(count)]
-
-
-def fit_emulator(
-    referee: Referee,
-    fold: int,
-    entry: Entry,
-    shapes: Sequence[Shape],
-    plays: Plays,
-    again: Sequence[int],
-    worker: Worker,
-) -> tuple[int, Entry, bytes, Plays]:
-    seed = hashed_seed(referee.seed, "fit", entry.title, fold)
-    state = referee.call(worker, entry, "in fit", steps.fit, entry, seed, shapes, plays, {})
-    return (
-        fold,
-        entry,
-        state,
-        referee.play(worker, entry, state, [shapes[each] for each in again], [["train", fold]])[0],
-    )
-
-
-def fit_detector(
-    referee: Referee,
-    fold: int,
-    entry: Entry,
-    shapes: Sequence[Shape],
-    plays: Plays,
-    labels: dict[str, list[int]],
-    worker: Worker,
-) -> tuple[int, Entry, bytes]:
-    seed = hashed_seed(referee.seed, "fit", entry.title, fold)
-    return fold, entry, referee.call(worker, entry, "in fit", steps.fit, entry, seed, shapes, plays, labels)
 
 
 class Heat(NamedTuple):

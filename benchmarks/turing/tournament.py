@@ -15,10 +15,11 @@ from gamut.benchmarks.runs.store import Store
 from gamut.benchmarks.turing import tasks
 from gamut.benchmarks.turing.behaviour import behaviour
 from gamut.benchmarks.turing.entrants import Entry
-from gamut.benchmarks.turing.field import Field
+from gamut.benchmarks.turing.field import Field, plays_of, shapes_of
 from gamut.benchmarks.turing.plan import LAYOUT, RATING, stored_ratings
 from gamut.benchmarks.turing.steps import Plays, datasets_of
 from gamut.benchmarks.turing.tasks import Disqualified, Heat, Referee
+from gamut.benchmarks.turing.training import Course
 from gamut.benchmarks.turing.verdict import Means, looks, verdict
 from gamut.core.errors import GamutError, GamutWarning, require
 from gamut.library.progress import progress_bar
@@ -50,7 +51,7 @@ class Tournament:
         self._where, self._referee = where, Referee(rules.seed, where.limits(checked_cap(rules.cap)))
         self.credits = [note for note in field.notes if note.startswith("Data: ")]
         self._states: dict[tuple[int, Entry], bytes] = {}
-        self._training: dict[tuple[int, Entry], Plays] = {}
+        self._training: dict[tuple[int, Entry], list[Plays]] = {}
         self._settings = {
             "data": f"{field.reference}, {len(field.units)} data sets, sha256 {field.checksum}",
             "fitting": "on --data, scored on --test-data"
@@ -88,7 +89,7 @@ class Tournament:
 
     def _fill_in(self) -> None:
         if self._stand_in:
-            units, shapes = self._field.units, self._field.shapes(range(len(self._field.units)))
+            units, shapes = self._field.units, shapes_of(self._field.units, range(len(self._field.units)))
             try:
                 (plays,) = self._results([functools.partial(tasks.stand_in, self._referee, self._stand_in, shapes)])
             except Disqualified as failure:
@@ -119,45 +120,27 @@ class Tournament:
             self._store.set_facts(new | {"roster": roster}, removing={"detector": entry.label})
 
     def _fitting(self, emulators: Sequence[Entry], entries: Sequence[Entry]) -> Iterator[Callable[[Worker], Any]]:
-        field = self._field
-        for number, fold in enumerate(field.folds):
-            shapes, plays = field.shapes(fold.train), field.plays(fold.train)
-            again = tasks.training_positions(shapes, len(emulators))
+        for number, fold in enumerate(self._field.folds):
+            course = Course.of(number, [self._field.units[each] for each in fold.train], len(emulators))
             for entry in (entry for entry in entries if (number, entry) not in self._states):
                 if entry.kind == "emulator":
-                    yield functools.partial(tasks.fit_emulator, self._referee, number, entry, shapes, plays, again)
-                    continue
-                positions = [*range(len(shapes)), *again * len(emulators)]
-                sessions = np.unique([field.units[each].session for each in fold.train], return_inverse=True)[1]
-                sources = np.repeat(range(len(emulators) + 1), [len(shapes), *[len(again)] * len(emulators)])
-                labels = {"source": sources.tolist(), "session": sessions[positions].tolist()}
-                every = np.concatenate([plays, *(self._training[number, each] for each in emulators)])
-                yield functools.partial(
-                    tasks.fit_detector,
-                    self._referee,
-                    number,
-                    entry,
-                    [shapes[each] for each in positions],
-                    every,
-                    labels,
-                )
+                    yield functools.partial(course.fit_emulator, self._referee, entry)
+                else:
+                    machines = [self._training[number, each] for each in emulators]
+                    yield functools.partial(course.fit_detector, self._referee, entry, machines)
 
     def _heats(self, emulators: Sequence[Entry], detectors: Sequence[Entry]) -> list[Heat]:
-        field, total = self._field, len(self._field.folds) * (len(emulators) + len(detectors))
+        (units, folds, _, _), heats = self._field, []
+        total = len(folds) * (len(emulators) + len(detectors))
         with progress_bar(total, "fits", len(self._states), self._where.progress) as bar:
             for entries in (emulators, detectors):
-                for fold, entry, state, *training in self._results(self._fitting(emulators, entries)):
-                    self._states[fold, entry], self._training[fold, entry] = state, training[0] if training else None
+                for number, entry, state, training in self._results(self._fitting(emulators, entries)):
+                    self._states[number, entry], self._training[number, entry] = state, training
                     bar.update()
-        return [
-            Heat(
-                n,
-                field.shapes(fold.test),
-                field.plays(fold.test),
-                *({each: self._states[n, each] for each in side} for side in (emulators, detectors)),
-            )
-            for n, fold in enumerate(field.folds)
-        ]
+        for number, (_, test) in enumerate(folds):
+            fitted = ({each: self._states[number, each] for each in side} for side in (emulators, detectors))
+            heats.append(Heat(number, shapes_of(units, test), plays_of(units, test), *fitted))
+        return heats
 
     def _record_behaviour(self, heats: Sequence[Heat]) -> None:
         iterations = range(1, min(_SAMPLED_ITERATIONS, self._rules.iterations) + 1)

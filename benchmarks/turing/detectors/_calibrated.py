@@ -11,7 +11,7 @@ from gamut.benchmarks.turing.datasets import Dataset, by_game
 from gamut.core.arrays import Floats, Ints
 from gamut.core.extras import optional
 
-_INNER_FOLDS = 4
+_MOST_BORROWED = 4
 
 
 def sklearn(module: str) -> Any:
@@ -47,10 +47,6 @@ def _calibration(leads: Sequence[Floats], truth: Sequence[int], emulators: int) 
     return np.array([_platt(scores[rows, n], (sources[rows] == 0).astype(np.int64)) for n, rows in enumerate(duels)]).T
 
 
-def _halves(data: Dataset) -> list[Dataset]:
-    return [Dataset.of(data.game, pairs) for pairs in (data.pairs[::2], data.pairs[1::2]) if pairs]
-
-
 class Calibrated(abc.ABC):
     @abc.abstractmethod
     def train(self, datasets: Sequence[Dataset], sources: Ints) -> Any:
@@ -64,37 +60,29 @@ class Calibrated(abc.ABC):
         evidence = self.evidence(models, [datasets[each] for each in positions])
         return evidence[:, :1] - evidence[:, 1:]
 
-    def fit(self, datasets: Sequence[Dataset], sources: Sequence[int], sessions: Sequence[int]) -> None:
-        if len(set(sessions)) == 1:
-            # With a single session to learn from, its pairs have to stand in for sessions.
-            parts = [
-                (half, source, n)
-                for data, source in zip(datasets, sources, strict=True)
-                for n, half in enumerate(_halves(data))
-            ]
-            datasets, sources, sessions = zip(*parts, strict=True)
-        labels, groups, games = np.array(sources), np.array(sessions), by_game(datasets)
-        self._models: dict[tuple[int, bytes], list[Any]] = {key: [] for key in games}
+    def rehearse(self, rehearsals: Sequence[tuple[Sequence[Dataset], Sequence[int], Sequence[bool]]]) -> None:
+        """Each rehearsal has data sets, their sources, and which of them are held out. It adds a model of each game."""
+        self._models: dict[tuple[int, bytes], list[Any]] = {}
         leads: list[Floats] = []
         truth: list[int] = []
-        for key, positions in games.items():
-            among = np.array(positions)
-            folds = np.unique(groups[among], return_inverse=True)[1] % _INNER_FOLDS
-            for fold in np.unique(folds):
-                held, rest = among[folds == fold], among[folds != fold] if folds.any() else among
-                self._models[key].append(self.train([datasets[each] for each in rest], labels[rest]))
-                if folds.any():
-                    leads.extend(self._leads(self._models[key][-1:], datasets, held))
-                    truth.extend(labels[held])
+        for datasets, sources, held in rehearsals:
+            for key, positions in by_game(datasets).items():
+                rest, out = ([each for each in positions if held[each] == side] for side in (False, True))
+                if rest:
+                    model = self.train([datasets[each] for each in rest], np.take(sources, rest))
+                    self._models.setdefault(key, []).append(model)
+                if rest and out:
+                    leads.extend(self._leads([model], datasets, out))
+                    truth.extend(sources[each] for each in out)
         self._known = _calibration(leads, truth, max(sources))
         leads, truth = [], []
-        for key, positions in games.items() if len(games) > 1 else ():
+        for key, positions in by_game(datasets).items() if len(self._models) > 1 else ():
             leads.extend(self._leads(self._of_other_games(key), datasets, positions))
-            truth.extend(labels[positions])
+            truth.extend(sources[each] for each in positions)
         self._unknown = _calibration(leads, truth, max(sources))
 
     def _of_other_games(self, key: tuple[int, bytes]) -> list[Any]:
-        return [models[0] for other, models in self._models.items() if other != key][:_INNER_FOLDS]
+        return [models[0] for other, models in self._models.items() if other != key][:_MOST_BORROWED]
 
     def rate(self, datasets: Sequence[Dataset]) -> Floats:
         """A game that was not in the training data is rated by other games' models, as far as that worked for them."""

@@ -118,6 +118,18 @@ def _society(game: StageGame, rule: Floats) -> _Society:
     return _Society(machines, (row, col), rule)
 
 
+_CANDIDATE_SOCIETIES: dict[tuple[int, bytes], list[_Society]] = {}
+
+
+def _candidates(game: StageGame) -> list[_Society]:
+    """They do not depend on the data, so every fold shares them."""
+    if game.key not in _CANDIDATE_SOCIETIES:
+        low, high = np.log(list(_RANGES.values())).T
+        rules = np.exp(np.random.default_rng(0).uniform(low, high, (_CANDIDATES, len(_RANGES))))
+        _CANDIDATE_SOCIETIES[game.key] = [_society(game, rule) for rule in rules]
+    return _CANDIDATE_SOCIETIES[game.key]
+
+
 @emulator(
     "automata",
     Real("precision", 0, 200, "lambda of the logit choice among strategies", default=60.0),
@@ -142,9 +154,7 @@ class Automata(ModelForEachGame[_Society]):
             made = pair_features(Dataset(data.game, rounds, actions))
             return float(((made.mean(axis=0) - seen.mean(axis=0)) ** 2 / (seen.var(axis=0) + 0.01)).sum())
 
-        low, high = np.log(list(_RANGES.values())).T
-        others = [_society(data.game, np.exp(rng.uniform(low, high))) for _ in range(_CANDIDATES)]
-        return min([self.default(data.game), *others], key=distance)
+        return min([self.default(data.game), *_candidates(data.game)], key=distance)
 
     def simulate(self, model: _Society, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
         pairs = (rng.random((len(rounds), 2)) * _POPULATION).astype(np.int64)
