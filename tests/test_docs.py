@@ -3,6 +3,7 @@
 import os
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,26 +15,74 @@ from tests.support import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python|\w+ file=\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 SETS_UP_OR_TESTS = re.compile(r"\b(pip install|pytest)\b")
+"""These are what .ci/run does."""
+NEEDS = {"turing fetch": "GAMUT_HUMAN_RAW", "--data montero2022": "GAMUT_HUMAN", "otree ": "GAMUT_OTREE"}
+SMALLER = {
+    r"--suite paper-(2x150|2x300)": "--games RandomGame --size 2x3",
+    r"--suite paper-(6x5|18x2)": "--games RandomGame --size 3x2",
+    r"--suite paper-learning": "--games RandomGame --size 2x2 --runs 1 --rounds 100",
+    r"--suite quick --cap": "--games RandomGame --size 2x3 --instances 2 --cap",
+    r"gamut (bench \w+|turing run|taikun table)": r"\g<0> --jobs 1",
+    r"--seeds 5": "--seeds 1 --train-games 1000 --test-games 100",
+    r"--save trader.json": r"\g<0> --train-games 1000",
+    r"--data montero2022( brocas2025a)?": "--data montero2022 --iterations 2",
+    r'suite="paper-6x5"': 'suite="quick", instances=1',
+    r"scale\(jobs=100": "scale(jobs=1",
+    r"SLURMCluster\(": r'\g<0>scheduler_options={"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}, '
+    r'worker_extra_args=["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"], ',
+}
+SLURM = {
+    "sbatch": 'setsid bash -c "$(cat "$1")" >/dev/null 2>&1 &\necho "Submitted batch job $!"',
+    "scancel": 'kill -- "-$1"',
+}
+"""Stand-ins that run a job on this machine."""
 
 
 def examples(page):
     return [(kind, code) for kind, code in BLOCK.findall(page.read_text()) if not SETS_UP_OR_TESTS.search(code)]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch):
+@pytest.fixture
+def reader(tmp_path, monkeypatch):
+    """A folder like a clone's, in which nothing can be downloaded."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    names = {}
+    shutil.copytree(ROOT / "examples", "examples")
+    tools = tmp_path / "tools"
+    tools.mkdir()
+    for name, script in SLURM.items():
+        (tools / name).write_text(f"#!/bin/bash\n{script}\n")
+        (tools / name).chmod(0o755)
+    if "GAMUT_OTREE" in os.environ:
+        (tools / "otree").symlink_to(os.environ["GAMUT_OTREE"])
+    if "GAMUT_HUMAN" in os.environ:
+        shutil.copytree(Path(os.environ["GAMUT_HUMAN"], "montero2022"), "cache/turing/montero2022")
+        Path("cache/turing/montero2022").chmod(0o755)
+        for file in Path("cache/turing/montero2022").iterdir():
+            file.chmod(0o644)
+    monkeypatch.setenv("PATH", os.pathsep.join(map(str, [Path(sys.executable).parent, tools, os.environ["PATH"]])))
+    monkeypatch.setenv("GAMUT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("GAMUT_DATA_MIRROR", Path(os.environ.get("GAMUT_HUMAN_RAW", tmp_path)).absolute().as_uri())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the examples are for a POSIX shell, and the stand-ins for Linux")
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def test_examples_run(page, reader):
+    names, lacking = {}, set()
     for kind, code in examples(page):
+        if missing := {variable for text, variable in NEEDS.items() if text in code and variable not in os.environ}:
+            lacking |= missing
+            continue
+        for pattern, smaller in SMALLER.items():
+            code = re.sub(pattern, smaller, code)
         if "file=" in kind:
             Path(kind.partition("=")[2]).write_text(code)
         elif kind == "python":
             exec(compile(code, page.name, "exec"), names)
         else:
-            done = subprocess.run(["sh", "-e", "-c", code], capture_output=True, text=True)
+            done = subprocess.run(["sh", "-e", "-c", code], capture_output=True, text=True, timeout=400)
             assert done.returncode == 0, f"{code}\n{done.stderr}"
+    if lacking:
+        pytest.skip(f"the other examples ran, but some need {' and '.join(sorted(lacking))}")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

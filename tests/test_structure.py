@@ -18,6 +18,7 @@ LAYERS = [
     {"__main__"},
 ]
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}
+EXPERIMENTS = {"solvers", "learning", "turing", "taikun"}
 SIBLINGS = ["generators", "graphs", "functions", "outputters", "taxonomy", "benchmarks"]
 
 
@@ -53,6 +54,8 @@ def test_imports_point_down():
                 other = module.split(".")[1]
                 assert other == own or HEIGHT[other] < HEIGHT[own], f"{name} imports {module}"
                 checked += 1
+                if own == other == "benchmarks" and (used := module.split(".")[2]) in EXPERIMENTS:
+                    assert (user := name.split("/")[2]) == used or (user, used) == ("turing", "learning"), name
     assert checked > 100
 
 

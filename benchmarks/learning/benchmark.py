@@ -16,6 +16,7 @@ from gamut.core.arrays import Floats, Ints
 from gamut.core.errors import require
 from gamut.core.files import PathLike
 from gamut.core.game import Game
+from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 
 if TYPE_CHECKING:
     import pandas
@@ -44,7 +45,7 @@ def bench_learning(
     `agents` is a list of names and classes, or a dict that labels them.
     """
     where = Where(jobs, scheduler, progress)
-    chosen = choose_games(suite, games, size, instances, files, seed, normalize=(-1, 1))
+    chosen = choose_games(suite, games, size, instances, files, seed, normalize=(-1, 1)).resuming(out)
     return run_and_read(LearningPlan(chosen, agents, runs, Length.checked(rounds, scored), cap, where), out, where)
 
 
@@ -60,7 +61,8 @@ class History(NamedTuple):
 def play(game: Game, row: Any, col: Any, *, rounds: int = 1000, seed: int = 0) -> History:
     """One match in this process. An agent is a name or a class. A row's `match_seed` gives that row's match."""
     require(isinstance(game, Game) and game.players == 2, "play needs a Game of two players.")
-    Length.checked(rounds, None)
+    rounds = Length.checked(rounds, None).rounds
+    check_size(rounds * (4 + sum(game.actions)), "The history", DEFAULT_SIZE_LIMIT)
     payoffs = np.ascontiguousarray(game.payoffs, dtype=float)
     pairing = [agent if callable(agent) else agent_for(agent) for agent in (row, col)]
     match = Single(pairing, payoffs, checked_seed(seed), rounds)

@@ -24,6 +24,26 @@ def played(table: pandas.DataFrame) -> pandas.DataFrame:
     return runs
 
 
+def failing_agents(table: pandas.DataFrame) -> list[str]:
+    """As few agents as account for all the matches that failed."""
+    failed, blamed = table.loc[table["status"] != "played", ["row_agent", "col_agent"]], []
+    while len(failed):
+        blamed.append(str(failed.stack().value_counts().idxmax()))
+        failed = failed[~(failed == blamed[-1]).any(axis=1)]
+    return blamed
+
+
+def level_field(table: pandas.DataFrame) -> pandas.DataFrame:
+    """The rows that may be pooled over opponents: agents that never failed, on games that all of them have finished.
+
+    Otherwise an agent would gain by failing on hard games, or by meeting only easy opponents.
+    """
+    rows = table[~table[["row_agent", "col_agent"]].isin(failing_agents(table)).any(axis=1)]
+    pairings = rows["row_agent"].nunique() * rows["col_agent"].nunique()
+    complete = rows.groupby([*GAME, "run"])["status"].transform("size") == pairings
+    return rows[complete]
+
+
 def by_game(runs: pandas.DataFrame, measure: str) -> "pandas.Series[float]":
     """An agent's mean against an opponent on each game that it has played in both seats, weighted equally."""
     seats = []

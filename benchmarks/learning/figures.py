@@ -6,7 +6,7 @@ import pandas
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from gamut.benchmarks.learning.comparing import GAME, by_game, outcomes, played
+from gamut.benchmarks.learning.comparing import GAME, by_game, level_field, outcomes, played
 from gamut.benchmarks.learning.measures import SEATS, window_ends
 from gamut.benchmarks.report.drawing import (
     category_rows,
@@ -28,6 +28,13 @@ _SCALE = "payoffs scaled to -1..1"
 def _runs(table: pandas.DataFrame) -> pandas.DataFrame:
     runs = played(table)
     require(len(runs), "There are no finished matches to draw.")
+    return runs
+
+
+def _pooled(table: pandas.DataFrame) -> pandas.DataFrame:
+    _runs(table)
+    runs = played(level_field(table))
+    require(len(runs), "There is no game on which all pairings of the agents that never failed have finished.")
     return runs
 
 
@@ -54,7 +61,7 @@ def pairwise_wins(axes: Axes, table: pandas.DataFrame, first: str, second: str, 
 
 def payoff_quartiles(axes: Axes, table: pandas.DataFrame, frozen: bool = False) -> None:
     """The median and quartiles of each agent's score as row player, by distribution: the GAMUT paper's Figure 6."""
-    runs = _runs(table)
+    runs = _pooled(table)
     rows, agents, legend = category_rows(axes, sorted(set(runs["distribution"]))), _agents(runs), []
     for rank, (name, index) in enumerate(agents.items()):
         scores = runs[runs["row_agent"] == name].groupby("distribution")[
@@ -70,7 +77,7 @@ def payoff_quartiles(axes: Axes, table: pandas.DataFrame, frozen: bool = False) 
 
 def agent_against_agent(axes: Axes, table: pandas.DataFrame) -> None:
     """Each agent's mean score against each opponent over both seats, with 95% bootstrap intervals over games."""
-    runs = _runs(table)
+    runs = _pooled(table)
     names, scores = list(_agents(runs)), by_game(runs, "payoff").groupby(["agent", "opponent"])
     found = {pair: mean_with_interval(np.asarray(some, float)) for pair, some in scores}
     heat_map(axes, names, names, [[found.get((agent, opponent)) for opponent in names] for agent in names])
@@ -79,7 +86,7 @@ def agent_against_agent(axes: Axes, table: pandas.DataFrame) -> None:
 
 def learning_curves(axes: Axes, table: pandas.DataFrame) -> None:
     """Each agent's mean payoff as the rounds go by, over opponents and seats, with a 95% band over games."""
-    runs = _runs(table)
+    runs = _pooled(table)
     require("rounds" in table.attrs, "This table has lost its attrs, which say how many rounds were played.")
     ends, legend = window_ends(table.attrs["rounds"]), []
     for name, index in _agents(runs).items():

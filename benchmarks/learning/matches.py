@@ -12,9 +12,10 @@ import numpy as np
 from gamut.benchmarks.learning import kernel
 from gamut.benchmarks.learning.entrant import scaled, side_of
 from gamut.benchmarks.learning.state import POLICY, lane_array
-from gamut.benchmarks.runs.entrants import Entrant, load
+from gamut.benchmarks.runs.entrants import Entrant
+from gamut.benchmarks.runs.user_code import load
 from gamut.core.arrays import Floats
-from gamut.core.errors import GamutError
+from gamut.core.errors import GamutError, require
 
 Pairing = tuple[Entrant, Entrant]
 _BLOCK = 4096
@@ -75,7 +76,8 @@ class _Own:
     def __init__(self, make: Any, seat: Seat) -> None:
         self._payoffs, self._who = seat.payoffs.tolist(), f"The {('row', 'column')[seat.player]} agent"
         self._agent = self._guarded("on being made from a seat", make, seat)
-        self._learn = getattr(self._agent, "learn", None)
+        for method in ("act", "learn"):
+            require(hasattr(self._agent, method), f"{self._who} has no method {method}. It needs act and learn.")
 
     def _guarded(self, when: str, function: Any, *arguments: Any) -> Any:
         try:
@@ -93,19 +95,21 @@ class _Own:
         raise GamutError(f"{self._who} returned {repr(action)[:60]} in round {t}. An action is {legal}.")
 
     def learn(self, t: int, own: int, other: int) -> None:
-        if self._learn:
-            self._guarded("in learn(own, other, payoff)", self._learn, own, other, self._payoffs[own][other])
+        self._guarded("in learn(own, other, payoff)", self._agent.learn, own, other, self._payoffs[own][other])
 
     def policy(self) -> Floats:
-        """Its attribute or method `policy`, if that gives one probability an action."""
-        try:
-            given = self._agent.policy
-            chances = np.array(given() if callable(given) else given, dtype=float)
-            if chances.shape == (len(self._payoffs),) and chances.min() >= 0 and abs(chances.sum() - 1) < 1e-6:
-                return chances
-        except (AttributeError, TypeError, ValueError):
-            pass
-        return np.full(len(self._payoffs), np.nan)
+        """Its attribute or method `policy`. NaN if it has none."""
+
+        def asked() -> Floats | None:
+            given = getattr(self._agent, "policy", None)
+            return None if given is None else np.array(given() if callable(given) else given, dtype=float)
+
+        count, chances = len(self._payoffs), self._guarded("in policy", asked)
+        if chances is None:
+            return np.full(count, np.nan)
+        valid = chances.shape == (count,) and chances.min() >= 0 and abs(chances.sum() - 1) < 1e-6
+        require(valid, f"{self._who}'s policy is not {count} probabilities that add up to 1. Mend or rename it.")
+        return np.asarray(chances)
 
 
 class Single:
@@ -120,7 +124,9 @@ class Single:
                 self._agents.append(_BuiltIn(agent, unit[0], rounds))
             else:
                 seat = Seat(own[0].copy(), own[1].copy(), rounds, player, np.random.default_rng([seed, player + 1]))
-                self._agents.append(_Own(load(agent.code) if isinstance(agent, Entrant) else agent, seat))
+                self._agents.append(
+                    _Own(load(agent.code) if isinstance(agent, Entrant) and agent.code else agent, seat)
+                )
 
     def advance(self, rounds: int, history: Floats | None = None) -> Floats:
         (row, col), counts, first = self._agents, np.zeros(self._shape), self._played

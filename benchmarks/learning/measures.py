@@ -10,6 +10,7 @@ from gamut.analysis.maximin import maximin
 from gamut.benchmarks.learning.entrant import scaled
 from gamut.benchmarks.learning.matches import Batch, Single
 from gamut.benchmarks.learning.rules.minimax_q import maximin_2x2
+from gamut.benchmarks.runs.running import positive_count
 from gamut.core.arrays import Floats
 from gamut.core.errors import require
 
@@ -24,9 +25,9 @@ class Length(NamedTuple):
 
     @classmethod
     def checked(cls, rounds: int, scored: int | None) -> "Length":
-        require(type(rounds) is int and 0 < rounds < 2**53, f"rounds must be a positive integer, not {rounds!r}.")
-        scored = max(rounds // 10, 1) if scored is None else scored
-        require(type(scored) is int and 0 < scored <= rounds, f"scored must be an integer in 1..{rounds}, the rounds.")
+        rounds = positive_count("rounds", rounds)
+        scored = max(rounds // 10, 1) if scored is None else positive_count("scored", scored)
+        require(scored <= rounds, f"scored must be an integer in 1..{rounds}, the rounds.")
         return cls(rounds, scored)
 
 
@@ -42,7 +43,7 @@ def _solved_value(table: bytes, rows: int) -> float:
 
 def _maximin_value(table: Floats) -> float:
     if table.shape == (2, 2):
-        return maximin_2x2(*table.ravel().tolist())[1]
+        return 4 * maximin_2x2(*(table / 4).ravel().tolist())[1]  # Its sums would overflow near the largest double.
     return _solved_value(table.tobytes(), len(table))
 
 

@@ -14,10 +14,12 @@ from gamut.benchmarks.learning.matches import Batch, Pairing, Single
 from gamut.benchmarks.learning.measures import SEATS, Length, measured
 from gamut.benchmarks.learning.state import LANES
 from gamut.benchmarks.runs import games
-from gamut.benchmarks.runs.entrants import labelled, seed_globals
+from gamut.benchmarks.runs.entrants import labelled
 from gamut.benchmarks.runs.games import Games, Instance, Source, game_in, size_columns
-from gamut.benchmarks.runs.running import Where, checked_cap
+from gamut.benchmarks.runs.isolation import isolated
+from gamut.benchmarks.runs.running import Where, positive_count, positive_number
 from gamut.benchmarks.runs.store import Layout, Row, Store
+from gamut.benchmarks.runs.user_code import load
 from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, require
 from gamut.core.extras import require_installed
@@ -86,6 +88,16 @@ def _payoffs(instance: Instance) -> Floats:
     return payoffs
 
 
+def _with_own_agent(pairing: Pairing, games: Floats, seed: int, length: Length) -> dict[str, list[Any]]:
+    """In a copy of the process, so that no match depends on those before it. Everything is loaded beforehand."""
+    for agent in pairing:
+        if agent.code:
+            load(agent.code)
+    ours = next((agent for agent in pairing if agent.built_in), agent_for("q"))
+    Single((ours, ours), games[0], seed, 1).advance(1)
+    return isolated(lambda: measured(Single(pairing, games[0], seed, length.rounds), games, length), seed)
+
+
 def play_matches(pairing: Pairing, matches: Sequence[Match], length: Length) -> list[Row]:
     """In a worker: the measures of each match."""
     tables = [_payoffs(match.instance) for match in matches]
@@ -99,8 +111,7 @@ def play_matches(pairing: Pairing, matches: Sequence[Match], length: Length) -> 
         if built_in:
             columns = measured(Batch(pairing, batch, streams(seeds), length.rounds), batch, length)
         else:
-            seed_globals(seeds[0])
-            columns = measured(Single(pairing, batch[0], seeds[0], length.rounds), batch, length)
+            columns = _with_own_agent(pairing, batch, seeds[0], length)
         size = size_columns(batch.shape[2:]) | {"status": "played"}
         rows += [dict(zip(columns, values, strict=True)) | size for values in zip(*columns.values(), strict=True)]
     return rows[: len(matches)]
@@ -128,7 +139,7 @@ class LearningPlan:
     job = staticmethod(job)
 
     def __init__(self, chosen: Games, agents: object, runs: int, length: Length, cap: float, where: Where) -> None:
-        require(type(runs) is int and runs > 0, f"runs must be a positive integer, not {runs!r}.")
+        runs = positive_count("runs", runs)
         self._games, self._runs, self._length, self._where = chosen, runs, length, where.checked()
         if where.scheduler is None:
             require_installed("The learning benchmark", "numba")
@@ -139,7 +150,7 @@ class LearningPlan:
             require(players == 2, f"Learning is for two players, and {source.name} has {players}. Use a size like 2x3.")
             for agent, actions in itertools.product(self._agents.values(), source.actions):
                 check_fits(agent, actions)
-        self._cap = checked_cap(cap)
+        self._cap = positive_number("cap", cap)
         self._pairings = list(itertools.product(self._agents, repeat=2))
         agent_settings = {f"agent {label}": agent.definition for label, agent in self._agents.items()}
         self.settings: Mapping[str, Any] = length._asdict() | {"cap": self._cap} | chosen.settings | agent_settings
@@ -157,6 +168,8 @@ class LearningPlan:
     def _matches_a_task(self, labels: Sequence[str], source: Source) -> int:
         if not all(self._agents[label].built_in for label in labels):
             return 1
+        if not all(agent.built_in for agent in self._agents.values()):
+            return self._runs  # They keep pace with the slow pairings, so that an unfinished run has whole games.
         if source.actions == (2, 2):
             return LANES * min(max(_WORK_A_TASK // (LANES * self._length.rounds), 1), 20)
         return min(max(_WORK_A_TASK // (10 * math.prod(source.actions) * self._length.rounds), 1), 200)

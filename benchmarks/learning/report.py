@@ -6,7 +6,7 @@ import itertools
 import pandas
 
 from gamut.benchmarks.learning import figures
-from gamut.benchmarks.learning.comparing import GAME, by_game, outcomes, played
+from gamut.benchmarks.learning.comparing import GAME, by_game, failing_agents, level_field, outcomes, played
 from gamut.benchmarks.report.document import COLUMN_WIDTH, Plot, Section
 from gamut.benchmarks.report.drawing import height_for, positions
 from gamut.benchmarks.report.tables import Table, mean_with_interval
@@ -22,26 +22,22 @@ _FROZEN = "Frozen: the expected payoff of the policies as scoring begins, with n
 
 
 def notes(table: pandas.DataFrame) -> list[str]:
-    failed = int((table["status"] != "played").sum())
-    return [f"{failed:,} matches failed. They are listed at the end, and are in no figure."] * bool(failed)
+    failed, blamed = int((table["status"] != "played").sum()), ", ".join(failing_agents(table))
+    note = (
+        f"{failed:,} matches failed, and are listed at the end. The summary, Figure 6, the heat map and the curves "
+        f"leave out {blamed}, which could gain by failing. The pairings and Figure 5 have what it finished."
+    )
+    return [note] * bool(failed)
 
 
-def _summaries(runs: pandas.DataFrame, agents: list[str]) -> list[Plot | Table]:
+def _means(name: str, caption: str, runs: pandas.DataFrame, by: list[str]) -> Table:
     scores = pandas.DataFrame({heading: by_game(runs, measure) for measure, heading in _MEASURES.items()})
-
-    def estimates(part: pandas.DataFrame) -> list[object]:
-        return [len(part), *(mean_with_interval(part[heading].dropna().to_numpy()) for heading in part)]
-
-    pairs = [[*map(str, pair), *estimates(part)] for pair, part in scores.groupby(["agent", "opponent"])]
-    # An agent is averaged only over games on which it has met every opponent, so that none has an easier draw.
-    grouped = scores.groupby([*GAME, "agent"])
-    complete = grouped.mean(skipna=False)[grouped.size() == len(agents)]
-    overall = [[name, *estimates(part)] for name, part in complete.groupby("agent")]
-    caption = f"Means over both seats, with payoffs scaled to -1..1 and 95% bootstrap intervals over games. {_FROZEN}"
-    return [
-        Table("summary", f"Against all opponents. {caption}", ["Agent", "Games", *scores], overall),
-        Table("pairings", f"By opponent. {caption}", ["Agent", "Opponent", "Games", *scores], pairs),
+    rows = [
+        [*map(str, key), len(part), *(mean_with_interval(part[heading].dropna().to_numpy()) for heading in part)]
+        for key, part in scores.groupby([*GAME, *by]).mean().groupby(by)
     ]
+    caption += f" Means over both seats, with payoffs scaled to -1..1 and 95% bootstrap intervals over games. {_FROZEN}"
+    return Table(name, caption, [*map(str.title, by), "Games", *scores], rows)
 
 
 def _duels(table: pandas.DataFrame, runs: pandas.DataFrame, agents: list[str]) -> list[Plot | Table]:
@@ -69,10 +65,19 @@ def _failures(table: pandas.DataFrame) -> list[Table]:
 
 
 def sections(table: pandas.DataFrame) -> list[Section]:
-    runs, failures = played(table), Section("Failures", _failures(table))
-    if not len(runs):
-        return [failures]
-    agents = list(positions(runs, "agent", {*runs["row_agent"], *runs["col_agent"]}))
+    runs, level, duels = played(table), level_field(table), []
+    if len(runs):
+        pairings = _means("pairings", "By opponent.", runs, ["agent", "opponent"])
+        duels = [
+            *_duels(table, runs, list(positions(runs, "agent", {*runs["row_agent"], *runs["col_agent"]}))),
+            pairings,
+        ]
+    return [*(_pooled(level) if len(level) else ()), Section("Pairwise", duels), Section("Failures", _failures(table))]
+
+
+def _pooled(table: pandas.DataFrame) -> list[Section]:
+    runs = played(table)
+    agents = set(runs["row_agent"])
     height, side = height_for(runs["distribution"].nunique(), len(agents)), max(COLUMN_WIDTH, 1.2 + 0.7 * len(agents))
     caption = "Median and quartiles over all matches as row player, with payoffs scaled to -1..1."
     quartiles = [
@@ -93,12 +98,9 @@ def sections(table: pandas.DataFrame) -> list[Section]:
     curves = [
         Plot(f"curves {name}", f"{name}: {caption}", functools.partial(figures.learning_curves, table=part), 2.2)
         for name, part in parts
-        if (part["status"] == "played").any()
     ]
     return [
-        Section("Summary", [*_summaries(runs, agents), heat]),
+        Section("Summary", [_means("summary", "Against all opponents.", runs, ["agent"]), heat]),
         Section("Payoffs by distribution", quartiles),
-        Section("Pairwise wins", _duels(table, runs, agents)),
         Section("Learning curves", curves),
-        failures,
     ]

@@ -14,6 +14,7 @@ from matplotlib.ticker import NullLocator
 from gamut.benchmarks.report.tables import Estimate
 from gamut.library.figures import COLOURS
 
+_LEGEND_CHARACTERS = 69
 _MARKERS = "osD^vPXh"
 _DASHES = ("-", "--", "-.", ":")
 
@@ -82,7 +83,7 @@ def legend_above(axes: Axes, entries: Iterable[tuple[Artist, str]], columns: int
             labels,
             loc="lower right",
             bbox_to_anchor=(1, 1),
-            ncols=columns,
+            ncols=min(columns, max(_LEGEND_CHARACTERS // (max(map(len, labels)) + 3), 1)),
             borderaxespad=0.1,
             columnspacing=1,
             handlelength=1.6,

@@ -43,6 +43,14 @@ def mean_with_interval(values: Floats) -> Estimate:
     return Estimate(float(values.mean()), *map(float, result.confidence_interval))
 
 
+def share_with_interval(successes: int, count: int) -> Estimate:
+    """A percentage with Wilson's 95% interval, which has a width even for all or none."""
+    from scipy.stats import binomtest
+
+    low, high = binomtest(successes, count).proportion_ci(method="wilson")
+    return Estimate(100 * successes / count, 100 * float(low), 100 * float(high))
+
+
 def mean_with_t_interval(values: Floats) -> Estimate:
     """For a handful of values, such as seeds, where a bootstrap's interval is too narrow."""
     from scipy.stats import t

@@ -1,14 +1,18 @@
 """The games that an experiment runs on: a suite, named distributions, or the user's files."""
 
+import collections
+import contextlib
 import functools
 import io
 import os
+import re
 import uuid
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gamut.benchmarks.runs.running import checked_seed
+from gamut.benchmarks.runs.store import FILE, open_for_reading
 from gamut.core.errors import GamutError, require
 from gamut.core.files import PathLike, path_text
 from gamut.core.flags import Flags, command_text
@@ -82,11 +86,12 @@ class Source(NamedTuple):
     actions: tuple[int, ...]
     row: dict[str, Any]
     series: Series | None = None
+    path: str = ""
 
     def instance(self, index: int, remote: bool = False) -> Instance:
         row = {**size_columns(self.actions), **self.row, "source": self.name, "instance": index}
         if self.series is None:
-            return Instance(self.definition, row, file=_file_bytes(self.name) if remote else self.name)
+            return Instance(self.definition, row, file=_file_bytes(self.path) if remote else self.path)
         tokens = tuple(self.series.recipe(index))
         row |= {"seed": int(tokens[-1]), "command": command_text(tokens)}
         return Instance(row["command"], row, tokens)
@@ -108,6 +113,23 @@ class Games(NamedTuple):
     @property
     def settings(self) -> dict[str, Any]:
         return {"seed": self.seed, **{f"games {source.name}": source.definition for source in self.sources}}
+
+    def resuming(self, out: PathLike | None) -> "Games":
+        """A file that has moved keeps the name under which the run knows it, so that its rows are not doubled."""
+        if out is None or self.sources[0].series or not Path(path_text(out), FILE).is_file():
+            return self
+        with contextlib.suppress(GamutError), open_for_reading(Path(path_text(out))) as store:
+            known = {name[6:]: value for name, value in store.settings.items() if name.startswith("games ")}
+            here, gone = {source.name for source in self.sources}, collections.defaultdict(list)
+            for name in sorted(known.keys() - here, reverse=True):
+                gone[os.path.basename(name), known[name]].append(name)
+
+            def renamed(source: Source) -> Source:
+                earlier = gone[os.path.basename(source.name), source.definition]
+                return source._replace(name=earlier.pop()) if earlier and source.name not in known else source
+
+            return self._replace(sources=[*map(renamed, self.sources)])
+        return self
 
     def interleaved(self) -> Iterator[tuple[Source, int]]:
         """Every source's first instance before any second, so that an unfinished run is a fair sample."""
@@ -141,7 +163,13 @@ def choose_games(
         definition = {"distributions": as_list(games), "sizes": as_list(size), "normalize": normalize}
     else:
         definition = suite_definition(path_text(suite))
-    built = build_suite(definition, instances=instances, seed=seed)
+    try:
+        built = build_suite(definition, instances=instances, seed=None if seed is None else checked_seed(seed))
+    except GamutError as error:
+        require(
+            suite or size or not re.search("-players|-actions", str(error)), "These games need a --size, such as 2x10."
+        )
+        raise
     sources = []
     for cell in built.cells:
         check_size(
@@ -155,13 +183,17 @@ def choose_games(
     return Games(sources, built.seed)
 
 
+def _is_game_file(file: Path) -> bool:
+    return file.suffix.lower() in _ENDINGS and not file.name.startswith(".") and file.is_file()
+
+
 def _file_sources(path: Path) -> Iterator[Source]:
     """A file's distribution is that of its suite's manifest or its header, or else its own or its folder's name."""
     named: dict[Path, str | None] = {path: None}
     if (path / MANIFEST).is_file():
         named = {path / name: entry.get("distribution") for name, entry in read_manifest(path).items()}
     elif path.is_dir():
-        named = {file: None for file in sorted(path.rglob("*")) if file.suffix.lower() in _ENDINGS and file.is_file()}
+        named = {file: None for file in sorted(path.rglob("*")) if _is_game_file(file)}
     require(named, f"{path} holds no game files. Their names must end in {', '.join(_ENDINGS)}.")
     for file, distribution in named.items():
         name = os.path.abspath(file)
@@ -176,4 +208,4 @@ def _file_sources(path: Path) -> Iterator[Source]:
             "seed": game.seed if (game.seed or 0) < 2**63 else None,
             "command": game.command,
         }
-        yield Source(name, 1, f"sha256 {checksum(file)}", game.actions, row)
+        yield Source(name, 1, f"sha256 {checksum(file)}", game.actions, row, path=name)

@@ -6,22 +6,25 @@ import traceback
 from collections.abc import Callable
 from typing import TypeVar
 
+from gamut.benchmarks.runs.user_code import seed_globals
 from gamut.core.errors import GamutError
-from gamut.library.workers import ending
+from gamut.library.workers import CallFailed, ending
 
 Result = TypeVar("Result")
 
 CAN_FORK = hasattr(os, "fork")
 
 
-def isolated(function: Callable[[], Result]) -> Result:
-    """Call it in a forked copy, where the system can fork. Any failure is a GamutError that gives the reason."""
+def isolated(function: Callable[[], Result], seed: int) -> Result:
+    """Call it in a forked copy, where the system can fork. Its death is a CallFailed, its error a GamutError."""
     if not CAN_FORK:
+        seed_globals(seed)
         return function()
     reading, writing = os.pipe()
     if (child := os.fork()) == 0:
         try:
             try:
+                seed_globals(seed)  # Only now, since forking reseeds Python's generator.
                 reply = pickle.dumps((True, function()))
             except BaseException as error:
                 text = str(error) if isinstance(error, GamutError) else traceback.format_exception_only(error)[-1]
@@ -38,6 +41,6 @@ def isolated(function: Callable[[], Result]) -> Result:
             succeeded, value = False, None
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if not succeeded:
-        raise GamutError(f"its process {ending(status)}" if value is None else value)
+        raise CallFailed("crash", f"its process {ending(status)}") if value is None else GamutError(value)
     result: Result = value
     return result

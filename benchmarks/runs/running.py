@@ -4,7 +4,7 @@ import contextlib
 import math
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -60,9 +60,15 @@ class Where(NamedTuple):
         return Limits(cap, (2 * cap + 2) * self.crowding, most_memory())
 
 
-def checked_cap(cap: float) -> float:
-    require(isinstance(cap, (int, float)) and 0 < cap < math.inf, f"cap must be a positive number, not {cap!r}.")
-    return float(cap)
+def positive_number(name: str, value: float) -> float:
+    require(isinstance(value, Real) and 0 < value < math.inf, f"{name} must be a positive number, not {value!r}.")
+    return float(value)
+
+
+def positive_count(name: str, value: int) -> int:
+    valid = isinstance(value, Integral) and not isinstance(value, bool) and 0 < value < 2**53
+    require(valid, f"{name} must be a positive integer, not {value!r}.")
+    return int(value)
 
 
 def checked_seed(seed: int | None) -> int:

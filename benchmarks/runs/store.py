@@ -57,8 +57,18 @@ class Store:
             values = [(name, json.dumps(value)) for name, value in facts.items()]
             self._database.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", values)
             if removing is not None:
-                tests = " AND ".join(f"{_quoted(name)} = ?" for name in removing)
-                self._database.execute(f"DELETE FROM rows WHERE {tests or 1}", list(removing.values()))
+                self._remove(removing)
+
+    def _remove(self, equal: Mapping[str, Any]) -> None:
+        tests = " AND ".join(f"{_quoted(name)} = ?" for name in equal)
+        self._database.execute(f"DELETE FROM rows WHERE {tests or 1}", list(equal.values()))
+
+    def forget(self, setting: str, label: str, columns: Sequence[str]) -> None:
+        """Delete an entrant's setting, and the rows that have its label in any of the columns."""
+        with self._database:
+            self._database.execute("DELETE FROM settings WHERE name = ?", [setting])
+            for column in columns:
+                self._remove({column: label})
 
     @property
     def sessions(self) -> list[dict[str, Any]]:
@@ -110,6 +120,8 @@ class Store:
         stored = self.settings
         for name, value in json.loads(json.dumps(settings)).items():
             if name in stored and stored[name] != value:
+                edited = str(value).startswith("sha256 ")
+                require(not edited, f"{self.folder} holds rows of {name}, which has changed since. {_cure(name)}")
                 raise GamutError(
                     f"{self.folder} holds a run with {name} = {str(stored[name])[:200]}, not {str(value)[:200]}. "
                     "Use the same settings, or another folder."
@@ -140,6 +152,11 @@ class Store:
         tables = self._database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
         require(version or not tables, f"{self.folder / FILE} belongs to another program. Choose another folder.")
         return bool(version)
+
+
+def _cure(setting: str) -> str:
+    can_redo = setting.startswith(("solver ", "agent "))
+    return "Give it another LABEL=, or replace its rows with --redo." if can_redo else "Use another folder."
 
 
 def _storable(value: Any) -> Any:

@@ -1,7 +1,6 @@
 """One solver on one game, under the rules of a benchmark, ending in one of the statuses."""
 
 import contextlib
-import math
 import tempfile
 import time
 from collections.abc import Callable
@@ -11,6 +10,7 @@ import numpy as np
 
 from gamut.benchmarks.runs.entrants import Entrant
 from gamut.benchmarks.runs.games import Instance, size_columns
+from gamut.benchmarks.runs.running import Where, positive_number
 from gamut.benchmarks.solvers import steps
 from gamut.benchmarks.solvers.algorithms import Answer
 from gamut.benchmarks.solvers.entrant import takes, version_of
@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 
 DOMINANCE = ("none", "strict", "weak")
 STATUSES = ("solved", "timeout", "none", "wrong", "error", "crash", "memory", "unsupported")
+BY_DOMINANCE = "dominance left one profile"
 _LOADING_WALL_SECONDS = 1800
 
 
@@ -33,26 +34,19 @@ class Rules(NamedTuple):
     dominance: str = "none"
 
     def checked(self) -> "Rules":
-        for name in ("cap", "tolerance", *["memory"] * (self.memory is not None)):
-            value = getattr(self, name)
-            positive = isinstance(value, (int, float)) and 0 < value < math.inf
-            require(positive, f"{name} must be a positive number, not {value!r}.")
-        require(self.tolerance < 1, "The tolerance is a share of the payoff range, so it must be below 1.")
+        cap, tolerance = positive_number("cap", self.cap), positive_number("tolerance", self.tolerance)
+        require(tolerance < 1, "The tolerance is a share of the payoff range, so it must be below 1.")
         require(self.dominance in DOMINANCE, f"dominance must be none, strict or weak, not {self.dominance!r}.")
-        return self._replace(cap=float(self.cap), memory=self.memory and float(self.memory))
+        return Rules(
+            cap, tolerance, None if self.memory is None else positive_number("memory", self.memory), self.dominance
+        )
 
 
 class Attempt:
     """`run` it once. `columns` then holds what a benchmark stores besides the solution."""
 
-    def __init__(self, entrant: Entrant, instance: Instance, seed: int, rules: Rules, crowding: float = 1.0) -> None:
-        self._entrant, self._instance, self._seed, self._rules, self._crowding = (
-            entrant,
-            instance,
-            seed,
-            rules,
-            crowding,
-        )
+    def __init__(self, entrant: Entrant, instance: Instance, seed: int, rules: Rules, where: Where) -> None:
+        self._entrant, self._instance, self._seed, self._rules, self._where = entrant, instance, seed, rules, where
         self._memory = 1e6 * rules.memory if rules.memory else most_memory()
         self._spent: float | None = None
         self.columns: dict[str, Any] = {"version": version_of(entrant)}
@@ -78,8 +72,7 @@ class Attempt:
     def _timed(self, worker: Worker, step: Callable[..., tuple[Result, float]], *arguments: Any) -> Result:
         self._spent = self._spent or 0.0
         left = self._rules.cap - self._spent
-        # The backstop for a solver that sleeps leaves room for one that merely waits its turn for a core.
-        limits = Limits(left, (2 * left + 2) * self._crowding, self._memory)
+        limits = self._where.limits(left)._replace(memory_bytes=self._memory)
         try:
             result, taken = worker.call(step, *arguments, limits=limits)
         except CallFailed as failure:
@@ -101,7 +94,7 @@ class Attempt:
         if rules.dominance != "none":
             kept = self._timed(worker, steps.reduce, known, rules.dominance == "strict")
             self.columns |= {"dominance_seconds": self._spent, "actions_left": ",".join(str(len(own)) for own in kept)}
-        answer = Answer([np.ones(1)] * len(actions), 0, "dominance left one profile")
+        answer = Answer([np.ones(1)] * len(actions), 0, BY_DOMINANCE)
         if kept is None or max(map(len, kept)) > 1:
             self.columns["start"] = self._untimed(
                 worker, steps.load, self._entrant, known, kept, self._seed, rules.tolerance, folder

@@ -38,5 +38,5 @@ def bench_solvers(
     suite's file.
     """
     where = Where(jobs, scheduler, progress)
-    chosen = choose_games(suite, games, size, instances, files, seed)
+    chosen = choose_games(suite, games, size, instances, files, seed).resuming(out)
     return run_and_read(SolverPlan(chosen, solvers, Rules(cap, tolerance, memory, dominance), where), out, where)

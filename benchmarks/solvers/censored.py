@@ -15,7 +15,7 @@ _GAME = ["source", "instance"]
 
 
 def prepared(table: pandas.DataFrame) -> pandas.DataFrame:
-    """The rows whose solver applies to the game, smallest games first, with `size`, `payoffs` and `seconds`.
+    """The rows whose solver applies to the game, fewest players first, with `size`, `payoffs` and `seconds`.
 
     `seconds` is infinite for an unsolved run. `group` is the size, unless there are too many to compare one by one.
     """
@@ -27,10 +27,10 @@ def prepared(table: pandas.DataFrame) -> pandas.DataFrame:
     size = runs["players"].astype(str) + "x" + runs["actions"].astype(str)
     return runs.assign(
         size=size,
-        group=size if size.nunique() <= _MOST_SIZES else "all sizes",
+        group=size if size.nunique() <= _MOST_SIZES else np.where(runs["players"] == 2, "2 players", "3+ players"),
         payoffs=np.array(payoffs, dtype=np.float64),
         seconds=np.where(runs["status"] == "solved", np.maximum(runs["cpu_seconds"], _RESOLUTION), np.inf),
-    ).sort_values("payoffs", kind="stable")
+    ).sort_values(["players", "payoffs"], kind="stable")
 
 
 def quartiles(seconds: Floats) -> Floats:

@@ -5,8 +5,9 @@ import functools
 import numpy as np
 
 from gamut.analysis.tolerance import unit_scaled
-from gamut.benchmarks.runs.entrants import Entrant, entrant_of, load, seed_globals
+from gamut.benchmarks.runs.entrants import Entrant, entrant_of
 from gamut.benchmarks.runs.environment import package_version
+from gamut.benchmarks.runs.user_code import load, seed_globals
 from gamut.benchmarks.solvers.algorithms import SOLVERS, Answer, Loaded, Problem
 from gamut.benchmarks.solvers.programs import load_program
 from gamut.core.extras import require_installed

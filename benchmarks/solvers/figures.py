@@ -31,11 +31,14 @@ _MOST_VECTOR_POINTS = 5000
 
 
 class _TimeAxis:
-    """A logarithmic axis up to the cap, and then the band for what is unsolved."""
+    """A logarithmic axis. If any run is unsolved, it goes up to the cap, and then has a band for those."""
 
     def __init__(self, axes: Axes, runs: pandas.DataFrame, direction: str, label: str = _SECONDS) -> None:
         cap, solved = float(runs["cap"].max()), runs["seconds"][np.isfinite(runs["seconds"])]
         self.low = min(float(solved.min()) / 1.5 if len(solved) else cap, cap / 20)
+        censored = len(solved) < len(runs)
+        if not censored:
+            cap = max(float(solved.max()) * 1.2, 20 * self.low)
         high = cap * (cap / self.low) ** 0.11
         self.beyond = math.sqrt(cap * high)
         axis = axes.xaxis if direction == "x" else axes.yaxis
@@ -43,8 +46,9 @@ class _TimeAxis:
         ticks = np.asarray(LogLocator(numticks=6).tick_values(self.low, cap))
         axis.set_ticks(ticks[(ticks >= self.low) & (ticks <= cap)])
         plain_log_labels(axis)
-        (axes.axvspan if direction == "x" else axes.axhspan)(cap, high, color="#D8D8D8", linewidth=0, zorder=0.6)
-        self.legend_entry = Patch(color="#D8D8D8"), f"unsolved (cap {cap:g} s)"
+        if censored:
+            (axes.axvspan if direction == "x" else axes.axhspan)(cap, high, color="#D8D8D8", linewidth=0, zorder=0.6)
+        self.legend = [(Patch(color="#D8D8D8"), f"unsolved (cap {cap:g} s)")] * censored
 
     def __call__(self, seconds: Floats) -> Floats:
         return np.where(np.isfinite(seconds), seconds, self.beyond)
@@ -77,7 +81,7 @@ def runtime_quartiles(axes: Axes, table: pandas.DataFrame) -> None:
         y = np.array(list(groups)) + offset(index, len(series))
         axes.hlines(y, low, high, color=colour(index), linewidth=1.1)
         legend.append((axes.plot(median, y, marker(index), color=colour(index), markersize=3)[0], name))
-    legend_above(axes, [*legend, place.legend_entry], 3 if runs["solver"].nunique() == 1 else 2)
+    legend_above(axes, [*legend, *place.legend], 3 if runs["solver"].nunique() == 1 else 2)
 
 
 def every_run(axes: Axes, table: pandas.DataFrame) -> None:
@@ -91,7 +95,7 @@ def every_run(axes: Axes, table: pandas.DataFrame) -> None:
         style = {"s": 5, "color": colour(index), "alpha": 0.65, "rasterized": len(runs) > _MOST_VECTOR_POINTS}
         x = place(part["seconds"].to_numpy())
         legend.append((axes.scatter(x, y, marker=marker(index), linewidths=0, **style), name))  # type: ignore[arg-type]
-    legend_above(axes, [*legend, place.legend_entry], 3 if runs["solver"].nunique() == 1 else 2)
+    legend_above(axes, [*legend, *place.legend], 3 if runs["solver"].nunique() == 1 else 2)
 
 
 def solver_against_solver(axes: Axes, table: pandas.DataFrame, first: str, second: str) -> None:
@@ -109,7 +113,7 @@ def solver_against_solver(axes: Axes, table: pandas.DataFrame, first: str, secon
         for name, wins, late, lost in zip((first, second), result.wins, result.timeouts, result.unsolved, strict=True)
     ]
     correlation = "undefined" if math.isnan(result.rank_correlation) else f"{result.rank_correlation:.2f}"
-    summary = f"{len(x)} games; rank correlation {correlation}; grey: unsolved"
+    summary = f"{len(x)} games; rank correlation {correlation}" + "; grey: unsolved" * bool(across.legend)
     axes.set_title("\n".join([*lines, summary]), loc="right", fontsize=6.5)
 
 
@@ -173,4 +177,4 @@ def growth_with_size(axes: Axes, table: pandas.DataFrame) -> None:
     axes.xaxis.set_minor_locator(NullLocator())
     axes.margins(x=0.1)
     axes.grid(axis="y")
-    legend_above(axes, [*legend, place.legend_entry])
+    legend_above(axes, [*legend, *place.legend])

@@ -52,11 +52,11 @@ class Task(NamedTuple):
     instance: Instance
     seed: int
     rules: Rules
-    crowding: float
+    where: Where
 
 
 def job(task: Task, worker: Worker) -> list[Row]:
-    attempt = Attempt(task.entrant, task.instance, task.seed, task.rules, task.crowding)
+    attempt = Attempt(task.entrant, task.instance, task.seed, task.rules, task.where)
     solution = attempt.run(worker)
     profile = solution.profile and json.dumps([part.tolist() for part in solution.profile], separators=(",", ":"))
     rules = {name: value for name, value in task.rules._asdict().items() if name in LAYOUT.columns}
@@ -90,4 +90,4 @@ class SolverPlan:
                 instance = source.instance(index, remote=self._where.scheduler is not None)
                 seed = hashed_seed(self._games.seed, "solver", source.seed_part(instance))
                 for label in labels:
-                    yield Task(label, self._entrants[label], instance, seed, self._rules, self._where.crowding)
+                    yield Task(label, self._entrants[label], instance, seed, self._rules, self._where)

@@ -9,29 +9,38 @@ import pandas
 
 from gamut.benchmarks.report.document import Plot, Section
 from gamut.benchmarks.report.drawing import height_for
-from gamut.benchmarks.report.tables import Table, mean_with_interval
+from gamut.benchmarks.report.tables import Table, mean_with_interval, share_with_interval
 from gamut.benchmarks.solvers import figures
-from gamut.benchmarks.solvers.attempt import STATUSES
+from gamut.benchmarks.solvers.attempt import BY_DOMINANCE, STATUSES
 from gamut.benchmarks.solvers.censored import duel, on_common_games, par10, prepared, quartiles
 
 
 def _summary(runs: pandas.DataFrame) -> Table:
-    rows = [
-        [
-            size,
-            name,
-            len(part),
-            mean_with_interval(100.0 * np.isfinite(part["seconds"].to_numpy())),
-            mean_with_interval(par10(part)),
-        ]
-        for size, at_size in runs.groupby("group", sort=False)
-        for name, part in at_size.groupby("solver")
-    ]
+    rows = []
+    for size, at_size in runs.groupby("group", sort=False):
+        common = at_size.groupby(["source", "instance"])["solver"].transform("size") == at_size["solver"].nunique()
+        for name, part in at_size[common].groupby("solver"):
+            solved = share_with_interval(int(np.isfinite(part["seconds"]).sum()), len(part))
+            rows.append([size, name, len(part), solved, mean_with_interval(par10(part))])
     caption = (
-        "Share solved, and PAR10: the mean CPU seconds with an unsolved run counted as ten times the cap. "
-        "In brackets, 95% bootstrap intervals over games."
+        "On the games that every solver has run on: the share solved, and PAR10, the mean CPU seconds with an unsolved "
+        "run counted as ten times the cap. In brackets, 95% intervals over games: Wilson's, and the bootstrap's."
     )
     return Table("summary", caption, ["Size", "Solver", "Games", "Solved (%)", "PAR10"], rows)
+
+
+def notes(table: pandas.DataFrame) -> list[str]:
+    alone = int((table["detail"] == BY_DOMINANCE).sum())
+    note = f"In {alone:,} runs, dominance left one profile. They count as solved, though the solver was not called."
+    return [note] * bool(alone)
+
+
+def _failures(table: pandas.DataFrame) -> list[Table]:
+    groups = table[table["status"].isin(["none", "wrong", "error", "crash"])].groupby(["solver", "status"])["detail"]
+    rows = [[*map(str, key), len(details), details.value_counts(dropna=False).index[0]] for key, details in groups]
+    return [Table("failures", "Why runs failed.", ["Solver", "Status", "Runs", "The commonest reason"], rows)] * bool(
+        rows
+    )
 
 
 def _statuses(table: pandas.DataFrame) -> Table:
@@ -100,7 +109,7 @@ def sections(table: pandas.DataFrame) -> list[Section]:
     caption = "Median and quartiles over all the distributions that were run at each size."
     growth = Plot("growth", caption, functools.partial(figures.growth_with_size, table=runs), 2.9)
     return [
-        Section("Summary", [_summary(runs), _statuses(table)]),
+        Section("Summary", [_summary(runs), _statuses(table), *_failures(table)]),
         Section("Time by distribution", spread),
         Section("Every run", every),
         Section("Solver against solver", _duels(runs)),

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gamut.benchmarks.runs.games import instance_of
+from gamut.benchmarks.runs.running import Where, checked_seed
 from gamut.benchmarks.solvers.attempt import Attempt, Rules
 from gamut.benchmarks.solvers.entrant import solver_for
 from gamut.benchmarks.solvers.steps import Solution
@@ -39,9 +40,10 @@ def solve(
     A solver that fails raises nothing: check that the result's `status` is "solved". `seed` decides random rays.
     """
     rules = Rules(cap, tolerance, memory, dominance).checked()
-    require(type(seed) is int and seed >= 0, f"seed must be a whole number, not {seed!r}.")
+    require(isinstance(game, Game), "solve takes a Game. Use gamut.read(path), or gamut.Game(array).")
+    seed = checked_seed(seed)
     instance, entrant = instance_of(game), solver_for(solver)
     # The user's code gets a new process, since it may have been edited or may depend on the current folder.
     own = contextlib.nullcontext(_shared_shelf(os.getpid())) if entrant.built_in else contextlib.closing(WorkerShelf())
     with own as shelf, shelf.borrowed() as worker:
-        return Attempt(entrant, instance, seed, rules).run(worker)
+        return Attempt(entrant, instance, seed, rules, Where()).run(worker)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import psutil
 
 from gamut.analysis.dominance import dominated, eliminate, restricted
 from gamut.analysis.regret import regret
@@ -15,8 +14,7 @@ from gamut.benchmarks.solvers.algorithms import Answer, Loaded
 from gamut.benchmarks.solvers.entrant import load_entrant
 from gamut.core.arrays import Floats, Ints
 from gamut.core.game import Game
-from gamut.library.worker_process import cpu_seconds, has_children
-from gamut.library.workers import usage
+from gamut.library.worker_process import cpu_seconds, living_children_seconds
 
 _LEAST_PROBABILITY_ERROR = 1e-9
 
@@ -39,11 +37,9 @@ _READY: list[Loaded] = []
 
 @contextlib.contextmanager
 def _stopwatch() -> Iterator[list[float]]:
-    taken, start = [0.0], cpu_seconds()
+    taken, start = [0.0], living_children_seconds() + cpu_seconds()
     yield taken
-    taken[0] = cpu_seconds() - start
-    if has_children():
-        taken[0] += usage(psutil.Process().children(recursive=True))[0]
+    taken[0] = max(cpu_seconds() + living_children_seconds() - start, 0.0)
 
 
 def make(instance: Instance) -> tuple[int, ...]:

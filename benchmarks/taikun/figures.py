@@ -22,7 +22,8 @@ def rows_of(table: pandas.DataFrame, adversary: Adversary, retrained: bool) -> p
 
 def rate(rows: pandas.DataFrame, column: str, scale: float = 100) -> Estimate:
     """A count for each hundred test games, with a 95% interval over the seeds."""
-    return mean_with_t_interval(scale * np.asarray(rows[column] / rows["games"], dtype=float))
+    found = mean_with_t_interval(scale * np.asarray(rows[column] / rows["games"], dtype=float))
+    return Estimate(*np.clip(found, 0, 100 if scale == 100 else np.inf).tolist())
 
 
 def win_rates(axes: Axes, table: pandas.DataFrame) -> None:

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from gamut.benchmarks.runs.running import Where, checked_seed
+from gamut.benchmarks.runs.running import Where, checked_seed, positive_count
 from gamut.benchmarks.runs.store import Layout, Row, Store
 from gamut.benchmarks.taikun.learner import Tally, tested, train
-from gamut.benchmarks.taikun.settings import DETECTING, GULLIBLE, Adversary, Reading, positive_count
+from gamut.benchmarks.taikun.settings import DETECTING, GULLIBLE, Adversary, Reading
 from gamut.core.errors import GamutError, require
 from gamut.core.extras import require_installed
 from gamut.library.workers import CallFailed, Worker
@@ -69,8 +69,8 @@ class TaikunPlan:
         # NumPy hashes each seed into its stream, so neighbouring ones are unrelated.
         self._seeds = range(first, first + positive_count("seeds", seeds))
         require(self._seeds.stop < 2**63, "The seeds must stay below 2^63. Choose a smaller one.")
-        self.settings: Mapping[str, Any] = self._reading._asdict() | {"test_games": games, "seed": first}
-        self.total = seeds * (1 + 2 * len(DETECTING))
+        self.settings: Mapping[str, Any] = self._reading._asdict() | {"test_games": self._games, "seed": first}
+        self.total = len(self._seeds) * (1 + 2 * len(DETECTING))
 
     def done(self, store: Store) -> int:
         return store.count(seed=self._seeds.stop)

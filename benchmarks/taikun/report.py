@@ -11,7 +11,7 @@ from gamut.benchmarks.report.document import Plot, Section
 from gamut.benchmarks.report.tables import Table
 from gamut.benchmarks.taikun.figures import rate, rows_of, training_curves, win_rates
 from gamut.benchmarks.taikun.published import TABLE_1, was_retrained
-from gamut.benchmarks.taikun.settings import GULLIBLE, PENALTIES, Adversary
+from gamut.benchmarks.taikun.settings import GULLIBLE, PENALTIES, Adversary, Reading
 
 _OUTCOMES = {"agent_wins": "Agent wins", "adversary_wins": "Adversary wins", "draws": "Draws"}
 _INTERVALS = "In brackets, 95% t intervals over the seeds."
@@ -19,7 +19,13 @@ _ORDER = ("baseline", "case1", "case1+3", "case1+2")
 
 
 def notes(table: pandas.DataFrame) -> list[str]:
+    changed = [
+        f"{name} {table.attrs[name]}" for name, usual in Reading()._asdict().items() if table.attrs[name] != usual
+    ]
+    departs = "Only a trade that really happens is a contradiction. In the paper's example the proposal alone is."
+    softens = "Under 'soften' any announcement loosens the adversary, which retraining exploits."
     return [
+        *[f"This run is not of the default reading: it has {', '.join(changed)}."] * bool(changed),
         "This is a reconstruction, not a replication. Its default rules were chosen by looking at Table 1 of "
         "Vourliotakis, Efstathiou and Rieser (2014), so agreement with that table is a calibration and not a test.",
         "Published: the three goods, one-for-one trades, updates of +2 or -1, announcements, an adversary that "
@@ -29,7 +35,9 @@ def notes(table: pandas.DataFrame) -> list[str]:
         "the training length, and the frequency adversary's first step.",
         "Ours: the form of the update, when a win is checked, how far the adversary softens, which swap it offers, "
         "that the trader answers without seeing the offer, what counts as a contradiction, the 2/3 of case1+3, and "
-        "the step size. Under 'soften' any announcement loosens the adversary, which retraining exploits.",
+        "the step size.",
+        *[departs] * (table.attrs["contradiction"] == "trade"),
+        *[softens] * (table.attrs["gullibility"] == "soften"),
     ]
 
 
@@ -73,7 +81,7 @@ def _claims(table: pandas.DataFrame) -> Iterator[tuple[str, str, bool]]:
     for penalty in PENALTIES[1:]:
         found = [wins[GULLIBLE], *(wins[scenario, penalty] for scenario in _ORDER[1:])]
         falling = all(first > second for first, second in itertools.pairwise(found))
-        yield f"{penalty}: {' > '.join(_ORDER)}", ", ".join(f"{each:.1f}" for each in found), falling
+        yield f"{penalty}: {' > '.join(_ORDER)}", ", ".join(f"{each:.2f}" for each in found), falling
     if ("frequency", "refusal") in wins:
         pair = wins["frequency", "refusal"], wins["case1+2", "refusal"]
         yield "refusal: frequency < case1+2", f"{pair[0]:.1f}, {pair[1]:.1f}", pair[0] < pair[1]

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from gamut.benchmarks.runs.running import positive_count
 from gamut.benchmarks.taikun.rules import Rules
 from gamut.core.errors import listing, require
 
@@ -25,7 +26,10 @@ def _index(name: str, value: str, known: tuple[str, ...]) -> int:
 def adversary_of(scenario: str, penalty: str | None) -> Adversary:
     penalty = PENALTIES[scenario != "baseline"] if penalty is None else penalty
     detects, punishes = _index("scenario", scenario, SCENARIOS), _index("penalty", penalty, PENALTIES)
-    require(bool(detects) == bool(punishes), "The baseline has no penalty, and every other scenario needs one.")
+    require(
+        bool(detects) == bool(punishes),
+        "The baseline has no penalty, and the others need one. Change the scenario or the penalty.",
+    )
     return scenario, penalty
 
 
@@ -45,14 +49,11 @@ class Reading(NamedTuple):
             value = getattr(self, name)
             valid = isinstance(value, (int, float)) and math.isfinite(value) and 0 < value <= 1
             require(valid, f"{name} must be above 0 and at most 1, not {value!r}.")
-        positive_count("train_games", self.train_games)
-        return self._replace(frequency_step=float(self.frequency_step), step_size=float(self.step_size))
+        games = positive_count("train_games", self.train_games)
+        return self._replace(
+            train_games=games, frequency_step=float(self.frequency_step), step_size=float(self.step_size)
+        )
 
     def rules(self, adversary: Adversary) -> Rules:
         indices = SCENARIOS.index(adversary[0]), PENALTIES.index(adversary[1]), GULLIBILITIES.index(self.gullibility)
         return Rules(*indices, self.contradiction == "offer", self.frequency_step)
-
-
-def positive_count(name: str, value: int) -> int:
-    require(type(value) is int and 0 < value < 2**53, f"{name} must be a positive integer, not {value!r}.")
-    return value

@@ -7,7 +7,7 @@ import numpy as np
 
 from gamut.benchmarks.turing import features, structure
 from gamut.benchmarks.turing.data.games_file import entry_of
-from gamut.benchmarks.turing.datasets import Dataset, by_game, joined
+from gamut.benchmarks.turing.datasets import Dataset, joined
 
 STATISTICS = ("Mean payoff (0..1)", "Repeating", "Turn-taking", "Cooperation")
 PAYOFF, REPEATING, TURN_TAKING, COOPERATION = range(len(STATISTICS))
@@ -19,7 +19,10 @@ def _statistics(data: Dataset) -> list[float]:
     rows, steps, cooperative = features.pair_features(data), data.rounds - 1, structure.cooperation(data.game)
     return [
         float(np.average(rows[:, features.PAYOFF], weights=data.rounds)),
-        *(float(rows[:, each] @ steps / max(steps.sum(), 1)) for each in (features.REPEATING, features.TURN_TAKING)),
+        *(
+            float(rows[:, each] @ steps / (steps.sum() or np.nan))
+            for each in (features.REPEATING, features.TURN_TAKING)
+        ),
         float((data.actions == cooperative).mean()) if cooperative else np.nan,
     ]
 
@@ -27,7 +30,8 @@ def _statistics(data: Dataset) -> list[float]:
 def behaviour(sources: Sequence[Sequence[Sequence[Dataset]]]) -> dict[str, Any]:
     """From data sets as [source][iteration][data set]."""
     games = {}
-    for positions in by_game(sources[0][0]).values():
+    for name in dict.fromkeys(data.game.name for data in sources[0][0]):
+        positions = [index for index, data in enumerate(sources[0][0]) if data.game.name == name]
         together = [joined([source[0][each] for each in positions]) for source in sources]
         game, count = together[0].game, len(together[0].rounds)
         shown = np.unique(np.linspace(0, count - 1, _PAIRS_SHOWN).astype(int))

@@ -1,8 +1,5 @@
 """Emulators and detectors as they are asked for, and as plain data that a worker can load."""
 
-import hashlib
-import shutil
-from pathlib import Path
 from typing import NamedTuple
 
 from gamut.benchmarks.learning.entrant import agent_for
@@ -30,20 +27,7 @@ class Entry(NamedTuple):
 
     @property
     def definition(self) -> str:
-        """With the checksum of a user's source. A program's covers its executable and every file among its words."""
-        text = _LEARNER * self.is_learner + self.entrant.definition
-        if words := self.entrant.program:
-            files = [Path(word) for word in (shutil.which(words[0]) or words[0], *words[1:])]
-            contents = [hashlib.sha256(file.read_bytes()).digest() for file in files if _is_file(file)]
-            text += f" sha256 {hashlib.sha256(b''.join(contents)).hexdigest()}"
-        return text
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # The word is too long to be a name.
-        return False
+        return _LEARNER * self.is_learner + self.entrant.definition
 
 
 def entries(kind: str, given: object, local: bool) -> list[Entry]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,8 @@ from gamut.core.errors import GamutError, GamutWarning, did_you_mean, require
 from gamut.core.files import path_text
 
 _FOLDS = 5
+_ENOUGH_SESSIONS = 6
+_CHANGES_BEYOND_CHANCE = 100
 
 
 class Fold(NamedTuple):
@@ -91,16 +93,46 @@ def _one_game_a_name(games: Sequence[StageGame]) -> None:
         require(same, f"Two folders have different games named {game.name}. Rename one.")
 
 
+def _no_copies(units: Sequence[Unit]) -> None:
+    """Play that varies too much to repeat by chance may not stand in two sessions."""
+    first: dict[tuple[object, ...], Unit] = {}
+    for unit in units:
+        if np.count_nonzero(np.diff(unit.data.actions, axis=0)) >= _CHANGES_BEYOND_CHANCE:
+            other = first.setdefault(
+                (unit.data.game.key, unit.data.rounds.tobytes(), unit.data.actions.tobytes()), unit
+            )
+            require(other.session == unit.session, f"{unit.id} is a copy of {other.id}, and would leak. Remove one.")
+
+
+def _cautions(units: Sequence[Unit], folds: Sequence[Fold]) -> Iterator[str]:
+    sessions = list(dict.fromkeys(unit.session for unit in units))
+    shown = ", ".join(sessions[:4]) + ", ..." * (len(sessions) > 4)
+    yield f"{len(units)} data sets in {len(sessions)} sessions: {shown}. Those with the same people must share one."
+    if (scored := len({units[each].session for fold in folds for each in fold.test})) < _ENOUGH_SESSIONS:
+        yield f"With so few sessions scored ({scored}), intervals are rough: they take the fitted entrants as given."
+    unseen = {
+        units[each].data.game.name
+        for fold in folds
+        for each in fold.test
+        if all(units[other].data.game.key != units[each].data.game.key for other in fold.train)
+    }
+    if unseen:
+        yield (
+            f"Scored without any training data of the same game: {', '.join(sorted(unseen))}. There the emulators use "
+            "their defaults, and the built-in detectors know little. A rating of 0.5 then says nothing of an emulator."
+        )
+
+
 def recorded_field(data: Any, test_data: Any, progress: bool) -> Field:
     folders = [[_folder(each, progress) for each in as_list(given)] for given in (data, test_data)]
     require(folders[0], "Name the data with --data: a folder, or one of 'gamut list studies'.")
     train, test = ([unit for folder in side for unit in read_tidy(folder)] for side in folders)
     names = dict.fromkeys(folder.resolve().name for side in folders for folder in side)
-    notes = [f"Data: {STUDIES[name].credit}" for name in names if name in STUDIES]
     simulated = sum(unit.simulated for unit in train + test)
     people = simulated < len(train + test)
+    notes = [f"Data: {STUDIES[name].credit}" for name in names if name in STUDIES and people]
     if people and simulated:
-        notes.append(f"{simulated} data sets are marked as simulated, and are left out.")
+        notes.append(f"Data sets marked as simulated are left out: {simulated}.")
         warnings.warn(notes[-1], GamutWarning, stacklevel=1)
         train, test = ([unit for unit in side if not unit.simulated] for side in (train, test))
         require(train and (test or not folders[1]), "One of --data and --test-data has people, and the other has none.")
@@ -114,7 +146,9 @@ def recorded_field(data: Any, test_data: Any, progress: bool) -> Field:
         seen.add(unit.id)
     _one_game_a_name([unit.data.game for unit in units])
     split = [Fold(list(range(len(train))), list(range(len(train), len(units))))]
-    return Field(units, split if test else _cross_fitted(units), "human" if people else "simulated (no people)", notes)
+    _no_copies(units)
+    folds = split if test else _cross_fitted(units)
+    return Field(units, folds, "human" if people else "simulated (no people)", [*notes, *_cautions(units, folds)])
 
 
 def empty_field(data: Any, stand_in: str, sessions: int, pairs: int, rounds: int) -> Field:
@@ -131,4 +165,5 @@ def empty_field(data: Any, stand_in: str, sessions: int, pairs: int, rounds: int
         for game in {game.name: game for game in games}.values()
     ]
     notes = [f"{game.name}: {game.note}" for game in games if game.note]
-    return Field(units, _cross_fitted(units), f"stand-in {stand_in} (no people)", notes)
+    folds = _cross_fitted(units)
+    return Field(units, folds, f"stand-in {stand_in} (no people)", [*notes, *_cautions(units, folds)])

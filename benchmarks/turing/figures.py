@@ -21,7 +21,8 @@ from gamut.benchmarks.report.drawing import (
     marker,
 )
 from gamut.benchmarks.report.tables import Estimate
-from gamut.benchmarks.turing.standings import CHANCE, Standings, facts_of, no_people
+from gamut.benchmarks.turing.standings import Standings, facts_of, no_people
+from gamut.benchmarks.turing.verdict import CHANCE
 from gamut.core.errors import did_you_mean, require
 
 Results = pandas.DataFrame | Standings

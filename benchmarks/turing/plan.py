@@ -1,18 +1,27 @@
 """How a tournament is stored: one row for each iteration and detector, which holds all its ratings."""
 
 import json
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gamut.benchmarks.runs.store import Layout, Store
+from gamut.benchmarks.runs.store import Layout, Row, Store
 from gamut.core.arrays import Floats
 from gamut.core.extras import optional
 
 if TYPE_CHECKING:
     import pandas
 
-RATING = np.dtype("<f8")
+_RATING = np.dtype("<f8")
+
+
+def packed_rows(iterations: Sequence[int], detectors: Sequence[str], ratings: Floats) -> list[Row]:
+    return [
+        {"iteration": iteration, "detector": detector, "ratings": each.astype(_RATING).tobytes()}
+        for detector, rated in zip(detectors, ratings, strict=True)
+        for iteration, each in zip(iterations, rated, strict=True)
+    ]
 
 
 def stored_ratings(store: Store, roster: dict[str, Any]) -> tuple[list[int], Floats]:
@@ -23,7 +32,7 @@ def stored_ratings(store: Store, roster: dict[str, Any]) -> tuple[list[int], Flo
     ratings = np.empty((len(roster["detectors"]), len(iterations), *shape))
     for iteration, detector, packed in store.rows(LAYOUT.order):
         if iteration in places:
-            ratings[roster["detectors"].index(detector), places[iteration]] = np.frombuffer(packed, RATING).reshape(
+            ratings[roster["detectors"].index(detector), places[iteration]] = np.frombuffer(packed, _RATING).reshape(
                 shape
             )
     return iterations, ratings

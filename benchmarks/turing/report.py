@@ -1,6 +1,7 @@
 """What a tournament's report holds."""
 
 import functools
+import re
 from typing import Any
 
 import numpy as np
@@ -67,8 +68,9 @@ def _play(facts: dict[str, Any]) -> list[Table]:
         if game["kind"] in _FINDINGS:
             column, finding = _FINDINGS[game["kind"]]
             for source, own in zip(sources[1:], values[1:, :, column], strict=True):
-                gap = over_sessions(values[0, :, column] - own, groups)
+                gap = over_sessions(values[0, :, column] - own, groups, (-1, 1))
                 holds = "yes" if gap.low > 0 else "no" if gap.high < 0 or gap.value <= 0 else "not clearly"
+                holds = "not measurable" if np.isnan(gap.value) else holds
                 findings.append(
                     [finding, name, source, float(values[0, :, column].mean()), float(own.mean()), gap, holds]
                 )
@@ -87,7 +89,7 @@ def sections(table: pandas.DataFrame) -> list[Section]:
     warning = no_people(facts)
 
     def plot(name: str, draw: Any, height: float, width: float = COLUMN_WIDTH, **more: str) -> Plot:
-        caption = f"{draw.__doc__} {warning}".replace("people", standings.judged, 1) if warning else draw.__doc__
+        caption = re.sub("(the )?people", standings.judged, draw.__doc__) + f" {warning}" if warning else draw.__doc__
         return Plot(
             name, caption, functools.partial(draw, table=standings, **more), height + 0.3 * bool(warning), width
         )

@@ -1,18 +1,16 @@
 """A tournament's table of ratings, summarised for its figures, its report and its announcement."""
 
 import json
-import math
 from typing import Any
 
 import numpy as np
 import pandas
 
-from gamut.benchmarks.report.tables import Estimate
-from gamut.benchmarks.turing.verdict import Means, over_sessions
+from gamut.benchmarks.report.tables import Estimate, cell_text
+from gamut.benchmarks.turing.verdict import CHANCE, SCORES, Means, over_sessions
 from gamut.core.arrays import Floats
 from gamut.core.errors import require
 
-CHANCE = math.log(0.5)
 _MOST_AUC_ITERATIONS = 200
 
 
@@ -32,11 +30,16 @@ def no_people(facts: dict[str, Any]) -> str:
 def announcement(facts: dict[str, Any]) -> list[str]:
     lines = [no_people(facts)] if no_people(facts) else []
     if found := facts.get("verdict"):
-        for kind in ("detector", "emulator"):
+        roster, (score, low, high), (rating, theirs) = facts["roster"], found["score"], found["ratings"]
+        lines.append(f"Iterations: {found['iterations']:,}. Sessions scored: {len(set(roster['sessions']))}.")
+        for kind, entered in (("detector", len(roster["detectors"])), ("emulator", len(roster["sources"]) - 1)):
             first, *others = found[f"{kind}s"]
             tie = f"The {kind}s tie: {first} leads, but not clearly ahead of {', '.join(others)}."
-            lines.append(tie if others else f"The winning {kind} is {first}.")
-        lines[-1] += f" That is after {found['iterations']:,} iterations."
+            lines.append(tie if others else f"The {'winning' if entered > 1 else 'only'} {kind} is {first}.")
+        against = "clearly better" if low > CHANCE else "not clearly better"
+        lines[-2] += f" It scores {cell_text(Estimate(score, low, high))}, {against} than chance (-0.693)."
+        judged = "the reference" if no_people(facts) else "people"
+        lines[-1] += f" {found['detectors'][0]} rates it {rating:.2f}, and {judged} {theirs:.2f}."
     return lines + [f"The {title} is disqualified {reason}." for title, reason in facts.get("disqualified", {}).items()]
 
 
@@ -61,16 +64,16 @@ class Standings:
         self.ranking: list[int] = np.argsort(-self.means.score.mean(axis=1), kind="stable").tolist()
         self.judged = "people" if self.sources[0] == "human" else "the reference"
 
-    def estimate(self, values: Floats) -> Estimate:
-        return over_sessions(values, self.sessions)
-
     def scores(self) -> dict[str, Estimate]:
-        return {self.detectors[each]: self.estimate(self.means.score[each]) for each in self.ranking}
+        return {
+            self.detectors[each]: over_sessions(self.means.score[each], self.sessions, SCORES) for each in self.ranking
+        }
 
     def rated(self, detector: int) -> dict[str, Estimate]:
         """Each source's mean rating, the reference first and then the best emulator."""
         found = [
-            (name, self.estimate(each)) for name, each in zip(self.sources, self.means.rating[detector], strict=True)
+            (name, over_sessions(each, self.sessions))
+            for name, each in zip(self.sources, self.means.rating[detector], strict=True)
         ]
         return dict([found[0], *sorted(found[1:], key=lambda pair: -pair[1].value)])
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from gamut.benchmarks.runs.entrants import load, seed_globals
 from gamut.benchmarks.runs.isolation import isolated
+from gamut.benchmarks.runs.user_code import UserCode, load
 from gamut.benchmarks.turing.datasets import Dataset, Shape, StageGame
 from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
@@ -39,8 +39,7 @@ def prepare(entry: Entry) -> None:
 def _guarded(entry: Entry, seed: int, step: Callable[[], Result]) -> Result:
     if entry.entrant.code is None:
         return step()
-    seed_globals(seed)
-    return isolated(step)
+    return isolated(step, seed)
 
 
 def _made(entry: Entry) -> Any:
@@ -53,7 +52,8 @@ def _made(entry: Entry) -> Any:
 
 
 @functools.lru_cache(128)
-def _restored(state: bytes) -> Any:
+def _restored(state: bytes, code: UserCode | None = None) -> Any:
+    """Two files may have classes of one name, whose objects pickle alike."""
     return pickle.loads(state)
 
 
@@ -109,7 +109,7 @@ def _own_copy(game: StageGame) -> StageGame:
 
 def play(entry: Entry, state: bytes, shapes: Sequence[Shape], seeds: Sequence[int]) -> list[Plays]:
     """For each seed, data sets of these shapes."""
-    emulator, ours = _restored(state), bool(entry.entrant.built_in)
+    emulator, ours = _restored(state, entry.entrant.code), bool(entry.entrant.built_in)
 
     def once(seed: int) -> Plays:
         if isinstance(emulator, Program):
@@ -137,7 +137,7 @@ def _checked_ratings(answer: Any, count: int) -> Floats:
 
 def rate_shuffled(entry: Entry, state: bytes, shapes: Sequence[Shape], plays: Sequence[Plays], seed: int) -> Floats:
     """A user's detector on one iteration. `plays` has one entry a source, and the result is [source, data set]."""
-    detector, count = _restored(state), len(plays) * len(shapes)
+    detector, count = _restored(state, entry.entrant.code), len(plays) * len(shapes)
     order = np.random.default_rng([seed, 1]).permutation(count)
     in_order = [data for each in plays for data in datasets_of(shapes, each)]
     # Made anew in the shuffled order, so that not even their addresses tell the sources apart.

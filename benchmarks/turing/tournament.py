@@ -10,17 +10,17 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from gamut.benchmarks.runs.running import Pool, Where, checked_cap, open_run, pool_for
+from gamut.benchmarks.runs.running import Pool, Where, open_run, pool_for, positive_count, positive_number
 from gamut.benchmarks.runs.store import Store
 from gamut.benchmarks.turing import tasks
 from gamut.benchmarks.turing.behaviour import behaviour
 from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.field import Field, plays_of, shapes_of
-from gamut.benchmarks.turing.plan import LAYOUT, RATING, stored_ratings
+from gamut.benchmarks.turing.plan import LAYOUT, packed_rows, stored_ratings
 from gamut.benchmarks.turing.steps import Plays, datasets_of
 from gamut.benchmarks.turing.tasks import Disqualified, Heat, Referee
 from gamut.benchmarks.turing.training import Course
-from gamut.benchmarks.turing.verdict import Means, looks, verdict
+from gamut.benchmarks.turing.verdict import Means, looks, record, verdict
 from gamut.core.errors import GamutError, GamutWarning, require
 from gamut.library.progress import progress_bar
 from gamut.library.workers import Worker
@@ -45,11 +45,10 @@ class Tournament:
     def __init__(
         self, field: Field, entries: Sequence[Entry], stand_in: Entry | None, rules: Rules, where: Where
     ) -> None:
-        valid = type(rules.iterations) is int and 0 < rules.iterations < 2**31
-        require(valid, f"iterations must be a positive integer, not {rules.iterations!r}.")
+        rules = rules._replace(iterations=positive_count("iterations", rules.iterations))
         self._field, self._entries, self._stand_in, self._rules = field, entries, stand_in, rules
-        self._where, self._referee = where, Referee(rules.seed, where.limits(checked_cap(rules.cap)))
-        self.credits = [note for note in field.notes if note.startswith("Data: ")]
+        self._where, self._referee = where, Referee(rules.seed, where.limits(positive_number("cap", rules.cap)))
+        self.notes = field.notes
         self._states: dict[tuple[int, Entry], bytes] = {}
         self._training: dict[tuple[int, Entry], list[Plays]] = {}
         self._settings = {
@@ -169,44 +168,28 @@ class Tournament:
         if not store.facts.get("behaviour"):
             self._record_behaviour(heats())
         done = set(store.tally("iteration"))
-        most = max(self._rules.iterations, *done, 0)
-        # A user's entrant may be slow. Blocks do not depend on --jobs, so neither does any rounding.
-        ours = all(entry.entrant.built_in for entry in emulators + detectors)
-        block = min(
-            max(_ROUNDS_A_TASK // (sum(len(unit.data.actions) for unit in units) * len(emulators)), 1),
-            40 if ours else 2,
-        )
+        most, sessions = max(self._rules.iterations, *done, 0), np.array(roster["sessions"])
         with progress_bar(most, "iterations at most", len(done), self._where.progress) as bar:
             for look, level in looks(most):
-                missing = [each for each in range(1, look + 1) if each not in done]
-                blocks = (missing[start : start + block] for start in range(0, len(missing), block))
-                for iterations, ratings in self._results(
-                    functools.partial(tasks.iterate, self._referee, heats(), each) for each in blocks
-                ):
-                    store.add(
-                        [
-                            {"iteration": iteration, "detector": label, "ratings": each.astype(RATING).tobytes()}
-                            for label, rated in zip(roster["detectors"], ratings, strict=True)
-                            for iteration, each in zip(iterations, rated, strict=True)
-                        ]
-                    )
-                    done.update(iterations)
-                    bar.update(len(iterations))
+                if missing := [each for each in range(1, look + 1) if each not in done]:
+                    for iterations in self._iterate(heats(), missing):
+                        done.update(iterations)
+                        bar.update(len(iterations))
                 if look == most or (self._rules.stop_early and look == len(done)):
-                    found = verdict(Means.of(stored_ratings(store, roster)[1]), np.array(roster["sessions"]), level)
-                    if found.clear or look == most:
-                        names = (
-                            [roster["detectors"][each] for each in found.detectors],
-                            [emulators[each].label for each in found.emulators],
-                        )
-                        store.set_facts(
-                            {
-                                "verdict": {
-                                    "iterations": look,
-                                    "level": level,
-                                    "detectors": names[0],
-                                    "emulators": names[1],
-                                }
-                            }
-                        )
+                    means = Means.of(stored_ratings(store, roster)[1])
+                    if (found := verdict(means, sessions, level)).clear or look == most:
+                        store.set_facts({"verdict": record(found, means, sessions, roster) | {"iterations": look}})
                         return
+
+    def _iterate(self, heats: Sequence[Heat], missing: Sequence[int]) -> Iterator[Sequence[int]]:
+        """Store these iterations, and yield them as they finish. Blocks do not depend on --jobs, nor any rounding."""
+        emulators, detectors = list(heats[0].emulators), list(heats[0].detectors)
+        all_quick = all(entry.entrant.built_in for entry in emulators + detectors)
+        rounds = sum(len(heat.people) for heat in heats) * len(emulators)
+        size = min(max(_ROUNDS_A_TASK // rounds, 1), 40 if all_quick else 2)
+        blocks = (missing[start : start + size] for start in range(0, len(missing), size))
+        for iterations, ratings in self._results(
+            functools.partial(tasks.iterate, self._referee, heats, each) for each in blocks
+        ):
+            self._store.add(packed_rows(iterations, [entry.label for entry in detectors], ratings))
+            yield iterations

@@ -1,8 +1,9 @@
 """Scores, their uncertainty, and who has won. More iterations add no people, so the session is the unit."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from gamut.core.arrays import Floats, Ints
 _FIRST_LOOK = 20
 _EVEN_LOOKS, _LEVEL = 11, 0.004
 _RESAMPLES = 2000
+CHANCE = math.log(0.5)
+SCORES = -math.inf, 0.0
 
 
 def looks(most: int) -> Iterator[tuple[int, float]]:
@@ -23,31 +26,32 @@ def looks(most: int) -> Iterator[tuple[int, float]]:
             return
 
 
-def over_sessions(values: Floats, sessions: Ints) -> Estimate:
-    """The mean of one value a data set, with a 95% interval from resampling whole sessions. One session gives none."""
-    from scipy.stats import norm, t
-
-    sessions = np.unique(sessions, return_inverse=True)[1]
-    totals, counts = np.bincount(sessions, values), np.bincount(sessions)
-    if len(counts) < 2:
-        return Estimate(float(values.mean()), np.nan, np.nan)
-    drawn = np.random.default_rng(0).integers(len(counts), size=(_RESAMPLES, len(counts)))
-    means = totals[drawn].sum(axis=1) / counts[drawn].sum(axis=1)
-    # Hesterberg's expanded percentiles, since with few sessions the plain ones are far too narrow.
-    tail = norm.cdf(t.ppf(0.025, len(counts) - 1) * np.sqrt(len(counts) / (len(counts) - 1)))
-    return Estimate(float(values.mean()), *np.quantile(means, [tail, 1 - tail]).tolist())
-
-
-def _clearly_positive(values: Floats, sessions: Ints, level: float) -> bool:
-    """A two-sided t test with errors clustered by session. Two sides allow for the leader being chosen by the data."""
+def _margin(values: Floats, sessions: Ints, level: float) -> float:
+    """Half the width of a t interval for the mean, with errors clustered by session. One session gives NaN."""
     from scipy.stats import t
 
     residuals = np.bincount(np.unique(sessions, return_inverse=True)[1], values - values.mean())
-    groups = len(residuals)
-    if groups < 2:
-        return False
-    error = np.sqrt((residuals**2).sum() * groups / (groups - 1)) / len(values)
-    return bool(values.mean() > max(t.isf(level / 2, groups - 1) * error, 1e-12))
+    if (groups := len(residuals)) < 2:
+        return np.nan
+    return float(t.isf(level / 2, groups - 1) * np.sqrt((residuals**2).sum() * groups / (groups - 1)) / len(values))
+
+
+def over_sessions(values: Floats, sessions: Ints, bounds: tuple[float, float] = (0, 1)) -> Estimate:
+    """The mean of one value a data set, with a 95% interval from resampling whole sessions.
+
+    Resampling cannot reach beyond the few sessions that there may be, so the interval is at least the t interval.
+    """
+    sessions = np.unique(sessions, return_inverse=True)[1]
+    totals, counts, mean = np.bincount(sessions, values), np.bincount(sessions), float(values.mean())
+    drawn = np.random.default_rng(0).integers(len(counts), size=(_RESAMPLES, len(counts)))
+    low, high = np.quantile(totals[drawn].sum(axis=1) / counts[drawn].sum(axis=1), [0.025, 0.975])
+    margin = _margin(values, sessions, 0.05)
+    return Estimate(mean, *np.clip([np.minimum(low, mean - margin), np.maximum(high, mean + margin)], *bounds).tolist())
+
+
+def _clearly_positive(values: Floats, sessions: Ints, level: float) -> bool:
+    """Two-sided, which allows for the leader being chosen by the data."""
+    return bool(values.mean() > _margin(values, sessions, level) + 1e-12)
 
 
 def _leaders(values: Floats, sessions: Ints, level: float) -> list[int]:
@@ -92,3 +96,14 @@ def verdict(means: Means, sessions: Ints, level: float) -> Verdict:
     detectors = _leaders(means.score, sessions, level)
     emulators = [each for judge in detectors for each in _leaders(means.rating[judge, 1:], sessions, level)]
     return Verdict(detectors, list(dict.fromkeys(emulators)))
+
+
+def record(found: Verdict, means: Means, sessions: Ints, roster: dict[str, Any]) -> dict[str, Any]:
+    """The verdict as a run keeps it: by name, with the leaders' figures."""
+    judge, best = found.detectors[0], found.emulators[0] + 1
+    return {
+        "detectors": [roster["detectors"][each] for each in found.detectors],
+        "emulators": [roster["sources"][each + 1] for each in found.emulators],
+        "score": over_sessions(means.score[judge], sessions, SCORES),
+        "ratings": means.rating[judge, [best, 0]].mean(axis=1).tolist(),
+    }

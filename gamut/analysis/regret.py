@@ -1,5 +1,6 @@
 """How far a mixed profile is from equilibrium."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,8 +22,8 @@ def regret(u: Floats, profile: Sequence[Floats]) -> float:
     """The most that any player gains by deviating, as a share of that player's payoff range."""
     worst = 0.0
     for player, own in enumerate(u):
-        # Halved first, so that a range wider than the largest double does not overflow.
-        shifted = own / 2
+        # Halved only where the range is wider than the largest double, since halving loses the smallest.
+        shifted = own / (2 if math.isinf(float(own.max()) - float(own.min())) else 1)
         shifted -= shifted.min()
         if span := shifted.max():
             values = action_values(shifted / span, player, profile)

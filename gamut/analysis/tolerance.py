@@ -63,9 +63,11 @@ def cross_differences(values: Floats, magnitudes: Floats, i: int, j: int) -> tup
 
 
 def unit_scaled(u: Floats) -> Floats:
-    """A C-ordered copy with each player's payoffs scaled to 0..1. Halving first keeps any range from overflowing."""
-    scaled: Floats = np.multiply(u, 0.5, order="C")
+    """A C-ordered copy with each player's payoffs scaled to 0..1."""
+    scaled: Floats = np.array(u, dtype=float, order="C")
     for own in scaled:
+        if math.isinf(float(own.max()) - float(own.min())):
+            own /= 2
         own -= own.min()
         own /= own.max() or 1
     return scaled

@@ -1,6 +1,8 @@
 """Notes for the user. They go to standard error, so that standard output holds only results."""
 
+import contextlib
 import sys
+from collections.abc import Iterator
 
 
 def say(message: str) -> None:
@@ -15,3 +17,15 @@ def say(message: str) -> None:
 
 def warn(message: object) -> None:
     say(f"gamut: warning: {message}")
+
+
+@contextlib.contextmanager
+def said_if_slow(message: str, seconds: float = 5) -> Iterator[None]:
+    import threading
+
+    timer = threading.Timer(seconds, say, [message])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()

@@ -3,7 +3,7 @@
 from gamut.benchmarks.learning.measures import Length
 from gamut.benchmarks.learning.plan import DEFAULT_AGENTS, LearningPlan
 from gamut.cli.parser import Parser, positive_integer
-from gamut.cli.run_flags import add_game_flags, add_run_flags, games_from, run_plan, where_from
+from gamut.cli.run_flags import add_game_flags, add_redo, add_run_flags, forget, games_from, run_plan, where_from
 
 
 def bench(arguments: list[str]) -> int:
@@ -25,7 +25,9 @@ def bench(arguments: list[str]) -> int:
     )
     parser.add_cap(600, "a match with your own agent")
     add_run_flags(parser)
+    add_redo(parser, "agent")
     options = parser.parse_args(arguments)
     where, length = where_from(options), Length.checked(options.rounds, options.scored)
     plan = LearningPlan(games_from(options, (-1, 1)), options.agents, options.runs, length, options.cap, where)
+    forget(plan, options, "agent", "row_agent", "col_agent")
     return run_plan(plan, options, where)

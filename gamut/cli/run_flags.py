@@ -10,9 +10,11 @@ from typing import Any
 
 from gamut.benchmarks.runs.games import Games, choose_games
 from gamut.benchmarks.runs.running import Plan, Where, execute
-from gamut.benchmarks.runs.store import open_for_reading
+from gamut.benchmarks.runs.store import open_for_reading, open_for_writing
 from gamut.cli.console import say, warn
 from gamut.cli.parser import Parser, positive_integer
+from gamut.core.display import printable
+from gamut.core.errors import require
 from gamut.core.files import path_text
 
 _MEGABYTES = {"": 1, "k": 1e-3, "m": 1, "g": 1e3, "t": 1e6}
@@ -43,9 +45,25 @@ def add_run_flags(parser: Parser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers")
 
 
+def add_redo(parser: Parser, what: str) -> None:
+    parser.add_names("--redo", "LABEL", f"first delete this {what}'s rows, as after a change to its code")
+
+
+def forget(plan: Plan[Any], options: argparse.Namespace, what: str, *columns: str) -> None:
+    """Nothing is deleted unless the rest of the command agrees with the folder."""
+    if options.redo:
+        folder, names = Path(path_text(options.out)), {f"{what} {label}": label for label in options.redo}
+        with open_for_reading(folder) as store:
+            for name in names:
+                require(name in store.settings, f"{folder} has no {name}. Give --redo its label in the results.")
+        with open_for_writing(folder, plan.layout, {k: v for k, v in plan.settings.items() if k not in names}) as store:
+            for name, label in names.items():
+                store.forget(name, label, columns)
+
+
 def games_from(options: argparse.Namespace, normalize: tuple[float, float] = (0, 1)) -> Games:
     chosen = options.suite, options.games, options.size, options.instances, options.files, options.seed
-    return choose_games(*chosen, normalize)
+    return choose_games(*chosen, normalize).resuming(options.out)
 
 
 def where_from(options: argparse.Namespace) -> Where:
@@ -75,6 +93,14 @@ def run_plan(plan: Plan[Any], options: argparse.Namespace, where: Where) -> int:
         new = execute(plan, folder, where)
     with open_for_reading(folder) as store:
         counts = store.tally("status") if "status" in store.columns else {"rows": store.count()}
+        failures = [
+            each
+            for status in ("error", "crash")
+            if status in counts
+            for each in sorted(store.values("detail", {"status": status}))[:2]
+        ]
+    for detail in failures:
+        warn(printable(f"Among the failures: {detail}"))
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
     say(f"Computed {new:,} new rows. {folder} holds: {tally}.\n{next_step(folder)}")
     return 0

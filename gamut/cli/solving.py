@@ -6,8 +6,18 @@ import json
 from gamut.benchmarks.solvers.attempt import DOMINANCE, Rules
 from gamut.benchmarks.solvers.plan import DEFAULT_SOLVERS, SolverPlan
 from gamut.benchmarks.solvers.solving import solve
+from gamut.cli.console import said_if_slow
 from gamut.cli.parser import Parser
-from gamut.cli.run_flags import add_game_flags, add_run_flags, games_from, megabytes, run_plan, where_from
+from gamut.cli.run_flags import (
+    add_game_flags,
+    add_redo,
+    add_run_flags,
+    forget,
+    games_from,
+    megabytes,
+    run_plan,
+    where_from,
+)
 from gamut.core.display import printable
 from gamut.library.reading import read
 
@@ -44,7 +54,8 @@ def run(arguments: list[str]) -> int:
     parser.add_size_limit()
     options = parser.parse_args(arguments)
     rules, game = _rules(options), read(options.file, size_limit=options.size_limit)
-    result = solve(game, options.solver, seed=options.seed, **rules._asdict())
+    with said_if_slow("Still working. Our solvers are compiled on first use, which takes about a minute."):
+        result = solve(game, options.solver, seed=options.seed, **rules._asdict())
     if options.json:
         profile = result.profile and [part.tolist() for part in result.profile]
         print(
@@ -71,6 +82,9 @@ def bench(arguments: list[str]) -> int:
     parser.add_names("--solvers", "SOLVER", f"{_SOLVER} (default: {' '.join(DEFAULT_SOLVERS)})")
     _add_rules(parser)
     add_run_flags(parser)
+    add_redo(parser, "solver")
     options = parser.parse_args(arguments)
     where = where_from(options)
-    return run_plan(SolverPlan(games_from(options), options.solvers, _rules(options), where), options, where)
+    plan = SolverPlan(games_from(options), options.solvers, _rules(options), where)
+    forget(plan, options, "solver", "solver")
+    return run_plan(plan, options, where)

@@ -118,6 +118,7 @@ def play(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     reading, adversary = _reading(options), settings.adversary_of(options.scenario, options.penalty)
     trains = bool(options.save or options.retrained or options.train_seed is not None)
+    trains |= (reading.step_size, reading.train_games) != (Reading().step_size, Reading().train_games)
     require(
         trains + options.human + bool(options.policy) <= 1, "Choose one trader: --human, --policy, or one to train."
     )

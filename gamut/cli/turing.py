@@ -54,7 +54,7 @@ def tournament(arguments: list[str]) -> int:
     )
     given = options.data, options.test_data, options.emulators, options.detectors, options.stand_in
     planned = tournament_for(*given, (options.sessions, options.pairs, options.rounds), rules, where_from(options))
-    for note in planned.credits:
+    for note in planned.notes:
         say(printable(note))
     with resumable():
         planned.run(folder)

@@ -70,11 +70,11 @@ def import_(arguments: list[str]) -> int:
     require(not taken, f"{taken} exists. Choose a new folder; several exports can be imported together.")
     write_tidy(folder, units)
     simulated, pairs = sum(unit.simulated for unit in units), sum(len(unit.data.rounds) for unit in units)
-    told.append(
-        f"Wrote {folder}: {len(units)} data sets, {pairs:,} pairs, {len({unit.session for unit in units})} sessions."
-    )
+    sessions = len({unit.session for unit in units})
+    told.append(f"Wrote {folder}. Sessions: {sessions}; data sets: {len(units)}; pairs: {pairs:,}.")
     if simulated:
-        told.append(f"{simulated} data sets are simulated: oTree marks their players as bots, not people.")
+        told.append(f"Simulated data sets: {simulated}. oTree marks their players as bots, not people.")
     print("\n".join(map(printable, told)))
-    say(f"Next: gamut turing run --data {shlex.quote(str(folder))} --out run")
+    others = " OTHER-SESSIONS" * (sessions == 1)
+    say(f"Next: gamut turing run --data {shlex.quote(str(folder))}{others} --out run")
     return 0

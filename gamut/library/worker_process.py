@@ -65,6 +65,18 @@ def has_children() -> bool:
     return True
 
 
+def living_children_seconds() -> float:
+    """The CPU time of the processes that this one has started and that are still there, such as a solver's helper."""
+    total = 0.0
+    if has_children():
+        import psutil
+
+        for child in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                total += sum(child.cpu_times()[:4])
+    return total
+
+
 def _adopt_orphans() -> None:
     if sys.platform == "linux":
         import ctypes
@@ -127,7 +139,18 @@ def _serve() -> NoReturn:
         if os.getpid() != own_id:
             os._exit(0)  # The called code forked, and this is the copy.
         peak = _peak_bytes()
-        pickle.dump(tuple(Reply(outcome, value, cpu_seconds(), has_children(), peak * (peak > peak_before))), replies)
+        pickle.dump(
+            tuple(
+                Reply(
+                    outcome,
+                    value,
+                    cpu_seconds() + living_children_seconds(),
+                    has_children(),
+                    peak * (peak > peak_before),
+                )
+            ),
+            replies,
+        )
         replies.flush()
 
 

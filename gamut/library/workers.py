@@ -22,7 +22,7 @@ import psutil
 from gamut.core.errors import GamutError
 from gamut.library.worker_process import CallFailed, Reply
 
-__all__ = ["CallFailed", "Limits", "Worker", "ending", "most_memory", "usage"]
+__all__ = ["CallFailed", "Limits", "Worker", "ending", "most_memory"]
 
 Result = TypeVar("Result")
 
@@ -53,7 +53,7 @@ class _Watch:
         self.broken: tuple[str, str] | None = None
 
 
-def usage(processes: list[psutil.Process]) -> tuple[float, int]:
+def _usage(processes: list[psutil.Process]) -> tuple[float, int]:
     """The CPU seconds and resident bytes of those processes that are still there."""
     cpu, memory = 0.0, 0
     for process in processes:
@@ -145,7 +145,7 @@ class Worker:
                 continue
             try:
                 top = psutil.Process(process.pid)
-                cpu, memory = usage(top.children(recursive=True) + [top] * (not hasattr(os, "fork")))
+                cpu, memory = _usage(top.children(recursive=True) + [top] * (not hasattr(os, "fork")))
             except psutil.Error:
                 continue
             with self._lock:

@@ -18,7 +18,8 @@ SIZES = {"lemke-howson": (2, 60), "simplicial-subdivision": (4, 4), "govindan-wi
 def test_five_games(name, distribution, benchmark):
     (players, actions), solver = SIZES[name], SOLVERS[name]
     games = [
-        unit_scaled(each.payoffs) for each in gamut.sample(distribution, 5, players=players, actions=actions, seed=1)
+        unit_scaled(each.payoffs)
+        for each in gamut.sample(distribution, 5, players=players, actions=actions, random_params=True, seed=1)
     ]
     options = {param.name: param.default for param in solver.params}
     benchmark.group = f"{name}, five games of {players} x {actions}"

@@ -22,6 +22,25 @@ class Careless:
     def act(self):
         return random.randrange(self.actions)
 
+    def learn(self, own, other, payoff):
+        pass
+
+
+class Remembers(Careless):
+    matches = 0
+
+    def __init__(self, seat):
+        Remembers.matches += 1
+
+    def act(self):
+        return int(self.matches > 2)
+
+
+class Quitter(Careless):
+    def __init__(self, seat):
+        assert seat.payoffs.mean() > 0
+        super().__init__(seat)
+
 
 class RaisesAsColumn(TitForTat):
     def __init__(self, seat):

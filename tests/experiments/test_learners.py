@@ -110,6 +110,16 @@ def test_wolf_approaches_the_mixed_equilibrium_where_plain_hill_climbing_cycles(
     assert distance(2) < near and distance(1) > 0.2
 
 
+def test_fictitious_play_splits_ties_that_rounding_would_hide():
+    game, ties = gamut.Game([[[3, 0], [0, 2]], [[2, 0], [0, 3]]]), 0
+    for seed in range(20):
+        history = gamut.play(game, "fictitious-play", "q:epsilon=1", rounds=60, seed=seed)
+        totals = game.payoffs[0].T[history.actions[:-1, 1]].cumsum(axis=0)
+        assert (history.policies[0][1:, 0] == (np.sign(totals[:, 0] - totals[:, 1]) + 1) / 2).all()
+        ties += (totals[:, 0] == totals[:, 1]).sum()
+    assert ties > 10
+
+
 def test_minimax_q_finds_the_maximin_strategy_and_value():
     batch = zero_sum_batch("minimax-q:initial=0", "q", np.array([[3.0, -1], [-2, 1]]) / 3, 10**5)
     batch.advance(10**5)

@@ -8,7 +8,7 @@ import pytest
 
 import gamut
 from gamut.analysis.maximin import maximin
-from gamut.benchmarks.learning.comparing import outcomes, played
+from gamut.benchmarks.learning.comparing import level_field, outcomes, played
 from gamut.benchmarks.learning.measures import window_ends
 from tests.experiments import own_agents
 
@@ -76,6 +76,24 @@ def test_an_agent_that_uses_the_global_generator_is_reproducible():
     first, second = (gamut.bench_learning(own_agents.Careless, **SMALL, instances=1, runs=3, jobs=n) for n in (1, 2))
     assert first["row_payoff"].tolist() == second["row_payoff"].tolist() and first["row_payoff"].nunique() == 6
     assert first["row_frozen_payoff"].isna().all()
+
+
+def test_no_match_depends_on_those_before_it():
+    rows = gamut.bench_learning(
+        f"{HOME}:Remembers", games="RandomGame", size="2x2", instances=1, runs=3, rounds=5, jobs=1
+    )
+    assert rows["row_payoff"].nunique() == 1
+
+
+def test_an_agent_that_fails_on_some_games_changes_no_pooled_figure():
+    rows = gamut.bench_learning(
+        ["q", f"quitter={HOME}:Quitter"], games="RandomGame", size="2x2", instances=8, runs=1, rounds=9
+    )
+    assert {"played", "error"} == set(rows["status"][rows["row_agent"] == "quitter"])
+    level = level_field(rows)
+    assert len(level) == 8 and {*level["row_agent"], *level["col_agent"]} == {"q"}
+    whole = rows.assign(status="played")
+    assert len(level_field(whole[1:])) == len(whole) - 4
 
 
 def test_a_users_agent_sees_the_game_from_its_own_seat():

@@ -123,7 +123,7 @@ def test_an_edited_solver_or_file_is_refused(cli, tmp_path):
     cli("-g Chicken -random_seed 1 -output GambitOutput -f g.nfg")
     assert cli(line)[0] == 0
     (tmp_path / "mine.py").write_text(source.format("[[1, 0], [0, 1]]"))
-    assert "solver mine:solve = sha256" in cli(line)[2]
+    assert "solver mine:solve, which has changed" in cli(line)[2]
     (tmp_path / "mine.py").write_text(source.format("None") + "import os\ndef other(game):\n    pass  # new\n")
     assert "Computed 1 new" in cli(line, "--solvers", "mine:other")[2]
     cli("-g Chicken -random_seed 2 -output GambitOutput -f g.nfg")

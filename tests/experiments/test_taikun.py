@@ -95,6 +95,8 @@ def test_the_frequency_adversary_grows_more_suspicious():
 
 def test_the_penalties():
     assert script(SAME_ROUND, "case1", "automatic-win").state[r.OUTCOME] == r.ADVERSARY_WINS
+    assert script(SAME_ROUND, "case1", "automatic-win", hands=(5, 4, 0, 1, 1, 1)).state[r.OUTCOME] == r.ADVERSARY_WINS
+    assert script(SAME_ROUND, "case1", "refusal", hands=(5, 4, 0, 1, 1, 1)).state[r.OUTCOME] == r.TRADER_WINS
     refused = script([*SAME_ROUND, (swap(SHEEP, ROCK), None, r.ACCEPT)], "case1")
     after = "\n".join(refused.lines).partition("[DETECTED")[2]
     assert not refused.over and "Adversary: No." in after and "Adversary: I give" not in after

@@ -20,8 +20,9 @@ from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.benchmarks.turing.emulators.action_learning import _follow, _tables
 from gamut.benchmarks.turing.emulators.automata import automata
 from gamut.benchmarks.turing.entrants import CLASSICAL, DEFAULT_DETECTORS
-from gamut.benchmarks.turing.standings import CHANCE, Standings
-from gamut.benchmarks.turing.verdict import Means, looks, over_sessions, verdict
+from gamut.benchmarks.turing.field import recorded_field
+from gamut.benchmarks.turing.standings import Standings
+from gamut.benchmarks.turing.verdict import CHANCE, Means, looks, over_sessions, verdict
 from tests.experiments import turing_entrants
 from tests.support import ROOT, quietly
 
@@ -63,7 +64,9 @@ def human():
 
 
 def test_scores_weigh_both_sides_equally_and_clip(data):
-    table = gamut.turing_tournament(data, emulators=["ewa", "cournot"], detectors=own("Half", "Certain"), iterations=2)
+    table = gamut.turing_tournament(
+        data, emulators=["ewa", "cournot"], detectors=own("Half", "Certain"), iterations=2, jobs=1
+    )
     assert len(table) == 2 * 3 * 3 * 2 and set(table["source"]) == {"human", "ewa", "cournot"}
     scores = Standings(table).scores()
     assert scores["Half"].value == pytest.approx(math.log(0.5))
@@ -90,7 +93,9 @@ def no_detector_beats_chance(table):
 
 def test_with_one_emulator_on_both_sides_no_detector_beats_chance(tmp_path, cli):
     cli("turing pool --games BattleOfTheSexes --size 2x2 --instances 1 --out pool")
-    table = gamut.turing_tournament("pool", stand_in="ewa", emulators="ewa", sessions=30, iterations=20, out="run")
+    table = gamut.turing_tournament(
+        "pool", stand_in="ewa", emulators="ewa", sessions=30, iterations=20, jobs=1, out="run"
+    )
     no_detector_beats_chance(table)
     page, exported = gamut.report("run").read_text(), cli("export run")[1]
     assert "No people were involved" in page and "stand-in ewa (no people)" in exported
@@ -111,21 +116,22 @@ def test_with_people_on_both_sides_no_detector_beats_chance(human, tmp_path, mon
     write_tidy(tmp_path, kept)
     (tmp_path / "twins").write_bytes(pickle.dumps(twins))
     monkeypatch.setenv("GAMUT_TEST_TWINS", str(tmp_path / "twins"))
-    no_detector_beats_chance(gamut.turing_tournament(tmp_path, emulators=own("Twin"), iterations=1))
+    no_detector_beats_chance(gamut.turing_tournament(tmp_path, emulators=own("Twin"), iterations=1, jobs=1))
 
 
 def test_the_originals_findings_hold_on_real_play(human, tmp_path):
     studies = [human / "montero2022", human / "brocas2025a"]
-    table = gamut.turing_tournament(studies, emulators=CLASSICAL, detectors=["classifier", "nash"], out=tmp_path)
+    table = gamut.turing_tournament(studies, emulators=CLASSICAL, detectors="classifier", jobs=1, out=tmp_path)
     assert Standings(table).scores()["classifier"].value > -0.25
     assert "doi:10.1007/s00199-025-01644-6" in gamut.report(tmp_path).read_text()
     findings = pandas.read_csv(tmp_path / "report" / "findings.csv")
     assert len(findings) == 10 and set(findings["More than the emulator"]) == {"yes"}
 
 
-def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, survivors):
-    common = {"iterations": 60, "stop_early": False, "cap": 1}
-    good = {"emulators": {"ewa": "ewa"}, "detectors": {"classifier": "classifier"}}
+def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, survivors, monkeypatch):
+    monkeypatch.setenv("GAMUT_TEST_STORE", str(tmp_path / "run.sqlite"))
+    common = {"iterations": 5, "cap": 0.5, "jobs": 1}
+    good = {"emulators": own("Careless"), "detectors": {"nash": "nash"}}
     bad = {"emulators": own("Crashes", "Short", "Illegal", "FailsLate"), "detectors": own("Hangs", "Nonsense")}
     bad["detectors"]["silent"] = f"cmd:{shlex.quote(sys.executable)} -c pass"
     table = quietly(
@@ -142,7 +148,7 @@ def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, su
         "detector silent": "ratings.csv",
     }
     assert set(reasons) == set(expected) and all(expected[name] in reasons[name] for name in expected), reasons
-    pandas.testing.assert_frame_equal(table, gamut.turing_tournament(data, **good, **common, jobs=1))
+    pandas.testing.assert_frame_equal(table, gamut.turing_tournament(data, **good, **common))
     assert "&lt;i&gt;tired" in gamut.report(tmp_path).read_text() and survivors() == []
 
 
@@ -152,7 +158,7 @@ def test_the_examples_and_learners_enter_and_a_run_can_be_extended(data, tmp_pat
         "emulators": [f"{examples}/emulator_class.py:Habit", f"{python} {examples}/emulator_program.py", "learner:q"],
         "detectors": [f"{examples}/detector_class.py:Regularity", f"{python} {examples}/detector_program.py"],
     }
-    first = gamut.turing_tournament(data, **entrants, iterations=1, out=tmp_path)
+    first = gamut.turing_tournament(data, **entrants, iterations=1, jobs=1, out=tmp_path)
     longer = gamut.turing_tournament(data, **entrants, iterations=2, out=tmp_path, scheduler=cluster[0])
     assert len(longer) == 2 * len(first) == 2 * 3 * 4 * 2 and longer["p_human"][: len(first)].equals(first["p_human"])
     assert all("sha256" in longer.attrs[f"detector {name}"] for name in entrants["detectors"])
@@ -176,10 +182,23 @@ def test_repeated_looks_keep_their_level_and_iterations_add_no_people():
     assert wrong <= 10
     ratings[1, :, 0] += 0.3 * (1 - ratings[1, :, 0])
     assert verdict(Means.of(np.clip(ratings - suits * [[1], [-1]], 0.01, 0.99)), sessions, 0.004).detectors == [1]
-    covered = [
-        (each := over_sessions(np.repeat(rng.normal(size=8), 2), sessions)).low < 0 < each.high for _ in range(300)
-    ]
-    assert np.mean(covered) > 0.9
+
+
+@pytest.mark.parametrize("count", [2, 3, 8])
+def test_intervals_cover_even_with_few_sessions(count):
+    rng, sessions = np.random.default_rng(0), np.repeat(np.arange(count), 2)
+    found = [over_sessions(rng.normal(size=count)[sessions], sessions, (-99, 99)) for _ in range(400)]
+    assert np.mean([each.low < 0 < each.high for each in found]) > 0.92
+
+
+def test_a_renamed_copy_is_refused_and_a_game_without_training_data_is_named(tmp_path):
+    noise = np.random.default_rng(0).integers(2, size=(2, 3, 50, 2))
+    units = [Unit(f"s{n}", f"s{n}", Dataset.of(game, noise[n % 2])) for n, game in enumerate([BATTLE, DILEMMA, BATTLE])]
+    write_tidy(tmp_path, units)
+    with pytest.raises(gamut.GamutError, match="s2 is a copy of s0"):
+        recorded_field(tmp_path, None, False)
+    write_tidy(tmp_path, units[:2])
+    assert "same game: battle, dilemma" in recorded_field(tmp_path, None, False).notes[-1]
 
 
 def test_features_and_structure_of_known_play():

@@ -77,6 +77,13 @@ def test_a_fault_is_reported_with_its_line(tmp_path, line, message):
         read_tidy(tidy(tmp_path, PLAYS + line))
 
 
+def test_a_reading_that_may_not_be_meant_warns(tmp_path):
+    with pytest.warns(gamut.GamutWarning, match="read as positions"):
+        read_tidy(tidy(tmp_path, PLAYS, {"pd": GAMES["pd"] | {"row_labels": ["1", "0"]}}))
+    with pytest.warns(gamut.GamutWarning, match="count as two sessions"):
+        read_tidy(tidy(tmp_path, PLAYS.replace("x-s2", "y-s1")))
+
+
 def test_sessions_follow_from_names():
     names = ["brocasa-s01-school-bos", "hawkins-b02-low", "S3_stag", "class7", "jobs1-a"]
     assert [*map(session_in, names)] == ["brocasa-s01", "hawkins-b02", "s3", "class7", "jobs1-a"]
@@ -186,7 +193,7 @@ def test_pairs_end_with_a_new_partner_or_a_missing_choice_and_bots_are_kept_apar
     ]
     with pytest.warns(gamut.GamutWarning, match="1 rounds are left out"):
         status, output, _ = cli(wide_export(people))
-    assert status == 0 and "simulated" in output
+    assert status == 0 and "Simulated data sets: 1" in output
     assert summary("data") == [("abc", [[[1, 0], [1, 1]], [[1, 1]]]), ("abc", [[[0, 0]], [[0, 0]]])]
     assert [unit.simulated for unit in read_tidy(Path("data"))] == [False, True]
 
@@ -230,7 +237,7 @@ def test_bots_play_the_real_laboratory_and_come_back_as_simulated(cli, tmp_path)
         assert done.returncode == 0, done.stdout + done.stderr
     status, output, _ = cli("turing import lab/one/all_apps_wide.csv lab/two/all_apps_wide.csv --out data")
     units = read_tidy(Path("data"))
-    assert status == 0 and "4 data sets are simulated" in output
+    assert status == 0 and "Simulated data sets: 4" in output
     assert [(unit.simulated, unit.data.rounds.tolist()) for unit in units] == [(True, [3, 3])] * 4
     assert {unit.data.game.key for unit in units} == {game.key for game in games_in(tmp_path).values()}
     status, output, _ = cli("turing run --data data --emulators ewa --detectors nash --iterations 2 --out run")

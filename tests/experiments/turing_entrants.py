@@ -1,7 +1,10 @@
 """Entrants that cheat, fail, or watch the referee."""
 
+import contextlib
 import os
 import pickle
+import random
+import sqlite3
 import time
 
 import numpy as np
@@ -10,6 +13,11 @@ import numpy as np
 class Coin:
     def play(self, game, rounds, rng):
         return [rng.integers(game.actions, size=(length, 2)) for length in rounds]
+
+
+class Careless:
+    def play(self, game, rounds, rng):
+        return [[[random.randrange(2), np.random.randint(2)] for _ in range(length)] for length in rounds]
 
 
 class Sticky:
@@ -87,9 +95,12 @@ class Illegal(Coin):
 
 
 class FailsLate(Coin):
+    """Fails once the tournament has stored a rating."""
+
     def play(self, game, rounds, rng):
-        if rng.random() < 0.004:
-            raise RuntimeError("<i>tired</i>")
+        with contextlib.closing(sqlite3.connect(os.environ["GAMUT_TEST_STORE"])) as store:
+            if store.execute("SELECT count(*) FROM rows").fetchone()[0]:
+                raise RuntimeError("<i>tired</i>")
         return super().play(game, rounds, rng)
 
 

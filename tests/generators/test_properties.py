@@ -351,6 +351,20 @@ def unit_vector(game, u):
     )
 
 
+@holds_for("TuringTournamentGame")
+def turing_tournament(game, u):
+    equilibria = [
+        set(),
+        {(0, 0), (1, 1)},
+        {(0, 0), (1, 1), (2, 2)},
+        {(0, 0)},
+        {(1, 1)},
+        {(0, 0), (1, 1)},
+        {(0, 1), (1, 0)},
+    ]
+    assert brute.pure_equilibria(u) == equilibria[game.params["type"] - 1]
+
+
 def test_the_textbook_presets():
     assert brute.pure_equilibria(gamut.generate("TravelersDilemma-Textbook", players=2, actions=9).payoffs) == {(0, 0)}
     cournot = gamut.generate("CournotDuopoly-Textbook", actions=9)

@@ -9,11 +9,22 @@ from gamut.core.arrays import Floats
 from gamut.core.parameters import Bool, Real
 
 
+@shared
+def _snapped(total: float, t: int) -> float:
+    """A sum of `t` terms that is 0 but for rounding is a tie."""
+    return 0.0 if abs(total) < 1e-13 * (t + 1) else total
+
+
 @learner("fictitious-play", lambda n, m: n, params=[exploration(0.0)])
 def fictitious_play(s: Floats, i: int, n: int, m: int, t: int, rounds: int, options: Options) -> None:
     """Fictitious play (Brown 1951): the best response to the other player's frequencies so far."""
+    totals = memory(n)
     for a in range(n):
-        s[memory(n) + a, i] += s[gains(n) + a, i]
+        s[totals + a, i] += s[gains(n) + a, i]
+    # Counted from the best, the totals that matter stay small, and so do their rounding errors.
+    best = largest(s, i, totals, n)
+    for a in range(n):
+        s[totals + a, i] = _snapped(s[totals + a, i] - best, t)
     be_greedy(s, i, memory(n), n)
 
 
@@ -26,7 +37,7 @@ def regret_matching(s: Floats, i: int, n: int, m: int, t: int, rounds: int, opti
     """Regret matching (Hart and Mas-Colell 2000): each action in proportion to the regret for not having played it."""
     plus, regrets, total = options[0], memory(n), 0.0
     for a in range(n):
-        regret = s[regrets + a, i] + (s[gains(n) + a, i] - s[REWARD, i])
+        regret = _snapped(s[regrets + a, i] + (s[gains(n) + a, i] - s[REWARD, i]), t)
         s[POLICY + a, i] = positive = regret if regret > 0 else 0.0
         s[regrets + a, i] = positive if plus else regret
         total += positive

@@ -1,6 +1,7 @@
 """The tidy form: a folder with plays.csv, one line a pair and round, and games.json."""
 
 import re
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,18 +10,18 @@ from gamut.benchmarks.report.tables import csv_lines
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE, games_text, read_games
 from gamut.benchmarks.turing.data.sheets import Line, lines_of, whole_number
 from gamut.benchmarks.turing.datasets import Dataset, StageGame, Unit
-from gamut.core.errors import GamutError, did_you_mean, listing, require
+from gamut.core.errors import GamutError, GamutWarning, did_you_mean, listing, require
 from gamut.core.files import make_folder, output
 
 PLAYS_FILE = "plays.csv"
 COLUMNS = ("dataset_id", "game", "pair", "round", "row_action", "col_action")
-_SESSION = re.compile(r"(?:.*?[-_ ])??(?:s|b|session[-_ ]?)[0-9]+(?=[-_ ]|$)")
+_SESSIONS = [re.compile(rf"(?:.*?[-_ ])??({mark}[0-9]+)(?=[-_ ]|$)") for mark in ("s(?:ess(?:ion)?[-_ ]?)?", "b")]
 _TRUTH = {"": False, "0": False, "false": False, "no": False, "1": True, "true": True, "yes": True}
 
 
 def session_in(dataset_id: str) -> str:
     """`lab-s03-stag` belongs to the session `lab-s03`. A name without such a part is a session of its own."""
-    match = _SESSION.match(dataset_id.casefold())
+    match = next(filter(None, (pattern.match(dataset_id.casefold()) for pattern in _SESSIONS)), None)
     return match[0] if match else dataset_id.casefold()
 
 
@@ -35,6 +36,11 @@ def _action_codes(game: StageGame, player: int, values: set[str]) -> dict[str, i
     labels = {label.casefold(): index for index, label in enumerate(game.labels[player])}
     numbers = {value: index for value in values if (index := whole_number(value)) in range(game.actions[player])}
     by_label = any(value in labels and value not in numbers and whole_number(value) is not None for value in values)
+    if not by_label and any(labels.get(value, index) != index for value, index in numbers.items()):
+        message = (
+            f"{game.name}'s labels are numbers too. Its actions are read as positions from 0, not as those labels."
+        )
+        warnings.warn(message, GamutWarning, stacklevel=1)
     return labels if by_label else labels | numbers  # type: ignore[return-value]
 
 
@@ -71,7 +77,7 @@ def read_plays(path: Path, games: Mapping[str, StageGame]) -> list[Unit]:
             wrong = "simulated must be 1 or 0" if number else f"round {cells['round']!r} is not a number from 1"
             raise GamutError(f"{place}: {wrong}.")
         name = cells["dataset_id"]
-        facts = game, cells.get("session", "").casefold() or session_in(name), simulated
+        facts = game, (cells.get("session") or cells.get("session_id", "")).casefold() or session_in(name), simulated
         if about.setdefault(name.casefold(), (name, facts))[1] != facts:
             raise GamutError(f"{place}: the game, session or simulated of {name} changes here. Give each its own name.")
         pair = whole_number(cells["pair"])
@@ -98,11 +104,25 @@ def games_in(folder: Path) -> dict[str, StageGame]:
     return read_games(file_in(folder, GAMES_FILE) or folder / GAMES_FILE)
 
 
+def _warn_of_split_sessions(units: Sequence[Unit]) -> None:
+    """`stag-s01` and `battle-s01` count as two sessions, but are likely to be the same people."""
+    first: dict[str, Unit] = {}
+    for unit in units:
+        if (match := _SESSIONS[0].match(unit.id.casefold())) and match[0] == unit.session:
+            other = first.setdefault(match[1], unit)
+            if other.session != unit.session:
+                message = f"{other.id} and {unit.id} count as two sessions. If they share people, add a column session."
+                warnings.warn(message, GamutWarning, stacklevel=1)
+                return
+
+
 def read_tidy(folder: Path) -> list[Unit]:
     games, plays = games_in(folder), file_in(folder, PLAYS_FILE)
     if plays is None:
         raise GamutError(f"{folder} has no {PLAYS_FILE}. For a pool that nobody has played, add --stand-in EMULATOR.")
-    return read_plays(plays, games)
+    units = read_plays(plays, games)
+    _warn_of_split_sessions(units)
+    return units
 
 
 def play_lines(named: Sequence[tuple[str, Dataset]], **more: Sequence[Any]) -> Iterator[bytes]:
