@@ -16,6 +16,18 @@ def java():
 
 
 @pytest.fixture
+def unsaved_figures(monkeypatch):
+    """Reports draw their figures but skip rendering them, which is most of their time and is tested elsewhere."""
+
+    def draw(make, *paths):
+        make()
+        for path in paths:
+            path.touch()
+
+    monkeypatch.setattr("gamut.benchmarks.report.document.save_figure", draw)
+
+
+@pytest.fixture
 def cli(tmp_path, monkeypatch, capsys):
     """Runs the command in this process, in an empty folder. Returns its status, output and standard error."""
     from gamut.cli import main

@@ -19,10 +19,14 @@ SETS_UP_OR_TESTS = re.compile(r"\b(pip install|pytest)\b")
 NEEDS = {"turing fetch": "GAMUT_HUMAN_RAW", "--data montero2022": "GAMUT_HUMAN", "otree ": "GAMUT_OTREE"}
 SMALLER = {
     r"--suite paper-(2x150|2x300)": "--games RandomGame --size 2x3",
+    r"in two many learning": "in many learning",
     r"--suite paper-(6x5|18x2)": "--games RandomGame --size 3x2",
     r"--suite paper-learning": "--games RandomGame --size 2x2 --runs 1 --rounds 100",
     r"--suite quick --cap": "--games RandomGame --size 2x3 --instances 2 --cap",
     r"gamut (bench \w+|turing run|taikun table)": r"\g<0> --jobs 1",
+    r"--instances 2 --cap 5 --out quick\n": "--instances 2 --cap 5 --out quick --solvers lemke-howson\n",
+    r"--sessions 3": "--sessions 2 --pairs 2",
+    r"--out power": r"--sessions 2 \g<0>",
     r"--seeds 5": "--seeds 1 --train-games 1000 --test-games 100",
     r"--save trader.json": r"\g<0> --train-games 1000",
     r"--data montero2022( brocas2025a)?": "--data montero2022 --iterations 2",

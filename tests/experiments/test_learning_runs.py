@@ -54,7 +54,7 @@ def test_every_measure_follows_from_the_replayed_match(tmp_path):
         assert float(row.col_curve[1:-1].split(",")[-1]) == pytest.approx(last, abs=1e-4)
 
 
-def test_a_failing_agent_costs_only_its_own_rows(survivors, tmp_path):
+def test_a_failing_agent_costs_only_its_own_rows(survivors, tmp_path, unsaved_figures):
     agents = {name: f"{HOME}:{name}" for name in ("TitForTat", "RaisesAsColumn", "Illegal")} | {"q": "q"}
     rows = gamut.bench_learning(agents, **SMALL, instances=1, runs=1, out=tmp_path)
     guilty = (rows["row_agent"] == "Illegal") | rows["col_agent"].isin(["Illegal", "RaisesAsColumn"])

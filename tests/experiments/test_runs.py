@@ -127,7 +127,7 @@ def test_an_edited_solver_or_file_is_refused(cli, tmp_path):
     (tmp_path / "mine.py").write_text(source.format("None") + "import os\ndef other(game):\n    pass  # new\n")
     assert "Computed 1 new" in cli(line, "--solvers", "mine:other")[2]
     cli("-g Chicken -random_seed 2 -output GambitOutput -f g.nfg")
-    assert "g.nfg = sha256" in cli(line)[2]
+    assert "g.nfg, which has changed" in cli(line)[2]
 
 
 def test_each_exported_row_names_its_game(cli):

@@ -76,7 +76,7 @@ def test_figures_fit_a_column_and_embed_their_fonts(folder):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_the_latex_tables_compile(folder, tmp_path):
     tables = "\n\n".join(file.read_text() for file in (folder / "report").glob("*.tex"))
-    assert tables.count(r"\toprule") == 4
+    assert tables.count(r"\toprule") == 5
     start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
     (tmp_path / "t.tex").write_text(f"{start}\n{tables}\\end{{document}}")
     done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "t.tex"], cwd=tmp_path, capture_output=True)

@@ -165,7 +165,7 @@ def test_the_environment_passes_the_checker_and_plays_the_compiled_game(policy):
     assert (*map(rewards.count, (1000, -100, 500)), lies) == (*tally[:3], tally.lies)
 
 
-def test_a_table_grows_by_seeds_and_its_policies_can_be_saved_and_replayed(cli):
+def test_a_table_grows_by_seeds_and_its_policies_can_be_saved_and_replayed(cli, unsaved_figures):
     small = {"train_games": 3000, "test_games": 500}
     first = gamut.taikun_table(1, **small, out="run", jobs=1)
     assert "Computed 17 new rows" in cli("taikun table --seeds 2 --train-games 3000 --test-games 500 --out run")[2]

@@ -13,9 +13,9 @@ import pandas
 import pytest
 
 import gamut
-from gamut.benchmarks.turing import features, structure
+from gamut.benchmarks.turing import features, report, steps, structure
 from gamut.benchmarks.turing.data.tidy import read_tidy, write_tidy
-from gamut.benchmarks.turing.datasets import Dataset, StageGame, Unit
+from gamut.benchmarks.turing.datasets import Dataset, Shape, StageGame, Unit
 from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.benchmarks.turing.emulators.action_learning import _follow, _tables
 from gamut.benchmarks.turing.emulators.automata import automata
@@ -91,7 +91,7 @@ def no_detector_beats_chance(table):
     assert all(score.value < CHANCE + 0.02 and score.low <= CHANCE + 1e-9 for score in scores.values()), scores
 
 
-def test_with_one_emulator_on_both_sides_no_detector_beats_chance(tmp_path, cli):
+def test_with_one_emulator_on_both_sides_no_detector_beats_chance(cli, unsaved_figures):
     cli("turing pool --games BattleOfTheSexes --size 2x2 --instances 1 --out pool")
     table = gamut.turing_tournament(
         "pool", stand_in="ewa", emulators="ewa", sessions=30, iterations=20, jobs=1, out="run"
@@ -120,19 +120,25 @@ def test_with_people_on_both_sides_no_detector_beats_chance(human, tmp_path, mon
 
 
 def test_the_originals_findings_hold_on_real_play(human, tmp_path):
-    studies = [human / "montero2022", human / "brocas2025a"]
-    table = gamut.turing_tournament(studies, emulators=CLASSICAL, detectors="classifier", jobs=1, out=tmp_path)
+    units = [unit for study in ("montero2022", "brocas2025a") for unit in read_tidy(human / study)]
+    train, test = tmp_path / "montero2022", tmp_path / "brocas2025a"
+    for folder, side in ((train, True), (test, False)):
+        write_tidy(folder, [unit for unit in units if (int(unit.session[-2:]) % 3 == 1) == side])
+    table = gamut.turing_tournament(
+        train, test_data=test, emulators=CLASSICAL, detectors="classifier", jobs=1, out=tmp_path
+    )
     assert Standings(table).scores()["classifier"].value > -0.25
-    assert "doi:10.1007/s00199-025-01644-6" in gamut.report(tmp_path).read_text()
-    findings = pandas.read_csv(tmp_path / "report" / "findings.csv")
-    assert len(findings) == 10 and set(findings["More than the emulator"]) == {"yes"}
+    assert any("doi:10.1007/s00199-025-01644-6" in note for note in report.notes(table))
+    (findings,) = (item for part in report.sections(table) for item in part.items if item.name == "findings")
+    assert len(findings.rows) == 10 and all(row[3] > row[4] + 0.15 for row in findings.rows)
+    assert {row[-1] for row in findings.rows if row[1] == "bos_5_3"} == {"yes"}
 
 
-def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, survivors, monkeypatch):
+def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, survivors, monkeypatch, unsaved_figures):
     monkeypatch.setenv("GAMUT_TEST_STORE", str(tmp_path / "run.sqlite"))
     common = {"iterations": 5, "cap": 0.5, "jobs": 1}
     good = {"emulators": own("Careless"), "detectors": {"nash": "nash"}}
-    bad = {"emulators": own("Crashes", "Short", "Illegal", "FailsLate"), "detectors": own("Hangs", "Nonsense")}
+    bad = {"emulators": own("Crashes", "Illegal", "FailsLate"), "detectors": own("Hangs", "Nonsense")}
     bad["detectors"]["silent"] = f"cmd:{shlex.quote(sys.executable)} -c pass"
     table = quietly(
         gamut.turing_tournament, data, **{kind: good[kind] | bad[kind] for kind in good}, **common, out=tmp_path
@@ -140,7 +146,6 @@ def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, su
     reasons = json.loads(table.attrs["facts"])["disqualified"]
     expected = {
         "emulator Crashes": "status 7",
-        "emulator Short": "wrong shape",
         "emulator Illegal": "does not have",
         "emulator FailsLate": "RuntimeError: <i>tired",
         "detector Hangs": "wall time",
@@ -150,6 +155,14 @@ def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, su
     assert set(reasons) == set(expected) and all(expected[name] in reasons[name] for name in expected), reasons
     pandas.testing.assert_frame_equal(table, gamut.turing_tournament(data, **good, **common))
     assert "&lt;i&gt;tired" in gamut.report(tmp_path).read_text() and survivors() == []
+
+
+@pytest.mark.parametrize(
+    "answer", [None, [[[0, 0]]], [[[0, 0]] * 2, [[0, 0]]], [[[0, 0]], [[0, 0.5]] * 2], [[[0, -1]], [[0, 0]] * 2]]
+)
+def test_play_of_another_shape_or_with_other_actions_is_refused(answer):
+    with pytest.raises(gamut.GamutError, match=r"wrong shape|does not have"):
+        steps._checked_play(answer, Shape(BATTLE, np.array([1, 2])), end_to_end=False)
 
 
 def test_the_examples_and_learners_enter_and_a_run_can_be_extended(data, tmp_path, cluster):

@@ -28,9 +28,12 @@ class Sticky:
 class Twin:
     """Gives each data set's shape the play that the test has put aside for it."""
 
-    def play(self, game, rounds, rng):
+    def __init__(self):
         with open(os.environ["GAMUT_TEST_TWINS"], "rb") as file:
-            return pickle.load(file)[game.name, tuple(rounds)]
+            self.twins = pickle.load(file)
+
+    def play(self, game, rounds, rng):
+        return self.twins[game.name, tuple(rounds)]
 
 
 class Half:
@@ -82,11 +85,6 @@ class Copycat(Coin):
 class Crashes(Coin):
     def play(self, game, rounds, rng):
         os._exit(7)
-
-
-class Short(Coin):
-    def play(self, game, rounds, rng):
-        return [pair[1:] for pair in super().play(game, rounds, rng)]
 
 
 class Illegal(Coin):

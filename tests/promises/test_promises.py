@@ -62,7 +62,7 @@ def rows_of(text):
 
 
 @pytest.mark.parametrize("kind", RUNS)
-def test_a_stored_run_opens_whole_reports_and_resumes(kind, cli, tmp_path):
+def test_a_stored_run_opens_whole_reports_and_resumes(kind, cli, tmp_path, unsaved_figures):
     shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
     stored = rows_of((STORED / f"{kind}.csv").read_text())
 
