@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gamut.benchmarks.report.tables import Table, as_csv, as_latex, cell_text, is_numeric
+from gamut.core.errors import require
 from gamut.core.files import make_folder, output
 from gamut.library.figures import save_figure
 
@@ -121,6 +122,8 @@ def write_report(
     sessions: list[dict[str, Any]],
 ) -> Path:
     """Returns the page's path."""
+    ours = (folder / _INDEX).exists() or not (folder / "index.html").exists()
+    require(ours, f"{folder} has an index.html that is not a report's. Choose another folder with --out.")
     make_folder(folder)
     writer = _Writer(folder)
     parts = [
@@ -132,7 +135,7 @@ def write_report(
     for section in sections:
         if section.items:
             parts += [f"<h2>{html.escape(section.heading)}</h2>", *map(writer.item, section.items)]
+    writer.remove_outdated()
     with output(folder / "index.html") as file:
         file.write("\n".join([*parts, *_provenance(settings, sessions), "</html>\n"]).encode(errors="replace"))
-    writer.remove_outdated()
     return folder / "index.html"

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gamut.benchmarks.runs.game_files import GameFile, game_files
 from gamut.benchmarks.runs.running import checked_seed
 from gamut.benchmarks.runs.store import FILE, open_for_reading
 from gamut.core.errors import GamutError, require
@@ -21,7 +22,6 @@ from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.core.making import make
 from gamut.core.models import table_size
 from gamut.core.options import Options
-from gamut.library.manifest import MANIFEST, checksum, read_manifest
 from gamut.library.reading import read
 from gamut.library.sampling import Series
 from gamut.library.suite import build_suite, suite_definition
@@ -35,8 +35,6 @@ COLUMNS = {
     "seed": "INTEGER",
 }
 """What `Instance.row` gives, along with `command` and `source`."""
-
-_ENDINGS = (".nfg", ".gam", ".agg", ".game", ".npz", ".json", ".gz")
 
 
 class Instance(NamedTuple):
@@ -157,8 +155,7 @@ def choose_games(
     require(size is None or games, "--size goes with --games. A suite or a file has its own sizes.")
     if files:
         require(instances is None, "--instances does not go with --files: each file is one game.")
-        found = {each.name: each for path in files for each in _file_sources(Path(path_text(path)))}
-        return Games(list(found.values()), checked_seed(seed))
+        return Games([*map(_file_source, game_files([Path(path_text(each)) for each in files]))], checked_seed(seed))
     if suite is None:
         definition = {"distributions": as_list(games), "sizes": as_list(size), "normalize": normalize}
     else:
@@ -183,29 +180,6 @@ def choose_games(
     return Games(sources, built.seed)
 
 
-def _is_game_file(file: Path) -> bool:
-    return file.suffix.lower() in _ENDINGS and not file.name.startswith(".") and file.is_file()
-
-
-def _file_sources(path: Path) -> Iterator[Source]:
-    """A file's distribution is that of its suite's manifest or its header, or else its own or its folder's name."""
-    named: dict[Path, str | None] = {path: None}
-    if (path / MANIFEST).is_file():
-        named = {path / name: entry.get("distribution") for name, entry in read_manifest(path).items()}
-    elif path.is_dir():
-        named = {file: None for file in sorted(path.rglob("*")) if _is_game_file(file)}
-    require(named, f"{path} holds no game files. Their names must end in {', '.join(_ENDINGS)}.")
-    for file, distribution in named.items():
-        name = os.path.abspath(file)
-        if not name.isprintable():
-            raise GamutError(f"The name {name!r} is not printable text, which a run must store. Rename the file.")
-        game = read(file if str(file) != "-" else name)
-        check_size(table_size(game.actions), f"The table of {file}", DEFAULT_SIZE_LIMIT)
-        origin = contents(game).origin
-        header_names = origin and "-g" in origin.tokens and origin.tokens[origin.tokens.index("-g") + 1]
-        row = {
-            "distribution": distribution or header_names or path.absolute().name,
-            "seed": game.seed if (game.seed or 0) < 2**63 else None,
-            "command": game.command,
-        }
-        yield Source(name, 1, f"sha256 {checksum(file)}", game.actions, row, path=name)
+def _file_source(file: GameFile) -> Source:
+    row = {"distribution": file.distribution, "seed": file.seed, "command": file.command}
+    return Source(file.path, 1, file.definition, file.actions, row, path=file.path)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gamut.core.errors import GamutError, require
+from gamut.core.files import require_known_version
 from gamut.library.locking import sole_writer
 
 FILE = "run.sqlite"
@@ -148,7 +149,7 @@ class Store:
     def _exists(self) -> bool:
         """False for a file that is new, or that a crash left before its first commit."""
         version = self._database.execute("PRAGMA user_version").fetchone()[0]
-        require(version <= _VERSION, f"A later version of this package wrote {self.folder}. Upgrade to use it.")
+        require_known_version(version, _VERSION, self.folder)
         tables = self._database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
         require(version or not tables, f"{self.folder / FILE} belongs to another program. Choose another folder.")
         return bool(version)

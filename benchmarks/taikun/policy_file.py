@@ -10,7 +10,7 @@ import numpy as np
 from gamut.benchmarks.taikun.learner import STATES
 from gamut.core.arrays import Ints
 from gamut.core.errors import GamutError, require
-from gamut.core.files import PathLike, output, path_text
+from gamut.core.files import PathLike, output, path_text, require_known_version, unreadable
 
 _FORMAT, _VERSION = "gamut-taikun-policy", 1
 
@@ -31,13 +31,13 @@ def load_policy(path: PathLike) -> tuple[Ints, dict[str, Any]]:
     try:
         content = json.loads(Path(path_text(path)).read_bytes())
     except OSError as error:
-        raise GamutError(f"Cannot read {path}: {(error.strerror or '').lower()}. Check the path.") from None
+        raise unreadable(path, error) from None
     except (ValueError, RecursionError):
         raise GamutError(foreign) from None
     require(
         isinstance(content, dict) and content.get("format") == _FORMAT and type(content.get("version")) is int, foreign
     )
-    require(content["version"] <= _VERSION, f"A later version of this package wrote {path}. Upgrade to use it.")
+    require_known_version(content["version"], _VERSION, path)
     digits, training = content.get("actions"), content.get("training")
     whole = isinstance(digits, str) and len(digits) == STATES and re.fullmatch(r"(?:[0-9][01])+", digits)
     require(whole and isinstance(training, dict), foreign)

@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from gamut.benchmarks.experiments import results
+from gamut.benchmarks.runs.game_files import definition_of
 from gamut.benchmarks.runs.games import Games, game_in
+from gamut.benchmarks.runs.store import open_for_reading
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE, MOST_ACTIONS, games_text
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE
 from gamut.benchmarks.turing.datasets import StageGame
@@ -64,9 +66,13 @@ def divisive_games(run: Path, count: int, points: Points) -> Iterator[StageGame]
     require(len(means) and means.shape[1] > 1, f"{run} has no game that two or more learners have all finished.")
     gaps = (means.max(axis=1) - means.min(axis=1)).nlargest(count).rename("gap").reset_index()
     rows = gaps.merge(table.drop_duplicates(GAME[1:]).drop(columns="distribution"), on=GAME[1:])
+    with open_for_reading(run) as store:
+        settings = store.settings
     for number, row in enumerate(rows.to_dict("records"), start=1):
         is_file = Path(row["source"]).is_absolute()
         game = read(row["source"]) if is_file else from_args(row["command"])
+        same = not is_file or definition_of(Path(row["source"])) == settings[f"games {row['source']}"]
+        require(same, f"{row['source']} has changed since the run. Restore it, or run the benchmark again.")
         origin = Path(row["source"]).name if is_file else row["command"]
         note = f"Learners' scores differ by {row['gap']:.2f} on a scale of -1..1. From {origin}"
         yield in_points(f"{number:02}-{file_stem(row['distribution'])}", game, points, note)

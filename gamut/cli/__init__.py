@@ -70,7 +70,7 @@ def _discard_output() -> None:
 
 def _run(arguments: list[str]) -> int:
     if arguments[:1] == ["help"]:
-        arguments = [*arguments[1:2], "--help"]
+        arguments = [*arguments[1:3], "--help"]
     first = arguments[0] if arguments else "-"
     if first in COMMANDS:
         return int(importlib.import_module(f"gamut.cli.{COMMANDS[first][0]}").run(arguments[1:]))

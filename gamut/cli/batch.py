@@ -3,9 +3,9 @@
 import functools
 import os
 
-from gamut.cli.console import say, warn
+from gamut.cli.console import said_if_interrupted, say, warn
 from gamut.core.errors import GamutError, require
-from gamut.core.files import make_folder
+from gamut.core.files import make_folder, path_text
 from gamut.core.flags import Flags
 from gamut.core.making import make
 from gamut.core.options import Options
@@ -20,10 +20,11 @@ def write_batch(options: Options, outputter: Outputter) -> int:
     if options.count is None:
         raise GamutError("-dir is for the games of -count. Add -count N, or name one file with -f.")
     require(options.file is None, "-f names one file. With -count, name a folder with -dir.")
-    series, folder = Series(options), options.folder or "."
+    series, folder = Series(options), "." if options.folder is None else path_text(options.folder)
     stem = "+".join(options.names or ["Game"])
     warnings: dict[str, None] = {}
-    with progress_bar(options.count, "games") as bar:
+    replaces = os.path.exists(os.path.join(folder, file_name(stem, outputter.ending or ".game", 0)))
+    with said_if_interrupted(f"{folder} holds only a part of the batch."), progress_bar(options.count, "games") as bar:
         for index in range(options.count):
             try:
                 made = make(Options(Flags(series.recipe(index))), functools.partial(check_writable, outputter))
@@ -40,5 +41,8 @@ def write_batch(options: Options, outputter: Outputter) -> int:
         warn(f"{folder} also holds games of an earlier batch, numbered from {options.count}. Remove them.")
     for message in warnings:
         warn(message)
-    say(f"Wrote {options.count} game{'s' * (options.count > 1)} to {folder} ({outputter.name})")
+    say(
+        f"Wrote {options.count} game{'s' * (options.count > 1)} to {folder} ({outputter.name})"
+        + ", over an earlier batch" * replaces
+    )
     return 0

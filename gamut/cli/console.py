@@ -29,3 +29,12 @@ def said_if_slow(message: str, seconds: float = 5) -> Iterator[None]:
         yield
     finally:
         timer.cancel()
+
+
+@contextlib.contextmanager
+def said_if_interrupted(message: str = "The finished rows are safe, and the same command resumes.") -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        say(message)
+        raise

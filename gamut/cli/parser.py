@@ -5,7 +5,7 @@ import importlib
 from collections.abc import Mapping
 from typing import NoReturn
 
-from gamut.core.errors import GamutError
+from gamut.core.errors import GamutError, listing, require
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
 
 
@@ -62,6 +62,7 @@ def dispatch(
     lines = "".join(f"\n  {name:10}{help}" for name, (_, help) in parts.items())
     parser = Parser(command, f"{description}\n{lines}", example)
     parser.add_argument("part", choices=parts, help="each has its own --help")
+    require(arguments, f"gamut {command} needs {listing(parts, 'or')}. See 'gamut {command} --help'.")
     module, function = parts[parser.parse_args(arguments[:1]).part][0].split(".")
     return int(getattr(importlib.import_module(f"gamut.cli.{module}"), function)(arguments[1:]))
 

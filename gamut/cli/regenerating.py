@@ -2,7 +2,7 @@
 
 from gamut.cli.console import say
 from gamut.cli.parser import Parser
-from gamut.core.errors import GamutError
+from gamut.core.errors import GamutError, require
 from gamut.core.files import is_standard_output
 from gamut.library.reading import read
 from gamut.library.regenerating import regenerate
@@ -20,6 +20,7 @@ def run(arguments: list[str]) -> int:
     parser.add_format("OUT's ending")
     parser.add_size_limit()
     options = parser.parse_args(arguments)
+    require(options.out is not None or options.format is None, "--format is that of --out. Name the file too.")
     outputter = None if options.out is None else choose_outputter(options.out, options.format)
     stored = read(options.file, size_limit=options.size_limit)
     try:

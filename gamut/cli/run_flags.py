@@ -1,17 +1,15 @@
 """The flags that the experiments share, so that each means the same in all of them."""
 
 import argparse
-import contextlib
 import re
 import shlex
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from gamut.benchmarks.runs.games import Games, choose_games
 from gamut.benchmarks.runs.running import Plan, Where, execute
 from gamut.benchmarks.runs.store import open_for_reading, open_for_writing
-from gamut.cli.console import say, warn
+from gamut.cli.console import said_if_interrupted, say, warn
 from gamut.cli.parser import Parser, positive_integer
 from gamut.core.display import printable
 from gamut.core.errors import require
@@ -73,15 +71,6 @@ def where_from(options: argparse.Namespace) -> Where:
     return where
 
 
-@contextlib.contextmanager
-def resumable() -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        say("The finished rows are safe, and the same command resumes.")
-        raise
-
-
 def next_step(folder: Path) -> str:
     return f"Next: gamut report {shlex.quote(str(folder))}"
 
@@ -89,7 +78,7 @@ def next_step(folder: Path) -> str:
 def run_plan(plan: Plan[Any], options: argparse.Namespace, where: Where) -> int:
     folder = Path(path_text(options.out))
     say(f"Rows planned: {plan.total:,}")
-    with resumable():
+    with said_if_interrupted():
         new = execute(plan, folder, where)
     with open_for_reading(folder) as store:
         counts = store.tally("status") if "status" in store.columns else {"rows": store.count()}

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gamut.cli.console import say, warn
+from gamut.cli.console import said_if_interrupted, say, warn
 from gamut.cli.parser import Parser, positive_integer
 from gamut.core.errors import GamutError, require
 from gamut.core.files import path_text
@@ -29,6 +29,7 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--dry-run", action="store_true", help="only state the suite's size")
     parser.add_argument("--verify", action="store_true", help="only check the folder against its manifest")
     options = parser.parse_args(arguments)
+    require(not (options.dry_run and options.verify), "Choose one of --dry-run and --verify.")
     require(options.out is not None or options.dry_run, "Name the folder with --out DIR.")
     require(options.suite or options.verify, "Name a suite, or a .toml file. 'gamut list suites' shows the names.")
     overrides = {"instances": options.instances, "seed": options.seed, "format": options.format}
@@ -43,7 +44,8 @@ def run(arguments: list[str]) -> int:
     (print if options.dry_run else say)(describe(suite))
     if options.dry_run:
         return 0
-    outcome = write_suite(suite, Path(path_text(options.out)), options.jobs or available_cores())
+    with said_if_interrupted("The finished games are safe, and the same command resumes."):
+        outcome = write_suite(suite, Path(path_text(options.out)), options.jobs or available_cores())
     for message in outcome.warnings:
         warn(message)
     say(

@@ -68,18 +68,18 @@ def table(arguments: list[str]) -> int:
 
 
 def _policy(options: argparse.Namespace, reading: Reading, teacher: settings.Adversary) -> Ints:
-    if options.policy:
+    if options.policy is not None:
         policy, training = load_policy(options.policy)
         if training.get("gullibility") != reading.gullibility:
             warn(f"The policy was trained with another --gullibility than {reading.gullibility}.")
         return policy
     require_installed("Training", "numba")
     seed = checked_seed(options.train_seed)
-    if options.save:
+    if options.save is not None:
         require_folder(options.save)
     say(f"Training on {reading.train_games:,} games against {teacher[0]}.")
     policy = train(reading, teacher, seed)[0]
-    if options.save:
+    if options.save is not None:
         save_policy(
             options.save, policy, {"scenario": teacher[0], "penalty": teacher[1], "seed": seed, **reading._asdict()}
         )

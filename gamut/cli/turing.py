@@ -3,9 +3,9 @@
 import shlex
 from pathlib import Path
 
-from gamut.cli.console import say
+from gamut.cli.console import said_if_interrupted, say
 from gamut.cli.parser import Parser, dispatch, positive_integer
-from gamut.cli.run_flags import add_game_flags, add_run_flags, games_from, next_step, resumable, where_from
+from gamut.cli.run_flags import add_game_flags, add_run_flags, games_from, next_step, where_from
 from gamut.core.display import printable
 from gamut.core.errors import require
 from gamut.core.files import path_text
@@ -56,7 +56,7 @@ def tournament(arguments: list[str]) -> int:
     planned = tournament_for(*given, (options.sessions, options.pairs, options.rounds), rules, where_from(options))
     for note in planned.notes:
         say(printable(note))
-    with resumable():
+    with said_if_interrupted():
         planned.run(folder)
     from gamut.benchmarks.turing.standings import announcement
 
@@ -85,10 +85,13 @@ def pool(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     low, high = options.points or (0, 100)
     require(-(10**9) <= low < high <= 10**9, "--points takes two integers, the lower first, such as 0 100.")
-    drawn = any([options.suite, options.games, options.files, options.size, options.instances])
+    drawn = any(
+        each is not None for each in (options.suite, options.games, options.files, options.size, options.instances)
+    )
     require(not (drawn and options.from_run), "--from-run chooses the games itself. Leave out the other choice.")
     require(options.from_run or not options.count, "--count goes with --from-run. For distributions, use --instances.")
-    if options.from_run:
+    require(drawn or options.seed is None, "--seed goes with --games or --suite.")
+    if options.from_run is not None:
         games = list(pools.divisive_games(Path(path_text(options.from_run)), options.count or 7, (low, high)))
     elif drawn:
         games = list(pools.drawn_games(games_from(options), (low, high)))

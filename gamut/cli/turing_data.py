@@ -36,7 +36,7 @@ def _rounds(text: str) -> range:
 
 def _game(file: str | None, name: str | None) -> StageGame | None:
     if file is None:
-        require(name is None, "--game picks one of the games in --games FILE. Give that too.")
+        require(name is None, "--game picks one of the games in --tables FILE. Give that too.")
         return None
     games = games_in(Path(file)) if Path(path_text(file)).is_dir() else read_games(Path(file))
     require(name in games or (name is None and len(games) == 1), f"Choose {listing(games, 'or')} with --game.")
@@ -48,22 +48,26 @@ def import_(arguments: list[str]) -> int:
         "turing import",
         "Convert oTree wide exports or z-Tree session files to the tidy form. An export of 'gamut turing lab' needs\n"
         "no options.",
-        "all_apps_wide.csv --action choice --games games.json --out data",
+        "all_apps_wide.csv --action choice --tables games.json --out data",
     )
     parser.add_argument("files", nargs="+", metavar="FILE", help="one or more exports")
     parser.add_argument("--out", required=True, metavar="DIR", help="a folder for plays.csv and games.json")
     parser.add_argument("--action", default="action", metavar="VARIABLE", help="holds the choice (default: action)")
     parser.add_argument("--app", metavar="NAME", help="the oTree app, if several have that variable")
     parser.add_argument("--treatment", metavar="N", help="the z-Tree treatment, if several have it")
-    parser.add_argument("--rounds", type=_rounds, metavar="FIRST-LAST", help="leave out the others, such as practice")
-    parser.add_argument("--games", metavar="FILE", help="a games.json with the payoff tables")
+    parser.add_argument(
+        "--keep-rounds", type=_rounds, metavar="FIRST-LAST", help="leave out the others, such as practice"
+    )
+    parser.add_argument("--tables", metavar="FILE", help="a games.json with the payoff tables")
     parser.add_argument("--game", metavar="NAME", help="which of them was played")
     parser.add_argument("--payoff", metavar="VARIABLE", help="read the tables off this, or check them against it")
     parser.add_names("--values", "VALUE", "the recorded values, in the actions' order (default: labels, or sorted)")
     parser.add_argument("--row", metavar="VARIABLE=VALUE", help="who is the row player (default: the first in a group)")
     options = parser.parse_args(arguments)
     folder, paths = Path(path_text(options.out)), [Path(path_text(file)) for file in options.files]
-    reading = Reading(_game(options.games, options.game), options.values, options.row, options.payoff, options.rounds)
+    reading = Reading(
+        _game(options.tables, options.game), options.values, options.row, options.payoff, options.keep_rounds
+    )
     choices = [each for path in paths for each in read_export(path, options.action, options.app, options.treatment)]
     units, told = imported(choices, reading)
     taken = folder.is_dir() and (file_in(folder, PLAYS_FILE) or file_in(folder, GAMES_FILE))

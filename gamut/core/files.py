@@ -28,6 +28,15 @@ def path_text(path: PathLike) -> str:
     return name
 
 
+def unreadable(path: PathLike, error: OSError) -> GamutError:
+    return GamutError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}. Check the path.")
+
+
+def require_known_version(version: object, latest: int, what: object) -> None:
+    known = isinstance(version, int) and version <= latest
+    require(known, f"A later version of this package wrote {what}. Upgrade to use it.")
+
+
 def require_folder(path: PathLike) -> None:
     """Refuse a file in a folder that does not exist, before the work that would fill it."""
     name = path_text(path)

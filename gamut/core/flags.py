@@ -62,6 +62,7 @@ class Flags:
             end = position + 1
             if is_flag(token) and not (token == "-" and name == "f"):
                 name = token[2:] if token.startswith("--") else token[1:]
+                name = "size_limit" if name == "size-limit" else name  # As the subcommands spell it.
                 if not name:
                     raise GamutError(f"A lone {token} is not a flag. Only '-f -' takes one, for standard output.")
                 parsed[name], self._typed[name] = [], []

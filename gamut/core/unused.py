@@ -8,6 +8,8 @@ from gamut.core.kinds import ACTIONS, GAMES, PLAYERS
 from gamut.core.options import GLOBAL_FLAGS
 from gamut.core.settings import Run, Settings
 
+_OF_THE_SUBCOMMANDS = {"out": "-f or -dir", "format": "-output", "seed": "-random_seed"}
+
 
 def accept_own_size(p: Settings, flags: Flags, strict: bool) -> None:
     """Let -players and -actions through to a game that lacks them. If they disagree with it, refuse or warn."""
@@ -50,6 +52,8 @@ def refuse_unknown(name: str, flags: Flags) -> None:
 def _hint(flag: str, known: Iterable[str]) -> str:
     if " " in flag:
         return " Leave out the quotes: each word must be an argument of its own."
+    if flag in _OF_THE_SUBCOMMANDS:
+        return f" With -g, use {_OF_THE_SUBCOMMANDS[flag]}."
     return " Put a space, not =, before a value." if "=" in flag else did_you_mean(flag, known, "-")
 
 

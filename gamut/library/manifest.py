@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from gamut.core.errors import GamutError, require
-from gamut.core.files import output
+from gamut.core.errors import GamutError
+from gamut.core.files import output, require_known_version
 
 PLAN, MANIFEST = "suite.json", "manifest.jsonl"
 _VERSION = 1
@@ -35,7 +35,7 @@ def read_plan(folder: Path) -> Plan:
     try:
         stored = json.loads((folder / PLAN).read_bytes())
         version = stored["version"]
-        require(version == _VERSION, f"A later version of this package wrote {folder}. Upgrade to use it.")
+        require_known_version(version, _VERSION, folder)
         return {
             stem: {"ending": str(cell["ending"]), "instances": int(cell["instances"]), "command": cell["command"]}
             for stem, cell in stored["cells"].items()

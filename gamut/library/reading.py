@@ -3,7 +3,7 @@
 import sys
 
 from gamut.core.errors import GamutError, require
-from gamut.core.files import PathLike, path_text
+from gamut.core.files import PathLike, path_text, unreadable
 from gamut.core.game import Game, game_of
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
 from gamut.readers import read_game
@@ -20,6 +20,6 @@ def read(path: PathLike, *, size_limit: int = DEFAULT_SIZE_LIMIT) -> Game:
         with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as file:
             return game_of(read_game(file, size_limit))
     except OSError as error:
-        raise GamutError(f"Cannot read {name}: {(error.strerror or str(error)).lower()}. Check the path.") from None
+        raise unreadable(name, error) from None
     except GamutError as error:
         raise GamutError(f"{name}: {error}") from None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gamut.core.errors import GamutError, did_you_mean, listing, require
+from gamut.core.files import unreadable
 from gamut.core.flags import Flags
 from gamut.core.kinds import GAMES
 from gamut.core.making import configure
@@ -53,7 +54,7 @@ def suite_definition(name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(Path(name).read_text(encoding="utf-8-sig"))
     except OSError as error:
-        raise GamutError(f"Cannot read {name}: {(error.strerror or '').lower()}. Check the path.") from None
+        raise unreadable(name, error) from None
     except UnicodeError:
         raise GamutError(f"{name} is not UTF-8 text, as TOML must be. Save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -9,6 +9,7 @@ import numpy as np
 import orjson
 
 from gamut.core.errors import GamutError, require
+from gamut.core.files import require_known_version
 from gamut.core.game import Contents, Game, contents
 from gamut.core.labels import Labels
 from gamut.core.limits import check_size
@@ -18,7 +19,7 @@ _VERSION = 1
 
 
 def _game(payoffs: Any, fields: dict[str, Any], size_limit: int) -> Contents:
-    require(fields.get("version", 1) == _VERSION, "A later version of this package wrote the file. Upgrade to read it.")
+    require_known_version(fields.get("version", 1), _VERSION, "the file")
     texts = {name: fields.get(name) or "" for name in ("title", "header", "comment")}
     require(all(isinstance(text, str) for text in texts.values()), "The title, header and comment must be strings.")
     if fields.get("integer") is True:

@@ -156,13 +156,15 @@ def test_the_real_sample_exports_are_imported(cli):
     exports = from_environment("GAMUT_HUMAN", "a folder of the studies in the tidy form") / "exports"
     Path("games.json").write_text(json.dumps(GAMES))
     assert "It has" in cli("turing import --out a", exports / "otree-wide-sample.csv")[2]
-    assert cli("turing import --action p_choice --games games.json --out a", exports / "otree-wide-sample.csv")[0] == 0
+    assert cli("turing import --action p_choice --tables games.json --out a", exports / "otree-wide-sample.csv")[0] == 0
     (unit,) = read_tidy(Path("a"))
     assert unit.data.rounds.tolist() == [10, 10] and unit.data.pairs[0][:4].tolist() == [[0, 0], [0, 1], [0, 1], [1, 1]]
     gives = np.array([0, 50, 100])
     earns = 100 - gives[:, None] + 3 * gives
     Path("games.json").write_text(json.dumps({"gift": {"row": earns.tolist(), "col": earns.T.tolist()}}))
-    command = "turing import --action Action --row FirstPlayer=1 --rounds 5-14 --payoff EarningGame --games games.json"
+    command = (
+        "turing import --action Action --row FirstPlayer=1 --keep-rounds 5-14 --payoff EarningGame --tables games.json"
+    )
     assert "otherwise pay" in cli(f"{command} --values 100 50 0 --out b", exports / "ztree-sample.xls")[2]
     assert cli(f"{command} --out b", exports / "ztree-sample.xls")[0] == 0
     assert len(read_tidy(Path("b"))[0].data.actions) == 22
@@ -181,7 +183,7 @@ def wide_export(people):
         )
     Path("wide.csv").write_text("\n".join(lines))
     Path("games.json").write_text(json.dumps(GAMES))
-    return "turing import wide.csv --games games.json --out data"
+    return "turing import wide.csv --tables games.json --out data"
 
 
 def test_pairs_end_with_a_new_partner_or_a_missing_choice_and_bots_are_kept_apart(cli):

@@ -9,6 +9,7 @@ import pytest
 
 import gamut
 from gamut.benchmarks.runs.fingerprint import fingerprint, program_fingerprint
+from gamut.benchmarks.runs.game_files import game_files
 
 ONE_GAME = "bench solvers --games RandomGame --size 2x2 --instances 2 --jobs 1 --out run --solvers"
 SAYS_WHO = "import helper\n\ndef solve(game):\n    import late\n    raise ValueError(helper.NAME + late.NAME)\n"
@@ -61,6 +62,16 @@ def test_moved_files_keep_their_rows(cli):
     Path("before/run/.files.json").write_text("[]")
     os.rename("before", "after")
     assert "Computed 0 new rows" in cli(command.format("after"))[2]
+
+
+def test_files_that_differ_in_their_flags_are_different_distributions(cli):
+    for folder, r in (("all/pos", 0.9), ("all/neg", -0.9)):
+        cli(f"-g CovariantGame -players 2 -actions 2 -r {r} -count 2 -dir {folder}")
+    Path("s.toml").write_text('distributions = [{name = "Mine", game = "Chicken"}]\ninstances = 1')
+    cli("suite s.toml --jobs 1 --out all/suite")
+    names = [each.distribution for each in game_files([Path("all")])]
+    assert names == ["CovariantGame -r -0.9"] * 2 + ["CovariantGame -r 0.9"] * 2 + ["Mine"]
+    assert {each.distribution for each in game_files([Path("all/pos")])} == {"CovariantGame"}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs the CPU time of child processes")

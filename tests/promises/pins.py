@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import hashlib
 import importlib
 import inspect
 import json
@@ -21,7 +22,9 @@ from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.cli import COMMANDS, main
 from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
-from gamut.library.suite import built_in_suites
+from gamut.core.options import GLOBAL_FLAGS
+from gamut.core.settings import Settings
+from gamut.library.suite import build_suite, built_in_suites
 from gamut.outputters import OUTPUTTERS
 from tests.support import quietly, scattered_seeds
 
@@ -50,7 +53,7 @@ def parser_of(words):
 
     try:
         with mock.patch.object(argparse.ArgumentParser, "parse_args", stop):
-            main(words)
+            main([*words, "--help"])
     except Found as found:
         return found.args[0]
 
@@ -70,10 +73,17 @@ def surface():
             thing = getattr(module, name)
             is_error = isinstance(thing, type) and issubclass(thing, Exception)
             found[f"{module.__name__}.{name}"] = parameters(thing) if callable(thing) and not is_error else []
-    found["attributes of Game"] = [name for name in dir(gamut.Game) if not name.startswith("_")]
+    found |= {
+        f"attributes of {each.__name__}": [name for name in dir(each) if name[0] != "_"]
+        for each in (gamut.Game, Settings)
+    }
+    found["gamut -g"] = list(GLOBAL_FLAGS)
     found |= {f"fields of {each.__name__}": list(each._fields) for each in (Solution, History, Seat)}
     for parser in parsers():
         flags = [flag for each in parser._actions for flag in each.option_strings]
+        flags += [
+            f"{each.dest}={each.default}" for each in parser._actions if each.default not in (None, argparse.SUPPRESS)
+        ]
         found[parser.prog] = flags + [
             f"{each.dest} {choice}" for each in parser._actions for choice in each.choices or ()
         ]
@@ -109,15 +119,22 @@ def seeds_of(name):
                 # A game that takes no size may draw a large one.
                 if np.prod(quietly(gamut.from_args, line).actions) < 10_000:
                     found[line] = fingerprint(line)
-    return found
+    scaled = f"{next(iter(found))} -normalize -min_payoff -1 -max_payoff 2"
+    return found | {line: fingerprint(line) for line in (scaled, f"{scaled} -int_payoffs") if name == "RandomGame"}
 
 
 def sets():
-    return {
+    """Each set's members; and each suite's size, with a checksum of its distributions' first recipes."""
+    found = {
         f"{each.kind} {name}": list(members)
         for each in (GAMES, GRAPHS, FUNCTIONS)
         for name, members in each.sets().items()
     }
+    for name, definition in built_in_suites().items():
+        suite = build_suite(definition)
+        recipes = json.dumps([[cell.distribution, *cell.series.recipe(0)] for cell in suite.cells])
+        found[f"suite {name}"] = [len(suite.cells), suite.instances, hashlib.sha256(recipes.encode()).hexdigest()]
+    return found
 
 
 def pinned(name):

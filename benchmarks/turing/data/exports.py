@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamut.benchmarks.turing.data.games_file import game_from
-from gamut.benchmarks.turing.data.sheets import Line, column_name, lines_of, read_text, whole_number
+from gamut.benchmarks.turing.data.sheets import Line, column_name, lines_of, read_text, truth, whole_number
 from gamut.benchmarks.turing.datasets import StageGame
 from gamut.core.errors import GamutError, did_you_mean, listing, require
 
@@ -47,7 +47,9 @@ def _chosen_part(path: Path, fields: dict[str, set[str]], action: str, part: str
     having = [name for name, known in fields.items() if action in known]
     if not having:
         others = sorted({name for known in fields.values() for name in known} - _BOOKKEEPING)
-        hint = did_you_mean(action, others) or f" It has {', '.join(others[:20])}{', ...' * (len(others) > 20)}."
+        hint = (
+            did_you_mean(action, others) or f" It has {', '.join(others[:20]) or 'none'}{', ...' * (len(others) > 20)}."
+        )
         raise GamutError(f"{path} has no variable {action!r} with values. Name the choice with --action.{hint}")
     require(len(having) == 1, f"{path} has {action} in {listing(having)}. Choose one with {flag}.")
     return having[0]
@@ -81,10 +83,9 @@ def _otree(path: Path, action: str, app: str | None) -> Iterator[Choice]:
     require(apps, f"{path} has no app's columns. Use oTree's export 'All apps', in wide format.")
     app = _chosen_part(path, apps, action, app, "--app")
     for (place, cells), fields in lines:
-        bot = cells.get("participant._is_bot", "").casefold()
-        require(
-            bot or "participant._is_bot" in cells, f"{path} lacks participant._is_bot, which tells bots from people."
-        )
+        bot = truth(cells.get("participant._is_bot", ""))
+        if bot is None or not (cells["participant.code"] and cells["session.code"]):
+            raise GamutError(f"{place}: it needs both codes, and participant._is_bot as 0 or 1. Export the file again.")
         for (name, number), known in fields.items():
             if name == app:
                 yield Choice(
@@ -96,7 +97,7 @@ def _otree(path: Path, action: str, app: str | None) -> Iterator[Choice]:
                     known.get(action, ""),
                     known,
                     _number(known.get("id_in_group", ""), "id_in_group", place) - 1,
-                    bot not in ("", "false") and whole_number(bot) != 0,
+                    bot,
                     _lab_game(known["gamut_game"], place) if "gamut_game" in known else None,
                 )
 

@@ -41,7 +41,7 @@ def _seated(group: list[Choice], rule: str | None) -> Round:
     first = group[0]
     who = f"{first.place}: in round {first.round}, group {first.group}"
     require(len({each.person for each in group}) == len(group), f"{who} has one person twice. Give each file once.")
-    require(len(group) == 2, f"{who} has {len(group)} members, not two. Choose the rounds in pairs with --rounds.")
+    require(len(group) == 2, f"{who} has {len(group)} members, not two. Choose the rounds in pairs with --keep-rounds.")
     if rule is None:
         row, col = sorted(group, key=lambda each: (each.seat or 0, each.person))
         return row, col
@@ -114,11 +114,11 @@ def _paid(
             if not (np.isnan(table[cell]) or math.isclose(paid, table[cell], rel_tol=1e-6)):
                 raise GamutError(
                     f"{each.place}: in round {each.round}, {payoff} is {paid:g} where these choices otherwise pay "
-                    f"{table[cell]:g}. Check --row, --values and --rounds, or leave out --payoff."
+                    f"{table[cell]:g}. Check --row, --values and --keep-rounds, or leave out --payoff."
                 )
             table[cell] = paid
     usable = not np.isnan(table).any() and np.ptp(table) > 0
-    require(known or usable, f"{payoff} does not show what every pair of actions pays. Give the game with --games.")
+    require(known or usable, f"{payoff} does not show what every pair of actions pays. Give the game with --tables.")
     labels = [[f"{value:g}" if isinstance(value, float) else value for value in each] for each in codes]
     return known or StageGame("game", table, [[f"choice {label}" for label in each] for each in labels])
 
@@ -132,7 +132,7 @@ def _game_and_codes(rounds: Sequence[Round], reading: Reading) -> tuple[StageGam
     if reading.payoff:
         game = _paid(rounds, codes, reading.payoff, game)
     if game is None:
-        raise GamutError("The export has no payoff tables. Give them with --games FILE, or name --payoff VARIABLE.")
+        raise GamutError("The export has no payoff tables. Give them with --tables FILE, or name --payoff VARIABLE.")
     symmetric = np.array_equal(game.payoffs[0], game.payoffs[1].T)
     seated = reading.row or rounds[0][0].seat is not None
     require(symmetric or seated, f"{game.name} is not symmetric. Say who is the row player with --row VARIABLE=VALUE.")
@@ -142,7 +142,7 @@ def _game_and_codes(rounds: Sequence[Round], reading: Reading) -> tuple[StageGam
 def imported(choices: Sequence[Choice], reading: Reading) -> tuple[list[Unit], list[str]]:
     """The data sets, and lines that tell the user how the values were read. A pair with a bot in it is simulated."""
     matches = _matches(choices, reading)
-    require(matches, "No pair has finished a round. Check --action and --rounds.")
+    require(matches, "No pair has finished a round. Check --action and --keep-rounds.")
     unlabelled = [both for game, rounds in matches if game is None for both in rounds]
     told = []
     if unlabelled:
@@ -152,7 +152,7 @@ def imported(choices: Sequence[Choice], reading: Reading) -> tuple[list[Unit], l
             told.append(f"The {seat} player's values: " + ", ".join(map("{} is {}".format, pairs, labels)))
     else:
         require(
-            not any(reading[:4]), "This export holds its own games. Leave out --games, --values, --row and --payoff."
+            not any(reading[:4]), "This export holds its own games. Leave out --tables, --values, --row and --payoff."
         )
     gathered: dict[tuple[str, str, bool], list[list[tuple[int, int]]]] = {}
     games: dict[str, StageGame] = {}

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamut.core.errors import GamutError
+from gamut.core.files import unreadable
 
 _LINES_BEFORE_A_HEADER = 30
 _WHOLE = re.compile(r"\+?([0-9]{1,15})(?:[.,]0{1,2})?")
@@ -25,7 +26,7 @@ def read_text(path: Path) -> str:
     try:
         data = path.read_bytes()
     except OSError as error:
-        raise GamutError(f"Cannot read {path}: {(error.strerror or '').lower()}. Check the path.") from None
+        raise unreadable(path, error) from None
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise GamutError(f"{path} is a workbook, not text. Save it as CSV.")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -42,6 +43,11 @@ def column_name(heading: str) -> str:
 def whole_number(text: str) -> int | None:
     match = _WHOLE.fullmatch(text)
     return int(match[1]) if match else None
+
+
+def truth(text: str) -> bool | None:
+    words = {"0": False, "false": False, "no": False, "1": True, "true": True, "yes": True}
+    return words.get(text.casefold(), words.get(str(whole_number(text))))
 
 
 def _cell(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from gamut.benchmarks.report.tables import csv_lines
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE, games_text, read_games
-from gamut.benchmarks.turing.data.sheets import Line, lines_of, whole_number
+from gamut.benchmarks.turing.data.sheets import Line, lines_of, truth, whole_number
 from gamut.benchmarks.turing.datasets import Dataset, StageGame, Unit
 from gamut.core.errors import GamutError, GamutWarning, did_you_mean, listing, require
 from gamut.core.files import make_folder, output
@@ -16,7 +16,6 @@ from gamut.core.files import make_folder, output
 PLAYS_FILE = "plays.csv"
 COLUMNS = ("dataset_id", "game", "pair", "round", "row_action", "col_action")
 _SESSIONS = [re.compile(rf"(?:.*?[-_ ])??({mark}[0-9]+)(?=[-_ ]|$)") for mark in ("s(?:ess(?:ion)?[-_ ]?)?", "b")]
-_TRUTH = {"": False, "0": False, "false": False, "no": False, "1": True, "true": True, "yes": True}
 
 
 def session_in(dataset_id: str) -> str:
@@ -72,7 +71,7 @@ def read_plays(path: Path, games: Mapping[str, StageGame]) -> list[Unit]:
             raise GamutError(
                 f"{place}: {GAMES_FILE} has no game {cells['game']!r}.{did_you_mean(cells['game'], games)}"
             )
-        number, simulated = whole_number(cells["round"]), _TRUTH.get(cells.get("simulated", "").casefold())
+        number, simulated = whole_number(cells["round"]), truth(cells.get("simulated") or "0")
         if not number or simulated is None:
             wrong = "simulated must be 1 or 0" if number else f"round {cells['round']!r} is not a number from 1"
             raise GamutError(f"{place}: {wrong}.")
