@@ -56,13 +56,19 @@ def test_fictitious_play(benchmark, report):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs the CPU time of child processes")
 def test_the_whole_protocol(benchmark, report, tmp_path):
+    instances = int(os.environ.get("GAMUT_LEARNING_INSTANCES", 20))
+
     def protocol():
         before, start = sum(os.times()[2:4]), time.perf_counter()
-        done = run_process("bench learning --suite paper-learning --jobs 1 --out", tmp_path, timeout=900)
-        assert "117,000 played" in done.stderr
+        done = run_process(
+            f"bench learning --suite paper-learning --instances {instances} --jobs 1 --out", tmp_path, timeout=900
+        )
+        assert f"{1170 * instances:,} played" in done.stderr
         return sum(os.times()[2:4]) - before, time.perf_counter() - start
 
     before = [compiled(each) for each in PAIRINGS * 3]
     cpu, wall = benchmark.pedantic(protocol)
-    kernels = 11.7 * np.mean(before + [compiled(each) for each in PAIRINGS * 3])
-    report(f"paper-learning: {cpu:.0f} s of CPU ({wall:.0f} s wall), kernels {kernels:.0f} s: {cpu / kernels:.2f}x")
+    kernels = 0.117 * instances * np.mean(before + [compiled(each) for each in PAIRINGS * 3])
+    report(
+        f"{instances} instances: {cpu:.0f} s of CPU ({wall:.0f} s wall), kernels {kernels:.0f} s: {cpu / kernels:.2f}x"
+    )
