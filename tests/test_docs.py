@@ -1,5 +1,6 @@
 """Every example in the README and the docs runs: each page's blocks in order, in one folder."""
 
+import importlib.util
 import os
 import re
 import runpy
@@ -27,6 +28,7 @@ SMALLER = {
     r"--instances 2 --cap 5 --out quick\n": "--instances 2 --cap 5 --out quick --solvers lemke-howson\n",
     r"--sessions 3": "--sessions 2 --pairs 2",
     r"--out power": r"--sessions 2 \g<0>",
+    " gambit-lcp": " gambit-lcp" if importlib.util.find_spec("pygambit") else "",
     r"--seeds 5": "--seeds 1 --train-games 1000 --test-games 100",
     r"--save trader.json": r"\g<0> --train-games 1000",
     r"--data montero2022( brocas2025a)?": "--data montero2022 --iterations 2",
