@@ -20,7 +20,6 @@ SETS_UP_OR_TESTS = re.compile(r"\b(pip install|pytest)\b")
 NEEDS = {"turing fetch": "GAMUT_HUMAN_RAW", "--data montero2022": "GAMUT_HUMAN", "otree ": "GAMUT_OTREE"}
 SMALLER = {
     r"--suite paper-(2x150|2x300)": "--games RandomGame --size 2x3",
-    r"in two many learning": "in many learning",
     r"--suite paper-(6x5|18x2)": "--games RandomGame --size 3x2",
     r"--suite paper-learning": "--games RandomGame --size 2x2 --runs 1 --rounds 100",
     r"--suite quick --cap": "--games RandomGame --size 2x3 --instances 2 --cap",
@@ -37,6 +36,8 @@ SMALLER = {
     r"SLURMCluster\(": r'\g<0>scheduler_options={"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}, '
     r'worker_extra_args=["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"], ',
 }
+UNRENDERED = ("paper.md", "solvers.md", "runs.md")
+"""Other pages render the same kinds of figure."""
 SLURM = {
     "sbatch": 'setsid bash -c "$(cat "$1")" >/dev/null 2>&1 &\necho "Submitted batch job $!"',
     "scancel": 'kill -- "-$1"',
@@ -72,7 +73,9 @@ def reader(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the examples are for a POSIX shell, and the stand-ins for Linux")
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
-def test_examples_run(page, reader):
+def test_examples_run(page, reader, cli, request):
+    if page.name in UNRENDERED:
+        request.getfixturevalue("unsaved_figures")
     names, lacking = {}, set()
     for kind, code in examples(page):
         if missing := {variable for text, variable in NEEDS.items() if text in code and variable not in os.environ}:
@@ -85,8 +88,11 @@ def test_examples_run(page, reader):
         elif kind == "python":
             exec(compile(code, page.name, "exec"), names)
         else:
-            done = subprocess.run(["sh", "-e", "-c", code], capture_output=True, text=True, timeout=400)
+            # Reports come last in a block. They run in this process, which has their libraries loaded.
+            script, *reports = re.split(r"^gamut (?=report )", code, flags=re.MULTILINE)
+            done = subprocess.run(["sh", "-e", "-c", script], capture_output=True, text=True, timeout=400)
             assert done.returncode == 0, f"{code}\n{done.stderr}"
+            assert [cli(line)[0] for line in reports] == [0] * len(reports)
     if lacking:
         pytest.skip(f"the other examples ran, but some need {' and '.join(sorted(lacking))}")
 

@@ -8,7 +8,7 @@ from gamut.core.kinds import ACTIONS, GAMES, PLAYERS
 from gamut.core.options import GLOBAL_FLAGS
 from gamut.core.settings import Run, Settings
 
-_OF_THE_SUBCOMMANDS = {"out": "-f or -dir", "format": "-output", "seed": "-random_seed"}
+_OF_THE_SUBCOMMANDS = {"out": "-f or -dir", "format": "-output"}
 
 
 def accept_own_size(p: Settings, flags: Flags, strict: bool) -> None:

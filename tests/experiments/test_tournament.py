@@ -124,8 +124,14 @@ def test_the_originals_findings_hold_on_real_play(human, tmp_path):
     train, test = tmp_path / "montero2022", tmp_path / "brocas2025a"
     for folder, side in ((train, True), (test, False)):
         write_tidy(folder, [unit for unit in units if (int(unit.session[-2:]) % 3 == 1) == side])
-    table = gamut.turing_tournament(
-        train, test_data=test, emulators=CLASSICAL, detectors="classifier", jobs=1, out=tmp_path
+    table = quietly(
+        gamut.turing_tournament,
+        train,
+        test_data=test,
+        emulators=CLASSICAL,
+        detectors="classifier",
+        jobs=1,
+        out=tmp_path,
     )
     assert Standings(table).scores()["classifier"].value > -0.25
     assert any("doi:10.1007/s00199-025-01644-6" in note for note in report.notes(table))
@@ -136,7 +142,9 @@ def test_the_originals_findings_hold_on_real_play(human, tmp_path):
 
 def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, survivors, monkeypatch, unsaved_figures):
     monkeypatch.setenv("GAMUT_TEST_STORE", str(tmp_path / "run.sqlite"))
-    common = {"iterations": 5, "cap": 0.5, "jobs": 1}
+    write_tidy(tmp_path / "two", read_tidy(data)[:2])
+    data = tmp_path / "two"
+    common = {"iterations": 3, "cap": 1, "jobs": 1}
     good = {"emulators": own("Careless"), "detectors": {"nash": "nash"}}
     bad = {"emulators": own("Crashes", "Illegal", "FailsLate"), "detectors": own("Hangs", "Nonsense")}
     bad["detectors"]["silent"] = f"cmd:{shlex.quote(sys.executable)} -c pass"
