@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gamut.benchmarks.report.tables import csv_lines
-from gamut.benchmarks.runs.running import Plan, Where, execute, run_folder
+from gamut.benchmarks.runs.running import Plan, execute, run_folder
 from gamut.benchmarks.runs.store import Layout, Store, open_for_reading
 from gamut.core.errors import require
 from gamut.core.extras import optional, require_installed
 from gamut.core.files import PathLike, path_text
+from gamut.execution.options import ExecutionOptions
 
 if TYPE_CHECKING:
     import pandas
@@ -57,7 +58,7 @@ def results(folder: PathLike) -> "pandas.DataFrame":
         return _table(store)
 
 
-def run_and_read(plan: Plan[Any], out: PathLike | None, where: Where) -> "pandas.DataFrame":
+def run_and_read(plan: Plan[Any], out: PathLike | None, where: ExecutionOptions) -> "pandas.DataFrame":
     require_installed("A table of results", "pandas")
     with run_folder(out) as folder:
         execute(plan, folder, where)

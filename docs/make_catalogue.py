@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from gamut.core.declaration import Declaration
-from gamut.core.guarantees import GUARANTEES
-from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.generation.declaration import Declaration
+from gamut.generation.guarantees import GUARANTEES
+from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
 
 
 def _verified(name: str) -> str:

@@ -5,9 +5,9 @@ They use `math`, not NumPy, whose last digits depend on the processor's vector u
 
 import math
 
-from gamut.core.kinds import Function, function
 from gamut.core.parameters import Real
-from gamut.core.settings import Settings
+from gamut.generation.kinds import Function, function
+from gamut.generation.settings import Settings
 
 
 def _exp(x: float) -> float:

@@ -1,9 +1,9 @@
 """An increasing function turned upside down."""
 
-from gamut.core.declaration import Maker
-from gamut.core.kinds import FUNCTIONS, Function, function
 from gamut.core.parameters import Group, Name, Real
-from gamut.core.settings import Settings
+from gamut.generation.declaration import Maker
+from gamut.generation.kinds import FUNCTIONS, Function, function
+from gamut.generation.settings import Settings
 
 
 def _draw(p: Settings) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gamut.core.kinds import Function, function
 from gamut.core.parameters import Int, Real, RealList
-from gamut.core.settings import Settings
+from gamut.generation.kinds import Function, function
+from gamut.generation.settings import Settings
 
 _MAX_DEGREE = 10
 _PARAMS = (

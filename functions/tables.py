@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.kinds import Function, function
 from gamut.core.parameters import Int, Real
-from gamut.core.settings import Settings
-from gamut.core.stream import magnitudes_from, units_from
+from gamut.generation.kinds import Function, function
+from gamut.generation.settings import Settings
+from gamut.generation.stream import magnitudes_from, units_from
 
 _PARAMS = (
     Real("min", -1000, 1000, "the least value", default=-1.0),

@@ -1,9 +1,9 @@
 """What an outside package needs to declare its own generators, graphs and functions. See docs/extending.md."""
 
-from gamut.core.kinds import ACTIONS, EQUAL_ACTIONS, PLAYERS, function, generator, graph
-from gamut.core.models import Formula, Table
 from gamut.core.parameters import Bool, Int, Real
-from gamut.core.settings import Settings
+from gamut.games.models import Formula, Table
+from gamut.generation.kinds import ACTIONS, EQUAL_ACTIONS, PLAYERS, function, generator, graph
+from gamut.generation.settings import Settings
 
 __all__ = [
     "ACTIONS",

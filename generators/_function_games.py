@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.declaration import Declaration, Maker
-from gamut.core.kinds import FUNCTIONS, Function
 from gamut.core.parameters import Group, Name
-from gamut.core.settings import Settings
+from gamut.generation.declaration import Declaration, Maker
+from gamut.generation.kinds import FUNCTIONS, Function
+from gamut.generation.settings import Settings
 
 # Not the registry's list, which may grow: seeds pick from this one by position.
 ALL_FUNCTIONS = (

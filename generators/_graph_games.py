@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from gamut.core.declaration import Maker
 from gamut.core.errors import GamutError
-from gamut.core.kinds import GRAPHS
-from gamut.core.models import Network
 from gamut.core.parameters import Group, Name
-from gamut.core.settings import Settings
+from gamut.games.models import Network
+from gamut.generation.declaration import Maker
+from gamut.generation.kinds import GRAPHS
+from gamut.generation.settings import Settings
 
 GRAPH_PARAMS = (Name("graph", "the graph, or a set of graphs"), Group("graph_params", "the graph's flags"))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from gamut.core.arrays import Bools, Ints
-from gamut.core.models import Grid
+from gamut.games.models import Grid
 
 
 def lowest(a: Grid) -> Ints:

@@ -1,10 +1,10 @@
 """The arms race."""
 
-from gamut.core.kinds import EQUAL_ACTIONS, generator
-from gamut.core.models import Formula
 from gamut.core.parameters import Int
-from gamut.core.scaling import require_finite
-from gamut.core.settings import Settings
+from gamut.games.models import Formula
+from gamut.games.scaling import require_finite
+from gamut.generation.kinds import EQUAL_ACTIONS, generator
+from gamut.generation.settings import Settings
 from gamut.generators._function_games import configurer, draw_function, function_params, values_at
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.kinds import EQUAL_ACTIONS, generator
-from gamut.core.models import Formula, Grid, Table
 from gamut.core.parameters import Bool, Int, Real
-from gamut.core.settings import Settings
+from gamut.games.models import Formula, Grid, Table
+from gamut.generation.kinds import EQUAL_ACTIONS, generator
+from gamut.generation.settings import Settings
 
 
 def _draw_blotto(p: Settings) -> None:

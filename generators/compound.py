@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.kinds import PLAYERS, generator
-from gamut.core.models import Formula, Grid
 from gamut.core.parameters import Int, Real
-from gamut.core.settings import Settings
+from gamut.games.models import Formula, Grid
+from gamut.generation.kinds import PLAYERS, generator
+from gamut.generation.settings import Settings
 from gamut.generators._profiles import how_many
 
 

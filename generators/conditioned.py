@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.kinds import ACTIONS, EQUAL_ACTIONS, PLAYERS, generator
-from gamut.core.models import Table, profiles_between, symmetric_table
-from gamut.core.settings import Settings
+from gamut.games.models import Table, profiles_between, symmetric_table
+from gamut.generation.kinds import ACTIONS, EQUAL_ACTIONS, PLAYERS, generator
+from gamut.generation.settings import Settings
 
 _BLOCK_PROFILES = 1 << 14
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gamut.core.kinds import PLAYERS, generator
 from gamut.core.parameters import Bool, Int
-from gamut.core.settings import Settings
-from gamut.core.structures import Congestion
+from gamut.games.structures import Congestion
+from gamut.generation.kinds import PLAYERS, generator
+from gamut.generation.settings import Settings
 from gamut.generators._function_games import configurer, draw_function, function_params, values_at
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.kinds import PLAYERS, generator
-from gamut.core.models import Table
-from gamut.core.settings import Settings
+from gamut.games.models import Table
+from gamut.generation.kinds import PLAYERS, generator
+from gamut.generation.settings import Settings
 
 
 def _size(p: Settings) -> tuple[int, ...]:

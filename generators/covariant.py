@@ -2,10 +2,10 @@
 
 import math
 
-from gamut.core.kinds import ACTIONS, PLAYERS, generator
-from gamut.core.models import Table
 from gamut.core.parameters import Real
-from gamut.core.settings import Settings
+from gamut.games.models import Table
+from gamut.generation.kinds import ACTIONS, PLAYERS, generator
+from gamut.generation.settings import Settings
 
 _BLOCK_PROFILES = 4096
 

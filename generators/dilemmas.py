@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gamut.core.kinds import generator
-from gamut.core.models import Table
-from gamut.core.settings import Settings
+from gamut.games.models import Table
+from gamut.generation.kinds import generator
+from gamut.generation.settings import Settings
 
 
 def symmetric_two_by_two(reward: float, sucker: float, temptation: float, punishment: float) -> Table:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.core.kinds import EQUAL_ACTIONS, PLAYERS, generator
-from gamut.core.models import Formula, Grid
-from gamut.core.settings import Settings
+from gamut.games.models import Formula, Grid
+from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, generator
+from gamut.generation.settings import Settings
 from gamut.generators._profiles import earlier_matches
 
 # Entropies are summed in fixed point, so that a profile's level does not depend on the order of the terms.

@@ -1,8 +1,8 @@
 """Graphical games."""
 
-from gamut.core.kinds import EQUAL_ACTIONS, PLAYERS, generator
-from gamut.core.settings import Settings
-from gamut.core.structures import Graphical
+from gamut.games.structures import Graphical
+from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, generator
+from gamut.generation.settings import Settings
 from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
 
 

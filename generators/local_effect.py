@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.kinds import EQUAL_ACTIONS, PLAYERS, Neighbours, generator
-from gamut.core.settings import Settings
-from gamut.core.structures import LocalEffect
 from gamut.functions.tables import tabulate
+from gamut.games.structures import LocalEffect
+from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, Neighbours, generator
+from gamut.generation.settings import Settings
 from gamut.generators._function_games import configurer, draw_function, function_params
 from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.kinds import EQUAL_ACTIONS, PLAYERS, Function, generator
-from gamut.core.models import Formula, Grid
-from gamut.core.scaling import require_finite
-from gamut.core.settings import Settings
+from gamut.games.models import Formula, Grid
+from gamut.games.scaling import require_finite
+from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, Function, generator
+from gamut.generation.settings import Settings
 from gamut.generators._function_games import configurer, draw_function, function_params, values_at
 from gamut.generators._profiles import how_many, lowest
 

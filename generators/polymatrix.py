@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.declaration import Maker
 from gamut.core.errors import GamutError
-from gamut.core.guarantees import GUARANTEES
-from gamut.core.kinds import EQUAL_ACTIONS, GAMES, PLAYERS, Generator, generator
-from gamut.core.models import Formula, Grid
 from gamut.core.parameters import Bool, Group, Name
-from gamut.core.settings import Settings
-from gamut.core.unused import accept_own_size
+from gamut.games.models import Formula, Grid
+from gamut.generation.declaration import Maker
+from gamut.generation.flag_validation import accept_own_size
+from gamut.generation.guarantees import GUARANTEES
+from gamut.generation.kinds import EQUAL_ACTIONS, GAMES, PLAYERS, Generator, generator
+from gamut.generation.settings import Settings
 from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
 
 

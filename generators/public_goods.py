@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from gamut.core.arrays import Floats
-from gamut.core.kinds import EQUAL_ACTIONS, PLAYERS, generator
-from gamut.core.models import Formula, Grid
 from gamut.core.parameters import Real
-from gamut.core.settings import Settings
+from gamut.games.models import Formula, Grid
+from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, generator
+from gamut.generation.settings import Settings
 
 
 def _draw_multiplier(p: Settings) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gamut.core.kinds import generator
-from gamut.core.models import Table
 from gamut.core.parameters import Int
-from gamut.core.settings import Settings
+from gamut.games.models import Table
+from gamut.generation.kinds import generator
+from gamut.generation.settings import Settings
 
 _SET_SIZE = Int("set_size", 1, 8, "the number of elements")
 _MAX_R = Int("max_r", 1, 8, "the most elements that player 1 may search")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gamut.core.kinds import generator
-from gamut.core.models import Table
 from gamut.core.parameters import Int
-from gamut.core.settings import Settings
+from gamut.games.models import Table
+from gamut.generation.kinds import generator
+from gamut.generation.settings import Settings
 
 _TABLES = (
     ([[4, 0], [0, 1]], [[0, 4], [4, 0]]),

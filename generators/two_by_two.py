@@ -1,9 +1,9 @@
 """The ordinal types of 2 x 2 game."""
 
-from gamut.core.kinds import generator
-from gamut.core.models import Table
 from gamut.core.parameters import Int
-from gamut.core.settings import Settings
+from gamut.games.models import Table
+from gamut.generation.kinds import generator
+from gamut.generation.settings import Settings
 
 # Types 1 to 85, ten a line: each player's rank of the cells (1,1), (1,2), (2,1) and (2,2).
 _RANKS = """

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from gamut.core.kinds import ACTIONS, PLAYERS, generator
-from gamut.core.models import Table
-from gamut.core.settings import Settings
-from gamut.core.stream import units_from
+from gamut.games.models import Table
+from gamut.generation.kinds import ACTIONS, PLAYERS, generator
+from gamut.generation.settings import Settings
+from gamut.generation.stream import units_from
 
 
 @generator("RandomGame", "A Game With Uniformly Random Payoffs", PLAYERS, ACTIONS)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.kinds import EQUAL_ACTIONS, PLAYERS, generator
-from gamut.core.models import Formula, Grid
-from gamut.core.settings import Settings
+from gamut.games.models import Formula, Grid
+from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, generator
+from gamut.generation.settings import Settings
 from gamut.generators._profiles import earlier_matches
 
 

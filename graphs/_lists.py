@@ -1,8 +1,8 @@
 """What the graphs share: their common parameters, and neighbour lists under construction."""
 
-from gamut.core.kinds import Neighbours
 from gamut.core.parameters import Bool, Int
-from gamut.core.settings import Settings
+from gamut.generation.kinds import Neighbours
+from gamut.generation.settings import Settings
 
 NODES = Int("nodes", 2, 100000, "the number of nodes; a game supplies its own if this is left out")
 SYM_EDGES = Bool("sym_edges", "whether edges run both ways", default=True)

@@ -1,8 +1,8 @@
 """The user's own graph, written out so that a command line can remake a game built on it."""
 
-from gamut.core.kinds import Neighbours, graph
 from gamut.core.parameters import IntList
-from gamut.core.settings import Settings
+from gamut.generation.kinds import Neighbours, graph
+from gamut.generation.settings import Settings
 from gamut.graphs._lists import NODES, SYM_EDGES, Lists
 
 

@@ -2,9 +2,9 @@
 
 import itertools
 
-from gamut.core.kinds import Neighbours, graph
 from gamut.core.parameters import Int
-from gamut.core.settings import Settings
+from gamut.generation.kinds import Neighbours, graph
+from gamut.generation.settings import Settings
 from gamut.graphs._lists import NODES, REFLEX_OK, Lists
 
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from gamut.core.kinds import Neighbours, graph
 from gamut.core.parameters import Int, Real
-from gamut.core.settings import Settings
+from gamut.generation.kinds import Neighbours, graph
+from gamut.generation.settings import Settings
 from gamut.graphs._lists import NODES, REFLEX_OK, SYM_EDGES, Lists, check_edge_count, edge_capacity
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from gamut.core.game import Contents
 from gamut.core.registry import Registry
+from gamut.games.game import Contents
 
 Write = Callable[[Contents], Iterator[bytes]]
 

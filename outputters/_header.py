@@ -2,8 +2,8 @@
 
 import re
 
-from gamut.core.game import Contents
 from gamut.core.version import OWN_BANNER
+from gamut.games.game import Contents
 
 
 def header_text(game: Contents) -> str:

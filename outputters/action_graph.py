@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.core.game import Contents
 from gamut.core.limits import check_size
-from gamut.core.structures import Congestion, Graphical, LocalEffect
+from gamut.games.game import Contents
+from gamut.games.structures import Congestion, Graphical, LocalEffect
 from gamut.outputters import outputter
 from gamut.outputters._header import commented, encoded, header_text
 from gamut.outputters._numbers import terminated

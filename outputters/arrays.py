@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import orjson
 
-from gamut.core.game import Contents, game_of
 from gamut.core.version import OWN_BANNER
+from gamut.games.game import Contents, game_of
 from gamut.outputters import outputter
 from gamut.outputters._header import encoded
 from gamut.outputters._numbers import json_text

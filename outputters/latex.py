@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gamut.core.display import number_texts
 from gamut.core.errors import require
-from gamut.core.game import Contents, game_of
+from gamut.games.display import number_texts
+from gamut.games.game import Contents, game_of
 from gamut.outputters import outputter
 from gamut.outputters._header import commented, encoded, header_text
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from gamut.core.errors import require
-from gamut.core.game import Contents
-from gamut.core.models import profiles_between
+from gamut.games.game import Contents
+from gamut.games.models import profiles_between
 from gamut.outputters import outputter
 from gamut.outputters._header import commented, header_text
 from gamut.outputters._numbers import CHUNK, json_text, nested_text

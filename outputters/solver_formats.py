@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from gamut.core.errors import require
-from gamut.core.game import Contents
-from gamut.core.labels import default_player_names
 from gamut.core.version import OWN_BANNER
+from gamut.games.game import Contents
+from gamut.games.labels import default_player_names
 from gamut.outputters import outputter
 from gamut.outputters._header import encoded
 from gamut.outputters._numbers import terminated

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from gamut.core.errors import GamutError, require
-from gamut.core.game import Contents
-from gamut.core.structures import Graphical
+from gamut.games.game import Contents
+from gamut.games.structures import Graphical
 from gamut.outputters import outputter
 from gamut.outputters._header import commented, encoded, header_text
 from gamut.outputters._numbers import CHUNK, terminated

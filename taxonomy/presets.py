@@ -1,6 +1,6 @@
 """Presets: generators with some flags fixed. Headers repeat a preset's groups, so their wording is part of it."""
 
-from gamut.core.kinds import GAMES
+from gamut.generation.kinds import GAMES
 
 _GRAPHS = {"CG": "CompleteGraph", "RG": "RandomGraph", "SG": "StarGraph", "SW": "SmallWorldGraph", "Road": "RoadGraph"}
 

@@ -8,8 +8,8 @@ import numpy as np
 from gamut.analysis.pure import best_replies, by_action, pure_equilibria
 from gamut.analysis.tolerance import Identities, cross_differences, snapped
 from gamut.core.arrays import Floats
-from gamut.core.game import Game, contents
-from gamut.core.models import table_size
+from gamut.games.game import Game, contents
+from gamut.games.models import table_size
 from gamut.taxonomy.solvable import dominance_solvable
 from gamut.taxonomy.supermodular import supermodular
 from gamut.taxonomy.unique import unique_nash

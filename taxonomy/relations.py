@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from gamut.core.guarantees import REFUTED
-from gamut.core.kinds import GAMES
+from gamut.generation.guarantees import REFUTED
+from gamut.generation.kinds import GAMES
 from gamut.taxonomy.sets import GAME_SETS
 from gamut.taxonomy.verified import DEFINITIONS, PREFIX, SUBSETS, TWO_PLAYERS_ONLY
 

@@ -3,7 +3,7 @@
 A set is a list of generators, and guarantees nothing about the games that they make.
 """
 
-from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
 
 GAME_SETS = {
     "ClassicalMatrixgame": """

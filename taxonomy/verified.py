@@ -5,9 +5,9 @@ Seeds pick from the members that fit the requested size, by position, so these l
 
 import functools
 
-from gamut.core.game import Game
-from gamut.core.guarantees import GUARANTEES, REFUTED, Guarantee
-from gamut.core.kinds import GAMES
+from gamut.games.game import Game
+from gamut.generation.guarantees import GUARANTEES, REFUTED, Guarantee
+from gamut.generation.kinds import GAMES
 
 PREFIX = "Verified-"
 DEFINITIONS = {

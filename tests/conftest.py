@@ -1,6 +1,13 @@
+import contextlib
 import os
 import shutil
+import signal
+import subprocess
+import sys
+import time
+import uuid
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -39,3 +46,63 @@ def cli(tmp_path, monkeypatch, capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def survivors(monkeypatch):
+    """Marks every process that the test starts. Returns a function that lists those that do not end soon."""
+    mark = uuid.uuid4().hex
+    monkeypatch.setenv("GAMUT_TEST_MARK", mark)
+
+    def marked():
+        found = psutil.process_iter(["environ", "status", "cmdline"])
+        return [
+            each.info["cmdline"]
+            for each in found
+            if (each.info["environ"] or {}).get("GAMUT_TEST_MARK") == mark and each.pid != os.getpid()
+        ]
+
+    def left():
+        deadline = time.monotonic() + 10
+        while (found := marked()) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        return found
+
+    return left
+
+
+_DASK = """
+import asyncio, sys
+from distributed import Scheduler, Nanny
+async def serve(address=None):
+    local = dict(host="127.0.0.1", dashboard_address="127.0.0.1:0", dashboard=False)
+    async with (Nanny(address, nthreads=1, **local) if address else Scheduler(port=0, **local)) as node:
+        print(node.address, flush=True)
+        await node.finished()
+asyncio.run(serve(*sys.argv[1:]))
+"""
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and two workers, each a daemon under its nanny. Gives the address, and a way to kill a worker."""
+    pytest.importorskip("distributed")
+    nodes = []
+
+    def start(*address):
+        command = [sys.executable, "-c", _DASK, *address]
+        quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+        nodes.append(subprocess.Popen(command, **quiet, start_new_session=True, cwd="/"))
+        return nodes[-1]
+
+    def kill(node):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(node.pid, signal.SIGKILL)
+        node.communicate()
+
+    address = start().stdout.readline().strip()
+    for worker in [start(address), start(address)]:
+        assert worker.stdout.readline()
+    yield address, lambda: kill(nodes.pop())
+    for node in nodes:
+        kill(node)

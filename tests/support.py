@@ -6,9 +6,9 @@ import warnings
 from pathlib import Path
 
 import gamut
-from gamut.core.declaration import Maker
-from gamut.core.flags import Flags
-from gamut.core.settings import Run, Settings
+from gamut.generation.declaration import Maker
+from gamut.generation.flags import Flags
+from gamut.generation.settings import BuildContext, Settings
 
 ROOT = Path(__file__).parents[1]
 GAMUT = [sys.executable, "-m", "gamut"]
@@ -21,7 +21,7 @@ def make(line, seed=1):
 
 def maker(registry, name, flags, seed, random_params=False):
     """Makes graphs or functions outside any game."""
-    owner = Settings("test", Run(seed, random_params), {"name": name, "group": Flags(flags.split())}, ())
+    owner = Settings("test", BuildContext(seed, random_params), {"name": name, "group": Flags(flags.split())}, ())
     return Maker(registry, owner, "name", "group")
 
 

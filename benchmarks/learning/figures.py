@@ -6,9 +6,11 @@ import pandas
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from gamut.analysis.estimates import mean_with_interval
 from gamut.benchmarks.learning.comparing import GAME, by_game, level_field, outcomes, played
 from gamut.benchmarks.learning.measures import SEATS, window_ends
-from gamut.benchmarks.report.drawing import (
+from gamut.core.errors import require
+from gamut.plotting.drawing import (
     category_rows,
     colour,
     heat_map,
@@ -19,8 +21,6 @@ from gamut.benchmarks.report.drawing import (
     plain_log_labels,
     positions,
 )
-from gamut.benchmarks.report.tables import mean_with_interval
-from gamut.core.errors import require
 
 _SCALE = "payoffs scaled to -1..1"
 

@@ -7,12 +7,12 @@ import numpy as np
 import orjson
 
 from gamut.analysis.maximin import maximin
-from gamut.benchmarks.learning.entrant import scaled
-from gamut.benchmarks.learning.matches import Batch, Single
-from gamut.benchmarks.learning.rules.minimax_q import maximin_2x2
-from gamut.benchmarks.runs.running import positive_count
 from gamut.core.arrays import Floats
+from gamut.core.checks import positive_count
 from gamut.core.errors import require
+from gamut.learners.entrant import scaled
+from gamut.learners.matches import Batch, Single
+from gamut.learners.rules.minimax_q import maximin_2x2
 
 SEATS = ("row", "col")
 _WINDOWS = 15

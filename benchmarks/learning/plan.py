@@ -8,23 +8,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.learning.entrant import agent_for, check_fits
-from gamut.benchmarks.learning.kernel import streams
-from gamut.benchmarks.learning.matches import Batch, Pairing, Single
 from gamut.benchmarks.learning.measures import SEATS, Length, measured
-from gamut.benchmarks.learning.state import LANES
 from gamut.benchmarks.runs import games
-from gamut.benchmarks.runs.entrants import labelled
-from gamut.benchmarks.runs.games import Games, Instance, Source, game_in, size_columns
-from gamut.benchmarks.runs.isolation import isolated
-from gamut.benchmarks.runs.running import Where, positive_count, positive_number
+from gamut.benchmarks.runs.games import Games, Source
 from gamut.benchmarks.runs.store import Layout, Row, Store
-from gamut.benchmarks.runs.user_code import load
 from gamut.core.arrays import Floats
+from gamut.core.checks import positive_count, positive_number
 from gamut.core.errors import GamutError, require
 from gamut.core.extras import require_installed
-from gamut.library.sampling import hashed_seed
-from gamut.library.workers import CallFailed, Limits, Worker, most_memory
+from gamut.core.seeds import hashed_seed
+from gamut.execution.entrants import labelled
+from gamut.execution.isolation import isolated
+from gamut.execution.options import ExecutionOptions
+from gamut.execution.user_code import load
+from gamut.execution.workers import CallFailed, Limits, Worker, most_memory
+from gamut.learners.entrant import agent_for, check_fits
+from gamut.learners.kernel import streams
+from gamut.learners.matches import Batch, Pairing, Single
+from gamut.learners.state import LANES
+from gamut.suites.instance import Instance, game_in, size_columns
 
 DEFAULT_AGENTS = ("q", "minimax-q", "wolf")
 _WORK_A_TASK = 2**26
@@ -138,7 +140,9 @@ class LearningPlan:
     layout = LAYOUT
     job = staticmethod(job)
 
-    def __init__(self, chosen: Games, agents: object, runs: int, length: Length, cap: float, where: Where) -> None:
+    def __init__(
+        self, chosen: Games, agents: object, runs: int, length: Length, cap: float, where: ExecutionOptions
+    ) -> None:
         runs = positive_count("runs", runs)
         self._games, self._runs, self._length, self._where = chosen, runs, length, where.checked()
         if where.scheduler is None:

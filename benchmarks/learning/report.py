@@ -5,11 +5,12 @@ import itertools
 
 import pandas
 
+from gamut.analysis.estimates import mean_with_interval
 from gamut.benchmarks.learning import figures
 from gamut.benchmarks.learning.comparing import GAME, by_game, failing_agents, level_field, outcomes, played
 from gamut.benchmarks.report.document import COLUMN_WIDTH, Plot, Section
-from gamut.benchmarks.report.drawing import height_for, positions
-from gamut.benchmarks.report.tables import Table, mean_with_interval
+from gamut.benchmarks.report.tables import ReportTable
+from gamut.plotting.drawing import height_for, positions
 
 _MEASURES = {
     "payoff": "Score",
@@ -30,18 +31,18 @@ def notes(table: pandas.DataFrame) -> list[str]:
     return [note] * bool(failed)
 
 
-def _means(name: str, caption: str, runs: pandas.DataFrame, by: list[str]) -> Table:
+def _means(name: str, caption: str, runs: pandas.DataFrame, by: list[str]) -> ReportTable:
     scores = pandas.DataFrame({heading: by_game(runs, measure) for measure, heading in _MEASURES.items()})
     rows = [
         [*map(str, key), len(part), *(mean_with_interval(part[heading].dropna().to_numpy()) for heading in part)]
         for key, part in scores.groupby([*GAME, *by]).mean().groupby(by)
     ]
     caption += f" Means over both seats, with payoffs scaled to -1..1 and 95% bootstrap intervals over games. {_FROZEN}"
-    return Table(name, caption, [*map(str.title, by), "Games", *scores], rows)
+    return ReportTable(name, caption, [*map(str.title, by), "Games", *scores], rows)
 
 
-def _duels(table: pandas.DataFrame, runs: pandas.DataFrame, agents: list[str]) -> list[Plot | Table]:
-    plots: list[Plot | Table] = []
+def _duels(table: pandas.DataFrame, runs: pandas.DataFrame, agents: list[str]) -> list[Plot | ReportTable]:
+    plots: list[Plot | ReportTable] = []
     rows = []
     for (first, second), frozen in itertools.product(itertools.combinations(agents, 2), (False, True)):
         counts, scoring = outcomes(runs, first, second, frozen), "frozen" if frozen else "played"
@@ -54,14 +55,14 @@ def _duels(table: pandas.DataFrame, runs: pandas.DataFrame, agents: list[str]) -
             plots.append(Plot(name, caption, draw, height_for(len(counts)) - 0.3))
     caption = "Games won, by the mean over runs and both seats. Scores within 1% of the payoff range tie."
     columns = ["A", "B", "Scoring", "Distribution", "A wins", "Ties", "B wins"]
-    return [*plots, Table("wins", caption, columns, rows)] if rows else []
+    return [*plots, ReportTable("wins", caption, columns, rows)] if rows else []
 
 
-def _failures(table: pandas.DataFrame) -> list[Table]:
+def _failures(table: pandas.DataFrame) -> list[ReportTable]:
     groups = table[table["status"] != "played"].groupby(["row_agent", "col_agent", "status"])["detail"]
     rows = [[*map(str, key), len(details), details.iloc[0]] for key, details in groups]
     columns = ["Row", "Column", "Status", "Matches", "The first reason"]
-    return [Table("failures", "Matches that did not finish.", columns, rows)] * bool(rows)
+    return [ReportTable("failures", "Matches that did not finish.", columns, rows)] * bool(rows)
 
 
 def sections(table: pandas.DataFrame) -> list[Section]:

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gamut.benchmarks.report.tables import Table, as_csv, as_latex, cell_text, is_numeric
+from gamut.benchmarks.report.tables import ReportTable, as_csv, as_latex, cell_text, is_numeric
 from gamut.core.errors import require
 from gamut.core.files import make_folder, output
-from gamut.library.figures import save_figure
+from gamut.plotting.style import save_figure
 
 COLUMN_WIDTH = 3.4
 """Inches: one column of a two-column paper."""
@@ -45,7 +45,7 @@ class Plot(NamedTuple):
 
 class Section(NamedTuple):
     heading: str
-    items: Sequence[Plot | Table]
+    items: Sequence[Plot | ReportTable]
 
 
 def _figure(plot: Plot) -> Figure:
@@ -54,7 +54,7 @@ def _figure(plot: Plot) -> Figure:
     return figure
 
 
-def _table_html(table: Table) -> str:
+def _table_html(table: ReportTable) -> str:
     kinds = [' class="number"' * is_numeric(table, column) for column in range(len(table.columns))]
 
     def row_html(row: Sequence[Any], tag: str) -> str:
@@ -77,8 +77,8 @@ class _Writer:
         self.files += [stem + ending for ending in endings]
         return [self.folder / (stem + ending) for ending in endings]
 
-    def item(self, item: Plot | Table) -> str:
-        if isinstance(item, Table):
+    def item(self, item: Plot | ReportTable) -> str:
+        if isinstance(item, ReportTable):
             for path, pieces in zip(
                 self._paths(item.name, ".csv", ".tex"), (as_csv(item), [as_latex(item)]), strict=True
             ):
@@ -105,12 +105,14 @@ class _Writer:
 
 def _provenance(settings: dict[str, Any], sessions: list[dict[str, Any]]) -> Iterator[str]:
     yield "<h2>Settings</h2>"
-    yield _table_html(Table("", "", ["Setting", "Value"], [(name, str(value)) for name, value in settings.items()]))
+    yield _table_html(
+        ReportTable("", "", ["Setting", "Value"], [(name, str(value)) for name, value in settings.items()])
+    )
     yield "<h2>Environment</h2>"
     distinct = {json.dumps(session["environment"]): session for session in reversed(sessions)}
     for session in reversed(distinct.values()):
         rows = list(session["environment"].items())
-        yield _table_html(Table("", f"From {session['started']} UTC", ["Part", "Value"], rows))
+        yield _table_html(ReportTable("", f"From {session['started']} UTC", ["Part", "Value"], rows))
 
 
 def write_report(

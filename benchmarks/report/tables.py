@@ -7,58 +7,17 @@ import numbers
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from gamut.core.arrays import Floats
+from gamut.analysis.estimates import Estimate
 from gamut.outputters.latex import escaped
 
-_RESAMPLES = 2000
 
-
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     """A cell is text, a number, None, or an `Estimate`."""
 
     name: str
     caption: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-
-def mean_with_interval(values: Floats) -> Estimate:
-    """The mean and its 95% percentile-bootstrap interval, which is the same every time. One value has none."""
-    from scipy.stats import bootstrap
-
-    if len(values) < 2:
-        return Estimate(float(values[0]) if len(values) else math.nan, math.nan, math.nan)
-    if np.ptp(values) == 0:
-        return Estimate(*[float(values[0])] * 3)
-    batch, rng = max(10**7 // len(values), 1), np.random.default_rng(0)
-    result = bootstrap((values,), np.mean, n_resamples=_RESAMPLES, batch=batch, method="percentile", random_state=rng)
-    return Estimate(float(values.mean()), *map(float, result.confidence_interval))
-
-
-def share_with_interval(successes: int, count: int) -> Estimate:
-    """A percentage with Wilson's 95% interval, which has a width even for all or none."""
-    from scipy.stats import binomtest
-
-    low, high = binomtest(successes, count).proportion_ci(method="wilson")
-    return Estimate(100 * successes / count, 100 * float(low), 100 * float(high))
-
-
-def mean_with_t_interval(values: Floats) -> Estimate:
-    """For a handful of values, such as seeds, where a bootstrap's interval is too narrow."""
-    from scipy.stats import t
-
-    if len(values) < 2:
-        return mean_with_interval(values)
-    mean, margin = float(values.mean()), float(t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / len(values) ** 0.5)
-    return Estimate(mean, mean - margin, mean + margin)
 
 
 def cell_text(cell: Any) -> str:
@@ -89,7 +48,7 @@ def csv_lines(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator
             line.truncate()
 
 
-def as_csv(table: Table) -> Iterator[bytes]:
+def as_csv(table: ReportTable) -> Iterator[bytes]:
     """An estimate takes three columns."""
     wide = [any(isinstance(row[i], Estimate) for row in table.rows) for i in range(len(table.columns))]
     columns = [
@@ -101,11 +60,11 @@ def as_csv(table: Table) -> Iterator[bytes]:
     return csv_lines(columns, rows)
 
 
-def is_numeric(table: Table, column: int) -> bool:
+def is_numeric(table: ReportTable, column: int) -> bool:
     return any(isinstance(row[column], (numbers.Number, Estimate)) for row in table.rows)
 
 
-def as_latex(table: Table) -> bytes:
+def as_latex(table: ReportTable) -> bytes:
     """A tabular for the booktabs package."""
     alignment = "".join("r" if is_numeric(table, column) else "l" for column in range(len(table.columns)))
     heading, *body = (

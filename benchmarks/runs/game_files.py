@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamut.core.errors import GamutError, GamutWarning, require
-from gamut.core.flags import Flags
-from gamut.core.game import Game, contents
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
-from gamut.core.models import table_size
-from gamut.library.manifest import MANIFEST, checksum, read_manifest, strays
-from gamut.library.reading import read
+from gamut.games.game import Game, contents
+from gamut.games.models import table_size
+from gamut.generation.flags import Flags
+from gamut.readers.reading import read
+from gamut.suites.manifest import MANIFEST, checksum, read_manifest, strays
 
 _ENDINGS = (".nfg", ".gam", ".agg", ".game", ".npz", ".json", ".gz")
 _NOT_OF_THE_DISTRIBUTION = ("g", "random_seed", "f", "output", "players", "actions")

@@ -3,29 +3,24 @@
 import collections
 import contextlib
 import functools
-import io
 import os
 import re
-import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gamut.benchmarks.runs.game_files import GameFile, game_files
-from gamut.benchmarks.runs.running import checked_seed
 from gamut.benchmarks.runs.store import FILE, open_for_reading
+from gamut.core.checks import checked_seed
 from gamut.core.errors import GamutError, require
 from gamut.core.files import PathLike, path_text
-from gamut.core.flags import Flags, command_text
-from gamut.core.game import Game, contents, detached, game_of
-from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
-from gamut.core.making import make
-from gamut.core.models import table_size
-from gamut.core.options import Options
-from gamut.library.reading import read
-from gamut.library.sampling import Series
-from gamut.library.suite import build_suite, suite_definition
-from gamut.readers import read_game
+from gamut.core.limits import check_size
+from gamut.games.models import table_size
+from gamut.generation.flags import Flags, command_text
+from gamut.generation.options import Options
+from gamut.generation.sampling import Series
+from gamut.suites.definition import build_suite, suite_definition
+from gamut.suites.instance import Instance, size_columns
 
 COLUMNS = {
     "distribution": "TEXT",
@@ -35,43 +30,6 @@ COLUMNS = {
     "seed": "INTEGER",
 }
 """What `Instance.row` gives, along with `command` and `source`."""
-
-
-class Instance(NamedTuple):
-    """One game, as a recipe, a file or a table. `identity` tells it from every other."""
-
-    identity: str
-    row: dict[str, Any]
-    tokens: tuple[str, ...] | None = None
-    file: str | bytes | None = None
-    """A path; or the file's bytes, for workers that share no disk with the run."""
-    game: Game | None = None
-
-
-_LAST: dict[str, Game] = {}
-
-
-def game_in(instance: Instance) -> Game:
-    """In a worker: the game, with its table. The last one is kept, since several tasks in a row share it."""
-    if instance.identity not in _LAST:
-        _LAST.clear()
-        if instance.tokens:
-            game = make(Options(Flags(instance.tokens))).game
-        elif isinstance(instance.file, bytes):
-            game = game_of(read_game(io.BytesIO(instance.file), DEFAULT_SIZE_LIMIT))
-        else:
-            game = instance.game or read(str(instance.file))
-        contents(game).table()
-        _LAST[instance.identity] = game
-    return _LAST[instance.identity]
-
-
-def instance_of(game: Game) -> Instance:
-    return Instance(uuid.uuid4().hex, size_columns(game.actions), game=detached(game))
-
-
-def size_columns(actions: Sequence[int]) -> dict[str, Any]:
-    return {"players": len(actions), "actions": ",".join(map(str, actions if len(set(actions)) > 1 else actions[:1]))}
 
 
 class Source(NamedTuple):

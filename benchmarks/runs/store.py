@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from gamut.core.errors import GamutError, require
 from gamut.core.files import require_known_version
-from gamut.library.locking import sole_writer
+from gamut.core.locking import sole_writer
 
 FILE = "run.sqlite"
 _VERSION = 1

@@ -11,7 +11,10 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, NullLocator, PercentFormatter
 
-from gamut.benchmarks.report.drawing import (
+from gamut.benchmarks.solvers.censored import duel, on_common_games, prepared, quartiles
+from gamut.core.arrays import Floats
+from gamut.core.errors import require
+from gamut.plotting.drawing import (
     category_rows,
     colour,
     label_text,
@@ -22,9 +25,6 @@ from gamut.benchmarks.report.drawing import (
     plain_log_labels,
     positions,
 )
-from gamut.benchmarks.solvers.censored import duel, on_common_games, prepared, quartiles
-from gamut.core.arrays import Floats
-from gamut.core.errors import require
 
 _SECONDS = "CPU seconds"
 _MOST_VECTOR_POINTS = 5000

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gamut.benchmarks.runs import games
-from gamut.benchmarks.runs.entrants import Entrant, labelled
-from gamut.benchmarks.runs.games import Games, Instance
-from gamut.benchmarks.runs.running import Where
+from gamut.benchmarks.runs.games import Games
 from gamut.benchmarks.runs.store import Layout, Row, Store
-from gamut.benchmarks.solvers.attempt import Attempt, Rules
-from gamut.benchmarks.solvers.entrant import solver_for
-from gamut.library.sampling import hashed_seed
-from gamut.library.workers import Worker
+from gamut.core.seeds import hashed_seed
+from gamut.execution.entrants import Entrant, labelled
+from gamut.execution.options import ExecutionOptions
+from gamut.execution.workers import Worker
+from gamut.solvers.attempt import Attempt, SolveOptions
+from gamut.solvers.entrant import solver_for
+from gamut.suites.instance import Instance
 
 DEFAULT_SOLVERS = ("lemke-howson", "simplicial-subdivision", "govindan-wilson")
 
@@ -51,8 +52,8 @@ class Task(NamedTuple):
     entrant: Entrant
     instance: Instance
     seed: int
-    rules: Rules
-    where: Where
+    rules: SolveOptions
+    where: ExecutionOptions
 
 
 def job(task: Task, worker: Worker) -> list[Row]:
@@ -68,7 +69,7 @@ class SolverPlan:
     layout = LAYOUT
     job = staticmethod(job)
 
-    def __init__(self, chosen: Games, solvers: object, rules: Rules, where: Where) -> None:
+    def __init__(self, chosen: Games, solvers: object, rules: SolveOptions, where: ExecutionOptions) -> None:
         self._games, self._rules, self._where = chosen, rules.checked(), where.checked()
         given = labelled(DEFAULT_SOLVERS if solvers is None else solvers, "solver")
         self._entrants = {label: solver_for(each, local=where.scheduler is None) for label, each in given.items()}

@@ -7,15 +7,16 @@ import math
 import numpy as np
 import pandas
 
+from gamut.analysis.estimates import mean_with_interval, share_with_interval
 from gamut.benchmarks.report.document import Plot, Section
-from gamut.benchmarks.report.drawing import height_for
-from gamut.benchmarks.report.tables import Table, mean_with_interval, share_with_interval
+from gamut.benchmarks.report.tables import ReportTable
 from gamut.benchmarks.solvers import figures
-from gamut.benchmarks.solvers.attempt import BY_DOMINANCE, STATUSES
 from gamut.benchmarks.solvers.censored import duel, on_common_games, par10, prepared, quartiles
+from gamut.plotting.drawing import height_for
+from gamut.solvers.attempt import BY_DOMINANCE, STATUSES
 
 
-def _summary(runs: pandas.DataFrame) -> Table:
+def _summary(runs: pandas.DataFrame) -> ReportTable:
     rows = []
     for size, at_size in runs.groupby("group", sort=False):
         common = at_size.groupby(["source", "instance"])["solver"].transform("size") == at_size["solver"].nunique()
@@ -26,7 +27,7 @@ def _summary(runs: pandas.DataFrame) -> Table:
         "On the games that every solver has run on: the share solved, and PAR10, the mean CPU seconds with an unsolved "
         "run counted as ten times the cap. In brackets, 95% intervals over games: Wilson's, and the bootstrap's."
     )
-    return Table("summary", caption, ["Size", "Solver", "Games", "Solved (%)", "PAR10"], rows)
+    return ReportTable("summary", caption, ["Size", "Solver", "Games", "Solved (%)", "PAR10"], rows)
 
 
 def notes(table: pandas.DataFrame) -> list[str]:
@@ -35,15 +36,15 @@ def notes(table: pandas.DataFrame) -> list[str]:
     return [note] * bool(alone)
 
 
-def _failures(table: pandas.DataFrame) -> list[Table]:
+def _failures(table: pandas.DataFrame) -> list[ReportTable]:
     groups = table[table["status"].isin(["none", "wrong", "error", "crash"])].groupby(["solver", "status"])["detail"]
     rows = [[*map(str, key), len(details), details.value_counts(dropna=False).index[0]] for key, details in groups]
-    return [Table("failures", "Why runs failed.", ["Solver", "Status", "Runs", "The commonest reason"], rows)] * bool(
-        rows
-    )
+    return [
+        ReportTable("failures", "Why runs failed.", ["Solver", "Status", "Runs", "The commonest reason"], rows)
+    ] * bool(rows)
 
 
-def _statuses(table: pandas.DataFrame) -> Table:
+def _statuses(table: pandas.DataFrame) -> ReportTable:
     rows = [
         [name, *(int((some == status).sum()) for status in STATUSES)]
         for name, some in table.groupby("solver")["status"]
@@ -51,10 +52,10 @@ def _statuses(table: pandas.DataFrame) -> Table:
     caption = (
         "Runs by status. An unsupported run is a solver that does not apply to the game; only this table counts it."
     )
-    return Table("statuses", caption, ["Solver", *STATUSES], rows)
+    return ReportTable("statuses", caption, ["Solver", *STATUSES], rows)
 
 
-def _by_distribution(runs: pandas.DataFrame) -> Table:
+def _by_distribution(runs: pandas.DataFrame) -> ReportTable:
     rows = []
     for size, at_size in runs.groupby("size", sort=False):
         for (distribution, name), part in at_size.groupby(["distribution", "solver"]):
@@ -62,13 +63,13 @@ def _by_distribution(runs: pandas.DataFrame) -> Table:
             times = [float(each) if math.isfinite(each) else beyond for each in quartiles(seconds)]
             rows.append([size, distribution, name, len(part), int(np.isfinite(seconds).sum()), *times])
     columns = ["Size", "Distribution", "Solver", "Games", "Solved", "Lower quartile", "Median", "Upper quartile"]
-    return Table(
+    return ReportTable(
         "distributions", "CPU seconds. A quartile that depends on an unsolved run lies beyond the cap.", columns, rows
     )
 
 
-def _duels(runs: pandas.DataFrame) -> list[Plot | Table]:
-    plots: list[Plot | Table] = []
+def _duels(runs: pandas.DataFrame) -> list[Plot | ReportTable]:
+    plots: list[Plot | ReportTable] = []
     rows = []
     for size, part in runs.groupby("group", sort=False):
         for first, second in itertools.combinations(sorted(set(part["solver"])), 2):
@@ -82,7 +83,7 @@ def _duels(runs: pandas.DataFrame) -> list[Plot | Table]:
                 )
     columns = ["Size", "A", "B", "Games", "A wins (%)", "B wins (%)", "A times out (%)", "B times out (%)", "Spearman"]
     caption = "A solver wins a game if it solves it sooner than the other, or alone. Unsolved runs tie for last rank."
-    return [*plots, Table("duels", caption, columns, rows)] if rows else []
+    return [*plots, ReportTable("duels", caption, columns, rows)] if rows else []
 
 
 def sections(table: pandas.DataFrame) -> list[Section]:

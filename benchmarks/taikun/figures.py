@@ -6,11 +6,11 @@ import numpy as np
 import pandas
 from matplotlib.axes import Axes
 
-from gamut.benchmarks.report.drawing import category_rows, colour, legend_above, line_style, marker, offset
-from gamut.benchmarks.report.tables import Estimate, mean_with_t_interval
+from gamut.analysis.estimates import Estimate, mean_with_t_interval
 from gamut.benchmarks.taikun.published import TABLE_1, was_retrained
 from gamut.benchmarks.taikun.settings import SCENARIOS, Adversary
 from gamut.core.errors import require
+from gamut.plotting.drawing import category_rows, colour, legend_above, line_style, marker, offset
 
 
 def rows_of(table: pandas.DataFrame, adversary: Adversary, retrained: bool) -> pandas.DataFrame:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.runs.compiling import compiled, depending_on, shared
 from gamut.benchmarks.taikun.rules import (
     ANSWERING,
     ANSWERS,
@@ -26,8 +25,9 @@ from gamut.benchmarks.taikun.rules import (
     start,
     step,
 )
-from gamut.benchmarks.taikun.settings import Adversary, Reading
+from gamut.benchmarks.taikun.settings import Adversary, Interpretation
 from gamut.core.arrays import Floats, Ints
+from gamut.execution.compiling import compiled, depending_on, shared
 
 STATES = (MOST + 1) ** 3 * 2
 _DISCOUNT, _LAMBDA, _TRACE_LENGTH = 0.9, 0.4, 8
@@ -95,7 +95,7 @@ _RULES_FILE = Path(inspect.getfile(step))
 _train, _test = compiled(depending_on(_train, "", _RULES_FILE)), compiled(depending_on(_test, "", _RULES_FILE))
 
 
-def train(reading: Reading, adversary: Adversary, seed: int) -> tuple[Ints, list[float]]:
+def train(reading: Interpretation, adversary: Adversary, seed: int) -> tuple[Ints, list[float]]:
     """The greedy action in each state, and the share of training games won in each window of them."""
     q, rng, games = np.zeros((STATES, MOVES)), np.random.default_rng([seed, 0]), reading.train_games
     ends, rules = sorted({games * window // _WINDOWS for window in range(_WINDOWS + 1)}), reading.rules(adversary)

@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from gamut.benchmarks.runs.running import Where, checked_seed, positive_count
 from gamut.benchmarks.runs.store import Layout, Row, Store
 from gamut.benchmarks.taikun.learner import Tally, tested, train
-from gamut.benchmarks.taikun.settings import DETECTING, GULLIBLE, Adversary, Reading
+from gamut.benchmarks.taikun.settings import DETECTING, GULLIBLE, Adversary, Interpretation
+from gamut.core.checks import checked_seed, positive_count
 from gamut.core.errors import GamutError, require
 from gamut.core.extras import require_installed
-from gamut.library.workers import CallFailed, Worker
+from gamut.execution.options import ExecutionOptions
+from gamut.execution.workers import CallFailed, Worker
 
 LAYOUT = Layout(
     "taikun",
@@ -28,7 +29,7 @@ LAYOUT = Layout(
 class Task(NamedTuple):
     """One training, and its tests."""
 
-    reading: Reading
+    reading: Interpretation
     trained_against: Adversary
     tested_against: Sequence[Adversary]
     games: int
@@ -62,7 +63,9 @@ class TaikunPlan:
     layout = LAYOUT
     job = staticmethod(job)
 
-    def __init__(self, reading: Reading, seeds: int, games: int, seed: int | None, where: Where) -> None:
+    def __init__(
+        self, reading: Interpretation, seeds: int, games: int, seed: int | None, where: ExecutionOptions
+    ) -> None:
         if where.checked().scheduler is None:
             require_installed("Training", "numba")
         self._reading, self._games, first = reading.checked(), positive_count("test_games", games), checked_seed(seed)

@@ -8,10 +8,10 @@ from typing import Any
 import pandas
 
 from gamut.benchmarks.report.document import Plot, Section
-from gamut.benchmarks.report.tables import Table
+from gamut.benchmarks.report.tables import ReportTable
 from gamut.benchmarks.taikun.figures import rate, rows_of, training_curves, win_rates
 from gamut.benchmarks.taikun.published import TABLE_1, was_retrained
-from gamut.benchmarks.taikun.settings import GULLIBLE, PENALTIES, Adversary, Reading
+from gamut.benchmarks.taikun.settings import GULLIBLE, PENALTIES, Adversary, Interpretation
 
 _OUTCOMES = {"agent_wins": "Agent wins", "adversary_wins": "Adversary wins", "draws": "Draws"}
 _INTERVALS = "In brackets, 95% t intervals over the seeds."
@@ -20,7 +20,9 @@ _ORDER = ("baseline", "case1", "case1+3", "case1+2")
 
 def notes(table: pandas.DataFrame) -> list[str]:
     changed = [
-        f"{name} {table.attrs[name]}" for name, usual in Reading()._asdict().items() if table.attrs[name] != usual
+        f"{name} {table.attrs[name]}"
+        for name, usual in Interpretation()._asdict().items()
+        if table.attrs[name] != usual
     ]
     departs = "Only a trade that really happens is a contradiction. In the paper's example the proposal alone is."
     softens = "Under 'soften' any announcement loosens the adversary, which retraining exploits."
@@ -45,7 +47,7 @@ def _ours(table: pandas.DataFrame, adversary: Adversary) -> pandas.DataFrame:
     return rows_of(table, adversary, was_retrained(adversary))
 
 
-def _beside_the_paper(table: pandas.DataFrame) -> Table:
+def _beside_the_paper(table: pandas.DataFrame) -> ReportTable:
     rows = [
         [
             *adversary,
@@ -57,7 +59,7 @@ def _beside_the_paper(table: pandas.DataFrame) -> Table:
     ]
     columns = [f"{heading}, {side}" for heading in _OUTCOMES.values() for side in ("paper", "ours")]
     caption = f"Percentages of test games. As in the paper, only the frequency rows are retrained. {_INTERVALS}"
-    return Table("table1", caption, ["Scenario", "Penalty", "Seeds", *columns], rows)
+    return ReportTable("table1", caption, ["Scenario", "Penalty", "Seeds", *columns], rows)
 
 
 def _claims(table: pandas.DataFrame) -> Iterator[tuple[str, str, bool]]:
@@ -87,7 +89,7 @@ def _claims(table: pandas.DataFrame) -> Iterator[tuple[str, str, bool]]:
         yield "refusal: frequency < case1+2", f"{pair[0]:.1f}, {pair[1]:.1f}", pair[0] < pair[1]
 
 
-def _retraining(table: pandas.DataFrame) -> Table:
+def _retraining(table: pandas.DataFrame) -> ReportTable:
     rows: list[list[Any]] = []
     for adversary, retrained in itertools.product(TABLE_1, (False, True)):
         if len(ours := rows_of(table, adversary, retrained)):
@@ -97,12 +99,14 @@ def _retraining(table: pandas.DataFrame) -> Table:
             )
     columns = ["Scenario", "Penalty", "Retraining", "Wins (%)", "Announcements a game", "Lies a game", "Caught (%)"]
     caption = f"A lie announces a good of which the trader has enough. Counts stop once it is caught. {_INTERVALS}"
-    return Table("retraining", caption, columns, rows)
+    return ReportTable("retraining", caption, columns, rows)
 
 
 def sections(table: pandas.DataFrame) -> list[Section]:
     claims = [[claim, ours, "yes" if holds else "no"] for claim, ours, holds in _claims(table)]
-    checks = Table("reproduced", "Judged on the means over the seeds.", ["The paper", "Ours", "Reproduced"], claims)
+    checks = ReportTable(
+        "reproduced", "Judged on the means over the seeds.", ["The paper", "Ours", "Reproduced"], claims
+    )
     rates = Plot(
         "win rates",
         f"{win_rates.__doc__} Lines are 95% intervals over the seeds.",

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.runs.compiling import shared
 from gamut.core.arrays import Ints
+from gamut.execution.compiling import shared
 
 WHEAT, ROCK, SHEEP = range(3)
 MOST = 19

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from gamut.benchmarks.runs.running import positive_count
 from gamut.benchmarks.taikun.rules import Rules
+from gamut.core.checks import positive_count
 from gamut.core.errors import listing, require
 
 SCENARIOS = ("baseline", "case1", "case1+2", "case1+3", "frequency")
@@ -33,7 +33,7 @@ def adversary_of(scenario: str, penalty: str | None) -> Adversary:
     return scenario, penalty
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     """The choices that the publications leave open, and that move the results."""
 
     gullibility: str = "soften"
@@ -42,7 +42,7 @@ class Reading(NamedTuple):
     step_size: float = 0.05
     train_games: int = 1_500_000
 
-    def checked(self) -> "Reading":
+    def checked(self) -> "Interpretation":
         _index("gullibility", self.gullibility, GULLIBILITIES)
         _index("contradiction", self.contradiction, CONTRADICTIONS)
         for name in ("frequency_step", "step_size"):

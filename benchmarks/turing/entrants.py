@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from gamut.benchmarks.learning.entrant import agent_for
-from gamut.benchmarks.runs.entrants import Entrant, entrant_of, labelled
 from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.core.errors import require
+from gamut.execution.entrants import Entrant, entrant_of, labelled
+from gamut.learners.entrant import agent_for
 
 CLASSICAL = ("fictitious-play", "cournot", "reinforcement", "ewa", "mixed")
 DEFAULT_EMULATORS = (*CLASSICAL, "automata", "memory-k")

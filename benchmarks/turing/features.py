@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gamut.benchmarks.runs.compiling import compiled
 from gamut.benchmarks.turing.datasets import Dataset, StageGame
 from gamut.benchmarks.turing.structure import favours
 from gamut.core.arrays import Floats, Ints
+from gamut.execution.compiling import compiled
 
 NASH_GAP, SHORTFALL, PAYOFF_CHANGE, TURN_TAKING, STAYING, PAYOFF, REPEATING = range(7)
 """The columns that are also used by name."""

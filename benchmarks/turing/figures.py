@@ -11,19 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
-from gamut.benchmarks.report.drawing import (
-    category_rows,
-    colour,
-    heat_map,
-    label_text,
-    legend_above,
-    line_style,
-    marker,
-)
-from gamut.benchmarks.report.tables import Estimate
+from gamut.analysis.estimates import Estimate
 from gamut.benchmarks.turing.standings import Standings, facts_of, no_people
 from gamut.benchmarks.turing.verdict import CHANCE
 from gamut.core.errors import did_you_mean, require
+from gamut.plotting.drawing import category_rows, colour, heat_map, label_text, legend_above, line_style, marker
 
 Results = pandas.DataFrame | Standings
 _BINS = 5

@@ -8,18 +8,19 @@ import numpy as np
 
 from gamut.benchmarks.experiments import results
 from gamut.benchmarks.runs.game_files import definition_of
-from gamut.benchmarks.runs.games import Games, game_in
+from gamut.benchmarks.runs.games import Games
 from gamut.benchmarks.runs.store import open_for_reading
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE, MOST_ACTIONS, games_text
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE
 from gamut.benchmarks.turing.datasets import StageGame
 from gamut.core.errors import GamutWarning, require
 from gamut.core.files import make_folder, output
-from gamut.core.game import Game
-from gamut.core.kinds import GAMES
-from gamut.library.generating import from_args, generate
-from gamut.library.reading import read
-from gamut.library.suite import file_stem
+from gamut.games.game import Game
+from gamut.generation.generating import from_args, generate
+from gamut.generation.kinds import GAMES
+from gamut.readers.reading import read
+from gamut.suites.definition import file_stem
+from gamut.suites.instance import game_in
 
 Points = tuple[int, int]
 _OURS = "The payoffs are this package's own: the original tournament's are not public."

@@ -16,7 +16,7 @@ from gamut.benchmarks.turing.data.sheets import lines_of
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, play_lines, read_plays
 from gamut.benchmarks.turing.datasets import Dataset, Shape, StageGame
 from gamut.core.errors import GamutError, require
-from gamut.library.workers import ending
+from gamut.execution.workers import ending
 
 Result = TypeVar("Result")
 

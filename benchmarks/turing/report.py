@@ -8,11 +8,11 @@ import numpy as np
 import pandas
 
 from gamut.benchmarks.report.document import COLUMN_WIDTH, Plot, Section
-from gamut.benchmarks.report.drawing import height_for
-from gamut.benchmarks.report.tables import Table
+from gamut.benchmarks.report.tables import ReportTable
 from gamut.benchmarks.turing import behaviour, figures
 from gamut.benchmarks.turing.standings import Standings, announcement, facts_of, no_people
 from gamut.benchmarks.turing.verdict import over_sessions
+from gamut.plotting.drawing import height_for
 
 _INTERVALS = "Intervals (95%) resample sessions."
 _FINDINGS = {
@@ -27,7 +27,7 @@ def notes(table: pandas.DataFrame) -> list[str]:
     return [*announcement(facts), origin, *facts["notes"]]
 
 
-def _leaderboards(standings: Standings) -> list[Table]:
+def _leaderboards(standings: Standings) -> list[ReportTable]:
     best, name = standings.ranking[0], standings.detectors[standings.ranking[0]]
     scores = [
         [each, score, standings.auc(standings.detectors.index(each))] for each, score in standings.scores().items()
@@ -40,23 +40,25 @@ def _leaderboards(standings: Standings) -> list[Table]:
         [detector, *pair] for n, detector in enumerate(standings.detectors) for pair in standings.rated(n).items()
     ]
     return [
-        Table(
+        ReportTable(
             "detectors",
             f"The mean logarithmic score; chance is -0.693. {_INTERVALS}",
             ["Detector", "Score", "AUC"],
             scores,
         ),
-        Table(
+        ReportTable(
             "emulators",
             f"As rated by {name}, with its AUC against each. {_INTERVALS}",
             ["Source", "Rating", "AUC"],
             rated,
         ),
-        Table("ratings", f"Every detector's mean rating. {_INTERVALS}", ["Detector", "Source", "Rating"], everything),
+        ReportTable(
+            "ratings", f"Every detector's mean rating. {_INTERVALS}", ["Detector", "Source", "Rating"], everything
+        ),
     ]
 
 
-def _play(facts: dict[str, Any]) -> list[Table]:
+def _play(facts: dict[str, Any]) -> list[ReportTable]:
     sources, sessions = facts["roster"]["sources"], np.array(facts["roster"]["sessions"])
     statistics, rows, findings = np.array(facts["behaviour"]["statistics"]), [], []
     for name, game in facts["behaviour"]["games"].items():
@@ -77,9 +79,9 @@ def _play(facts: dict[str, Any]) -> list[Table]:
     columns = ["Finding", "Game", "Emulator", sources[0], "Emulator's", "Difference", "More than the emulator"]
     caption = "Turn-taking is the share of steps between efficient outcomes that favour different players."
     return [
-        *[Table("findings", f"The original's two findings. {caption} {_INTERVALS}", columns, findings)]
+        *[ReportTable("findings", f"The original's two findings. {caption} {_INTERVALS}", columns, findings)]
         * bool(findings),
-        Table("play", f"How each source plays. {_INTERVALS}", ["Game", "Source", *behaviour.STATISTICS], rows),
+        ReportTable("play", f"How each source plays. {_INTERVALS}", ["Game", "Source", *behaviour.STATISTICS], rows),
     ]
 
 
@@ -94,12 +96,12 @@ def sections(table: pandas.DataFrame) -> list[Section]:
             name, caption, functools.partial(draw, table=standings, **more), height + 0.3 * bool(warning), width
         )
 
-    def marked(tables: list[Table]) -> list[Table]:
+    def marked(tables: list[ReportTable]) -> list[ReportTable]:
         if not warning:
             return tables
         # A CSV file has no caption, so there the warning is a column.
         return [
-            Table(name, f"{warning} {caption}", [*columns, "People"], [[*row, "no people"] for row in rows])
+            ReportTable(name, f"{warning} {caption}", [*columns, "People"], [[*row, "no people"] for row in rows])
             for name, caption, columns, rows in tables
         ]
 

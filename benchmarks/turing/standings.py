@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas
 
-from gamut.benchmarks.report.tables import Estimate, cell_text
+from gamut.analysis.estimates import Estimate
+from gamut.benchmarks.report.tables import cell_text
 from gamut.benchmarks.turing.verdict import CHANCE, SCORES, Means, over_sessions
 from gamut.core.arrays import Floats
 from gamut.core.errors import require

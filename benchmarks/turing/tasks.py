@@ -5,15 +5,15 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from gamut.benchmarks.runs.isolation import CAN_FORK
-from gamut.benchmarks.turing import steps
+from gamut.benchmarks.turing import worker_calls
 from gamut.benchmarks.turing.datasets import Shape
 from gamut.benchmarks.turing.entrants import Entry
-from gamut.benchmarks.turing.steps import Plays
+from gamut.benchmarks.turing.worker_calls import Plays
 from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError
-from gamut.library.sampling import hashed_seed
-from gamut.library.workers import CallFailed, Limits, Worker
+from gamut.core.seeds import hashed_seed
+from gamut.execution.isolation import CAN_FORK
+from gamut.execution.workers import CallFailed, Limits, Worker
 
 Result = TypeVar("Result")
 Fitted = Mapping[Entry, bytes]
@@ -35,7 +35,7 @@ class Referee(NamedTuple):
     def call(self, worker: Worker, entry: Entry, when: str, step: Callable[..., Result], *arguments: Any) -> Result:
         ours = entry.entrant.built_in is not None
         try:
-            worker.call(steps.prepare, entry, limits=Limits(wall_seconds=_IMPORT_SECONDS))
+            worker.call(worker_calls.prepare, entry, limits=Limits(wall_seconds=_IMPORT_SECONDS))
             return worker.call(
                 step, *arguments, limits=Limits(memory_bytes=self.limits.memory_bytes) if ours else self.limits
             )
@@ -56,7 +56,7 @@ class Referee(NamedTuple):
         return [
             each
             for batch in batches
-            for each in self.call(worker, entry, "in play", steps.play, entry, state, shapes, batch)
+            for each in self.call(worker, entry, "in play", worker_calls.play, entry, state, shapes, batch)
         ]
 
 
@@ -70,7 +70,7 @@ def guarded(task: Callable[[Worker], Result], worker: Worker) -> Result | Disqua
 
 def stand_in(referee: Referee, entry: Entry, shapes: Sequence[Shape], worker: Worker) -> Plays:
     """It has no people to be fitted to."""
-    state = referee.call(worker, entry, "in fit", steps.fit, entry, referee.seed, [])
+    state = referee.call(worker, entry, "in fit", worker_calls.fit, entry, referee.seed, [])
     return referee.play(worker, entry, state, shapes, ["stand-in"])[0]
 
 
@@ -95,7 +95,7 @@ class Heat(NamedTuple):
         if ours := {entry: state for entry, state in self.detectors.items() if entry.entrant.built_in}:
             plays = [self.people, *(each for sources in machines for each in sources)]
             rated = referee.call(
-                worker, next(iter(ours)), "in rate", steps.rate_all, list(ours.values()), self.shapes, plays
+                worker, next(iter(ours)), "in rate", worker_calls.rate_all, list(ours.values()), self.shapes, plays
             )
             for entry, each in zip(ours, rated, strict=True):
                 people = np.tile(each[0], (len(iterations), 1, 1))
@@ -105,7 +105,7 @@ class Heat(NamedTuple):
             for iteration, sources in zip(iterations, machines, strict=True):
                 seed = hashed_seed(referee.seed, "rate", entry.label, iteration, self.fold)
                 given = entry, self.detectors[entry], self.shapes, [self.people, *sources], seed
-                rows.append(referee.call(worker, entry, "in rate", steps.rate_shuffled, *given))
+                rows.append(referee.call(worker, entry, "in rate", worker_calls.rate_shuffled, *given))
             found[entry] = np.array(rows)
         return np.array([found[entry] for entry in self.detectors])
 

@@ -10,20 +10,22 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from gamut.benchmarks.runs.running import Pool, Where, open_run, pool_for, positive_count, positive_number
+from gamut.benchmarks.runs.running import Pool, open_run, pool_for
 from gamut.benchmarks.runs.store import Store
 from gamut.benchmarks.turing import tasks
 from gamut.benchmarks.turing.behaviour import behaviour
+from gamut.benchmarks.turing.corpus import Field, plays_of, shapes_of
 from gamut.benchmarks.turing.entrants import Entry
-from gamut.benchmarks.turing.field import Field, plays_of, shapes_of
 from gamut.benchmarks.turing.plan import LAYOUT, packed_rows, stored_ratings
-from gamut.benchmarks.turing.steps import Plays, datasets_of
 from gamut.benchmarks.turing.tasks import Disqualified, Heat, Referee
 from gamut.benchmarks.turing.training import Course
 from gamut.benchmarks.turing.verdict import Means, looks, record, verdict
+from gamut.benchmarks.turing.worker_calls import Plays, datasets_of
+from gamut.core.checks import positive_count, positive_number
 from gamut.core.errors import GamutError, GamutWarning, require
-from gamut.library.progress import progress_bar
-from gamut.library.workers import Worker
+from gamut.core.progress import progress_bar
+from gamut.execution.options import ExecutionOptions
+from gamut.execution.workers import Worker
 
 Result = TypeVar("Result")
 
@@ -43,7 +45,7 @@ class Tournament:
     _store: Store
 
     def __init__(
-        self, field: Field, entries: Sequence[Entry], stand_in: Entry | None, rules: Rules, where: Where
+        self, field: Field, entries: Sequence[Entry], stand_in: Entry | None, rules: Rules, where: ExecutionOptions
     ) -> None:
         rules = rules._replace(iterations=positive_count("iterations", rules.iterations))
         self._field, self._entries, self._stand_in, self._rules = field, entries, stand_in, rules

@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing import steps
+from gamut.benchmarks.turing import worker_calls
+from gamut.benchmarks.turing.corpus import Fold, deal, plays_of, shapes_of
 from gamut.benchmarks.turing.datasets import Dataset, Unit
 from gamut.benchmarks.turing.entrants import Entry
-from gamut.benchmarks.turing.field import Fold, deal, plays_of, shapes_of
-from gamut.benchmarks.turing.steps import Lesson, Plays
 from gamut.benchmarks.turing.tasks import Referee
-from gamut.library.sampling import hashed_seed
-from gamut.library.workers import Worker
+from gamut.benchmarks.turing.worker_calls import Lesson, Plays
+from gamut.core.seeds import hashed_seed
+from gamut.execution.workers import Worker
 
 _REHEARSALS = 4
 _TRAINING_PAIRS = 400
@@ -60,7 +60,7 @@ class Course(NamedTuple):
         seed, states, plays = hashed_seed(referee.seed, "fit", entry.title, self.fold), [], []
         for number, split in enumerate(self.splits):
             lesson = Lesson(shapes_of(self.units, split.train), plays_of(self.units, split.train))
-            states.append(referee.call(worker, entry, "in fit", steps.fit, entry, seed, [lesson]))
+            states.append(referee.call(worker, entry, "in fit", worker_calls.fit, entry, seed, [lesson]))
             plays += referee.play(
                 worker, entry, states[-1], shapes_of(self.units, self.replayed), [["train", self.fold, number]]
             )
@@ -87,4 +87,4 @@ class Course(NamedTuple):
             hashed_seed(referee.seed, "fit", entry.title, self.fold),
             lessons[1:] if entry.entrant.built_in else lessons[:1],
         )
-        return self.fold, entry, referee.call(worker, entry, "in fit", steps.fit, entry, seed, given), []
+        return self.fold, entry, referee.call(worker, entry, "in fit", worker_calls.fit, entry, seed, given), []

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.report.tables import Estimate
+from gamut.analysis.estimates import Estimate
 from gamut.core.arrays import Floats, Ints
 
 _FIRST_LOOK = 20

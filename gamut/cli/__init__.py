@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 
 from gamut.cli.console import say, warn
+from gamut.core import spelling
 from gamut.core.errors import GamutError, did_you_mean
 
 COMMANDS = {
@@ -32,7 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         arguments = sys.argv[1:]
         _prepare_process()
     try:
-        status = _run(list(arguments))
+        with spelling.for_shell():
+            status = _run(list(arguments))
         if sys.stdout:
             sys.stdout.flush()
         return status

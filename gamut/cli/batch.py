@@ -6,14 +6,14 @@ import os
 from gamut.cli.console import said_if_interrupted, say, warn
 from gamut.core.errors import GamutError, require
 from gamut.core.files import make_folder, path_text
-from gamut.core.flags import Flags
-from gamut.core.making import make
-from gamut.core.options import Options
-from gamut.library.manifest import file_name
-from gamut.library.progress import progress_bar
-from gamut.library.sampling import Series
-from gamut.library.writing import check_writable, write
+from gamut.core.progress import progress_bar
+from gamut.generation.build import make
+from gamut.generation.flags import Flags
+from gamut.generation.options import Options
+from gamut.generation.sampling import Series
 from gamut.outputters import Outputter
+from gamut.outputters.writing import check_writable, write
+from gamut.suites.manifest import file_name
 
 
 def write_batch(options: Options, outputter: Outputter) -> int:

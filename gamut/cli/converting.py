@@ -3,8 +3,8 @@
 from gamut.cli.console import say
 from gamut.cli.parser import Parser
 from gamut.core.files import is_standard_output, require_folder
-from gamut.library.reading import read
-from gamut.library.writing import choose_outputter, write
+from gamut.outputters.writing import choose_outputter, write
+from gamut.readers.reading import read
 
 
 def run(arguments: list[str]) -> int:

@@ -6,12 +6,12 @@ import sys
 
 from gamut.cli.console import say, warn
 from gamut.core.files import is_standard_output, require_folder
-from gamut.core.flags import Flags
-from gamut.core.game import contents
-from gamut.core.making import make
-from gamut.core.options import BATCH_FLAGS, GLOBAL_FLAGS, HELP_FLAGS, Options
 from gamut.core.version import VERSION
-from gamut.library.writing import check_writable, choose_outputter, outputter_for_ending, write
+from gamut.games.game import contents
+from gamut.generation.build import make
+from gamut.generation.flags import Flags
+from gamut.generation.options import BATCH_FLAGS, GLOBAL_FLAGS, HELP_FLAGS, Options
+from gamut.outputters.writing import check_writable, choose_outputter, outputter_for_ending, write
 
 
 def run(arguments: list[str]) -> int:
@@ -40,7 +40,7 @@ def run(arguments: list[str]) -> int:
     if expected and expected != outputter and "output" not in flags.values:
         warn(f"As in GAMUT, the name does not choose the format. For {expected.ending}, add -output {expected.name}.")
     if sys.stdout and sys.stdout.isatty():
-        from gamut.core.display import as_text, fits_whole
+        from gamut.games.display import as_text, fits_whole
 
         if fits_whole(made.game.actions):
             print(as_text(contents(made.game), first=1))

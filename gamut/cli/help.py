@@ -7,10 +7,10 @@ from typing import Any
 from gamut.cli import COMMANDS
 from gamut.cli.console import warn
 from gamut.core.errors import did_you_mean
-from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
-from gamut.core.options import GLOBAL_FLAGS
 from gamut.core.parameters import Parameter
 from gamut.core.registry import Registry
+from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.generation.options import GLOBAL_FLAGS
 from gamut.outputters import OUTPUTTERS
 
 _WIDTH = 100

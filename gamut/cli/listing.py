@@ -3,19 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from gamut.benchmarks.learning.rules import LEARNERS
-from gamut.benchmarks.solvers.algorithms import SOLVERS
 from gamut.benchmarks.turing.data.studies import STUDIES
 from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.cli.help import columns
 from gamut.cli.parser import Parser
 from gamut.core.errors import GamutError, did_you_mean, listing
-from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
 from gamut.core.parameters import Parameter
 from gamut.core.registry import Registry
-from gamut.library.suite import built_in_suites
+from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.learners.rules import LEARNERS
 from gamut.outputters import OUTPUTTERS
+from gamut.solvers.algorithms import SOLVERS
+from gamut.suites.definition import built_in_suites
 
 Rows = list[tuple[str, str]]
 

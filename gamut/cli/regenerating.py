@@ -4,9 +4,9 @@ from gamut.cli.console import say
 from gamut.cli.parser import Parser
 from gamut.core.errors import GamutError, require
 from gamut.core.files import is_standard_output
-from gamut.library.reading import read
-from gamut.library.regenerating import regenerate
-from gamut.library.writing import choose_outputter, write
+from gamut.outputters.writing import choose_outputter, write
+from gamut.readers.reading import read
+from gamut.readers.regenerating import regenerate
 
 
 def run(arguments: list[str]) -> int:

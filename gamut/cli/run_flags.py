@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from gamut.benchmarks.runs.games import Games, choose_games
-from gamut.benchmarks.runs.running import Plan, Where, execute
+from gamut.benchmarks.runs.running import Plan, execute
 from gamut.benchmarks.runs.store import open_for_reading, open_for_writing
 from gamut.cli.console import said_if_interrupted, say, warn
 from gamut.cli.parser import Parser, positive_integer
-from gamut.core.display import printable
 from gamut.core.errors import require
 from gamut.core.files import path_text
+from gamut.core.text import printable
+from gamut.execution.options import ExecutionOptions
 
 _MEGABYTES = {"": 1, "k": 1e-3, "m": 1, "g": 1e3, "t": 1e6}
 
@@ -64,8 +65,8 @@ def games_from(options: argparse.Namespace, normalize: tuple[float, float] = (0,
     return choose_games(*chosen, normalize).resuming(options.out)
 
 
-def where_from(options: argparse.Namespace) -> Where:
-    where = Where(options.jobs, options.scheduler, progress=True).checked()
+def where_from(options: argparse.Namespace) -> ExecutionOptions:
+    where = ExecutionOptions(options.jobs, options.scheduler, progress=True).checked()
     if where.crowding > 1:
         warn("There are more jobs than cores, which makes timings noisier.")
     return where
@@ -75,7 +76,7 @@ def next_step(folder: Path) -> str:
     return f"Next: gamut report {shlex.quote(str(folder))}"
 
 
-def run_plan(plan: Plan[Any], options: argparse.Namespace, where: Where) -> int:
+def run_plan(plan: Plan[Any], options: argparse.Namespace, where: ExecutionOptions) -> int:
     folder = Path(path_text(options.out))
     say(f"Rows planned: {plan.total:,}")
     with said_if_interrupted():

@@ -1,9 +1,10 @@
 """`gamut show FILE`."""
 
 from gamut.cli.parser import Parser
-from gamut.core.display import as_text, printable
-from gamut.core.game import contents
-from gamut.library.reading import read
+from gamut.core.text import printable
+from gamut.games.display import as_text
+from gamut.games.game import contents
+from gamut.readers.reading import read
 
 
 def run(arguments: list[str]) -> int:

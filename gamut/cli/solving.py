@@ -3,9 +3,7 @@
 import argparse
 import json
 
-from gamut.benchmarks.solvers.attempt import DOMINANCE, Rules
 from gamut.benchmarks.solvers.plan import DEFAULT_SOLVERS, SolverPlan
-from gamut.benchmarks.solvers.solving import solve
 from gamut.cli.console import said_if_slow
 from gamut.cli.parser import Parser
 from gamut.cli.run_flags import (
@@ -18,14 +16,16 @@ from gamut.cli.run_flags import (
     run_plan,
     where_from,
 )
-from gamut.core.display import printable
-from gamut.library.reading import read
+from gamut.core.text import printable
+from gamut.readers.reading import read
+from gamut.solvers.attempt import DOMINANCE, SolveOptions
+from gamut.solvers.solving import solve
 
 _SOLVER = "NAME[:option=value], module:function or 'cmd:PROGRAM {nfg}'; see 'gamut list solvers'"
 
 
 def _add_rules(parser: Parser) -> None:
-    default = Rules()
+    default = SolveOptions()
     parser.add_cap(default.cap, "a solve")
     parser.add_argument("--memory", type=megabytes, metavar="MB", help="for a solve's processes, such as 500 or 4G")
     parser.add_argument(
@@ -38,8 +38,8 @@ def _add_rules(parser: Parser) -> None:
     parser.add_argument("--dominance", choices=DOMINANCE, default="none", help="remove dominated actions first")
 
 
-def _rules(options: argparse.Namespace) -> Rules:
-    return Rules(options.cap, options.tolerance, options.memory, options.dominance).checked()
+def _rules(options: argparse.Namespace) -> SolveOptions:
+    return SolveOptions(options.cap, options.tolerance, options.memory, options.dominance).checked()
 
 
 def run(arguments: list[str]) -> int:

@@ -6,10 +6,10 @@ from gamut.cli.console import said_if_interrupted, say, warn
 from gamut.cli.parser import Parser, positive_integer
 from gamut.core.errors import GamutError, require
 from gamut.core.files import path_text
-from gamut.library import manifest
-from gamut.library.pool import available_cores
-from gamut.library.suite import Suite, build_suite, suite_definition
-from gamut.library.suite_writing import describe, plan_to_verify, write_suite
+from gamut.execution.pool import available_cores
+from gamut.suites import manifest
+from gamut.suites.definition import Suite, build_suite, suite_definition
+from gamut.suites.writing import describe, plan_to_verify, write_suite
 
 _MOST_FAULTS = 20
 

@@ -5,21 +5,21 @@ import sys
 
 import numpy as np
 
-from gamut.benchmarks.runs.running import checked_seed
 from gamut.benchmarks.taikun import settings
 from gamut.benchmarks.taikun.dialogue import Dialogue
 from gamut.benchmarks.taikun.learner import train, view
 from gamut.benchmarks.taikun.plan import TaikunPlan
 from gamut.benchmarks.taikun.policy_file import load_policy, save_policy
-from gamut.benchmarks.taikun.settings import Reading
+from gamut.benchmarks.taikun.settings import Interpretation
 from gamut.cli.console import say, warn
 from gamut.cli.parser import Parser, dispatch
 from gamut.cli.run_flags import add_run_flags, run_plan, where_from
 from gamut.core.arrays import Ints
+from gamut.core.checks import checked_seed
 from gamut.core.errors import GamutError, require
 from gamut.core.extras import require_installed
 from gamut.core.files import require_folder
-from gamut.core.options import fresh_seed
+from gamut.core.seeds import fresh_seed
 
 _ACTIONS = {
     "table": ("taikun.table", "train and test against every adversary, over several seeds"),
@@ -34,7 +34,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _add_reading(parser: Parser) -> None:
-    usual = Reading()
+    usual = Interpretation()
     for flag, choices, help in (
         ("gullibility", settings.GULLIBILITIES, "how an announcement moves the adversary"),
         ("contradiction", settings.CONTRADICTIONS, "what gives the announced good away"),
@@ -50,8 +50,8 @@ def _add_reading(parser: Parser) -> None:
     parser.add_count("--train-games", usual.train_games, "games a training")
 
 
-def _reading(options: argparse.Namespace) -> Reading:
-    return Reading(*(getattr(options, name) for name in Reading._fields)).checked()
+def _reading(options: argparse.Namespace) -> Interpretation:
+    return Interpretation(*(getattr(options, name) for name in Interpretation._fields)).checked()
 
 
 def table(arguments: list[str]) -> int:
@@ -67,7 +67,7 @@ def table(arguments: list[str]) -> int:
     )
 
 
-def _policy(options: argparse.Namespace, reading: Reading, teacher: settings.Adversary) -> Ints:
+def _policy(options: argparse.Namespace, reading: Interpretation, teacher: settings.Adversary) -> Ints:
     if options.policy is not None:
         policy, training = load_policy(options.policy)
         if training.get("gullibility") != reading.gullibility:
@@ -118,7 +118,7 @@ def play(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     reading, adversary = _reading(options), settings.adversary_of(options.scenario, options.penalty)
     trains = bool(options.save or options.retrained or options.train_seed is not None)
-    trains |= (reading.step_size, reading.train_games) != (Reading().step_size, Reading().train_games)
+    trains |= (reading.step_size, reading.train_games) != (Interpretation().step_size, Interpretation().train_games)
     require(
         trains + options.human + bool(options.policy) <= 1, "Choose one trader: --human, --policy, or one to train."
     )

@@ -39,8 +39,8 @@ def run(arguments: list[str]) -> int:
     plot = parser.parse_args(arguments).plot
     if plot is not None:
         require_installed("Drawing", "matplotlib")
-        from gamut.library.figures import save_figure
-        from gamut.library.taxonomy_figure import taxonomy_figure
+        from gamut.plotting.style import save_figure
+        from gamut.plotting.taxonomy import taxonomy_figure
 
         save_figure(taxonomy_figure, plot)
         say(f"Wrote {plot}")

@@ -6,9 +6,9 @@ from pathlib import Path
 from gamut.cli.console import said_if_interrupted, say
 from gamut.cli.parser import Parser, dispatch, positive_integer
 from gamut.cli.run_flags import add_game_flags, add_run_flags, games_from, next_step, where_from
-from gamut.core.display import printable
 from gamut.core.errors import require
 from gamut.core.files import path_text
+from gamut.core.text import printable
 
 _ACTIONS = {
     "run": ("turing.tournament", "run the tournament"),
@@ -26,7 +26,7 @@ def run(arguments: list[str]) -> int:
 
 def tournament(arguments: list[str]) -> int:
     from gamut.benchmarks.runs.store import open_for_reading
-    from gamut.benchmarks.turing.benchmark import tournament_for
+    from gamut.benchmarks.turing.experiment import tournament_for
     from gamut.benchmarks.turing.tournament import Rules
 
     parser = Parser(

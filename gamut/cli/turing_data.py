@@ -13,9 +13,9 @@ from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, file_in, games_in, wri
 from gamut.benchmarks.turing.datasets import StageGame
 from gamut.cli.console import say
 from gamut.cli.parser import Parser
-from gamut.core.display import printable
 from gamut.core.errors import listing, require
 from gamut.core.files import path_text
+from gamut.core.text import printable
 
 
 def fetch(arguments: list[str]) -> int:

@@ -1,1 +1,1 @@
-"""The random stream, flags, parameters, registries and `Game`: what every other layer builds on."""
+"""Errors, limits, files, parameters and the registry class. Nothing here knows of games."""

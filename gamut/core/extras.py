@@ -8,6 +8,8 @@ from gamut.core.errors import GamutError
 _INSTALL = {
     "matplotlib": '".[bench]"',
     "cloudpickle": '".[bench]"',
+    "jinja2": '".[bench]"',
+    "pooch": '".[bench]"',
     "numba": '".[bench]"',
     "pandas": '".[bench]"',
     "sklearn": '".[bench]"',

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from gamut.core.errors import GamutError
-from gamut.core.flags import Flags
-from gamut.core.stream import Stream
+from gamut.generation.flags import Flags
+from gamut.generation.stream import Stream
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,400}")
 _REAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")

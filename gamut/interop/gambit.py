@@ -8,8 +8,8 @@ import numpy as np
 
 from gamut.core.errors import GamutError, require
 from gamut.core.extras import optional
-from gamut.core.game import Game, contents, game_of
-from gamut.core.labels import default_player_names
+from gamut.games.game import Game, contents, game_of
+from gamut.games.labels import default_player_names
 from gamut.outputters.solver_formats import gambit
 from gamut.readers.header import described
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from gamut.core.errors import require
 from gamut.core.extras import optional
-from gamut.core.game import Game, contents
+from gamut.games.game import Game, contents
 
 
 def to_nashpy(game: Game) -> Any:

@@ -7,7 +7,7 @@ from gymnasium.spaces import Discrete, MultiDiscrete
 from pettingzoo import ParallelEnv
 
 from gamut.core.errors import require
-from gamut.core.game import Game
+from gamut.games.game import Game
 
 ByAgent = dict[str, Any]
 

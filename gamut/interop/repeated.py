@@ -5,7 +5,7 @@ from typing import Any
 
 from gamut.core.errors import require
 from gamut.core.extras import require_installed
-from gamut.core.game import Game, contents
+from gamut.games.game import Game, contents
 
 
 def to_pettingzoo(game: Game, rounds: int = 100) -> Any:

@@ -8,7 +8,7 @@ import zlib
 from typing import BinaryIO
 
 from gamut.core.errors import GamutError, require
-from gamut.core.game import Contents
+from gamut.games.game import Contents
 from gamut.readers import action_graph, arrays, gambit, plain
 from gamut.readers.scanner import Scanner
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.core.game import Contents
 from gamut.core.limits import check_size
-from gamut.readers.action_graph_model import ActionGraph, Node, Rule, Scope
+from gamut.games.action_graph import ActionGraph, Node, Rule, Scope
+from gamut.games.game import Contents
 from gamut.readers.header import uncommented
 from gamut.readers.scanner import Scanner, numbers
 

@@ -10,9 +10,9 @@ import orjson
 
 from gamut.core.errors import GamutError, require
 from gamut.core.files import require_known_version
-from gamut.core.game import Contents, Game, contents
-from gamut.core.labels import Labels
 from gamut.core.limits import check_size
+from gamut.games.game import Contents, Game, contents
+from gamut.games.labels import Labels
 from gamut.readers.header import described
 
 _VERSION = 1

@@ -8,10 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.display import size_text
-from gamut.core.game import Contents
-from gamut.core.labels import Labels
-from gamut.core.models import Table, table_size
+from gamut.games.display import size_text
+from gamut.games.game import Contents
+from gamut.games.labels import Labels
+from gamut.games.models import Table, table_size
 from gamut.readers.scanner import Scanner
 
 Item = TypeVar("Item")

@@ -4,14 +4,14 @@ import re
 from typing import Any
 
 from gamut.core.errors import GamutError
-from gamut.core.flags import Flags, is_flag
-from gamut.core.game import Contents, Origin
-from gamut.core.kinds import GAMES, Generator
-from gamut.core.labels import Labels
-from gamut.core.making import plain_value
-from gamut.core.models import Model
-from gamut.core.options import BATCH_FLAGS, FILE_FLAGS, GLOBAL_FLAGS, HELP_FLAGS
 from gamut.core.parameters import number_or_text
+from gamut.games.game import Contents, Origin
+from gamut.games.labels import Labels
+from gamut.games.models import Model
+from gamut.generation.build import plain_value
+from gamut.generation.flags import Flags, is_flag
+from gamut.generation.kinds import GAMES, Generator
+from gamut.generation.options import BATCH_FLAGS, FILE_FLAGS, GLOBAL_FLAGS, HELP_FLAGS
 
 _BANNER = re.compile(r"\AGenerated\sby\s(GAMUT|gamut-games)\s\S+[ \t]*(\n|\Z)")
 _RECIPE = re.compile(

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.display import size_text
 from gamut.core.errors import GamutError
-from gamut.core.game import Contents
 from gamut.core.limits import count_text
-from gamut.core.models import Table
+from gamut.games.display import size_text
+from gamut.games.game import Contents
+from gamut.games.models import Table
 from gamut.readers.header import stated_actions, uncommented
 from gamut.readers.scanner import Scanner, numbers
 

@@ -10,10 +10,10 @@ import orjson
 
 from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, GamutWarning
-from gamut.core.game import Contents
-from gamut.core.labels import Labels
 from gamut.core.limits import check_size, count_text
-from gamut.core.models import Model, Table, table_size
+from gamut.games.game import Contents
+from gamut.games.labels import Labels
+from gamut.games.models import Model, Table, table_size
 from gamut.readers.header import described
 
 _BLOCK = 1 << 17

@@ -1,7 +1,7 @@
 """Random command lines for GAMUT 1.0.1, mostly valid, that stay clear of the defects that we repair."""
 
-from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
 from gamut.core.parameters import Bool, Int, Real
+from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
 from gamut.taxonomy.sets import GAME_SETS
 
 GENERATORS = [name for name, declared in GAMES.entries().items() if declared.original]

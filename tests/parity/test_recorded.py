@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gamut
-from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
 from gamut.outputters import OUTPUTTERS
 from tests.support import quietly
 

@@ -7,9 +7,9 @@ import pytest
 
 import gamut
 from gamut import GamutError, GamutWarning
-from gamut.core import stream
 from gamut.core.parameters import real_text
 from gamut.functions.polynomials import _candidate_minima
+from gamut.generation import stream
 from tests.support import make, quietly, scattered_seeds
 
 UNIT = "-normalize -min_payoff 0 -max_payoff 1"

@@ -13,19 +13,19 @@ import numpy as np
 
 import gamut
 from gamut.benchmarks.experiments import _TITLES
-from gamut.benchmarks.learning.benchmark import History
-from gamut.benchmarks.learning.matches import Seat
-from gamut.benchmarks.learning.rules import LEARNERS
-from gamut.benchmarks.solvers.algorithms import SOLVERS
-from gamut.benchmarks.solvers.steps import Solution
 from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.cli import COMMANDS, main
-from gamut.core.kinds import FUNCTIONS, GAMES, GRAPHS
-from gamut.core.options import GLOBAL_FLAGS
-from gamut.core.settings import Settings
-from gamut.library.suite import build_suite, built_in_suites
+from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.generation.options import GLOBAL_FLAGS
+from gamut.generation.settings import Settings
+from gamut.learners.matches import Seat
+from gamut.learners.playing import History
+from gamut.learners.rules import LEARNERS
 from gamut.outputters import OUTPUTTERS
+from gamut.solvers.algorithms import SOLVERS
+from gamut.solvers.worker_calls import Solution
+from gamut.suites.definition import build_suite, built_in_suites
 from tests.support import quietly, scattered_seeds
 
 HERE = Path(__file__).parent

@@ -3,8 +3,8 @@ import pytest
 
 import gamut
 from gamut import GamutError, GamutWarning
-from gamut.core.guarantees import REFUTED
-from gamut.core.kinds import GAMES
+from gamut.generation.guarantees import REFUTED
+from gamut.generation.kinds import GAMES
 from gamut.taxonomy.properties import has_property
 from gamut.taxonomy.verified import DEFINITIONS, SUBSETS
 from tests import brute

@@ -17,7 +17,7 @@ from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, session_in, write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, StageGame, Unit
 from gamut.core.errors import GamutError, did_you_mean, listing
 from gamut.core.files import make_folder, output
-from gamut.library.progress import progress_bar
+from gamut.core.progress import progress_bar
 
 _HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 30

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from gamut.benchmarks.learning.matches import Batch, Single
-from gamut.benchmarks.learning.state import lane_array
-from gamut.benchmarks.runs.entrants import Entrant
 from gamut.benchmarks.turing.datasets import StageGame
 from gamut.core.arrays import Ints
+from gamut.execution.entrants import Entrant
+from gamut.learners.matches import Batch, Single
+from gamut.learners.state import lane_array
 
 
 class LearnerEmulator:

@@ -2,8 +2,8 @@
 
 import math
 
-from gamut.benchmarks.runs.compiling import compiled
 from gamut.core.arrays import Floats
+from gamut.execution.compiling import compiled
 
 
 @compiled

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.runs.compiling import compiled
 from gamut.benchmarks.turing.datasets import Dataset, StageGame, joined
 from gamut.benchmarks.turing.emulators import ModelForEachGame, emulator, fitting
 from gamut.benchmarks.turing.emulators._sampling import draw, logit_weights
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import Real
+from gamut.execution.compiling import compiled
 
 _EWA, _REINFORCEMENT = 0.0, 1.0
 _SMALLEST_PROPENSITY = 1e-4

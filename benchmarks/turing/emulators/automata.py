@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.runs.compiling import compiled
 from gamut.benchmarks.turing.datasets import Dataset, StageGame, joined
 from gamut.benchmarks.turing.emulators import ModelForEachGame, emulator, fitting
 from gamut.benchmarks.turing.emulators._sampling import draw, logit_weights
@@ -14,6 +13,7 @@ from gamut.benchmarks.turing.features import pair_features
 from gamut.benchmarks.turing.structure import mirror
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import Real
+from gamut.execution.compiling import compiled
 
 _MOST_AUTOMATA = 400
 _POPULATION, _MEETINGS, _ROUNDS_A_MEETING = 16, 1200, 40

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.runs.compiling import compiled
 from gamut.benchmarks.turing.datasets import Dataset, StageGame, joined
 from gamut.benchmarks.turing.emulators import EMULATORS, ModelForEachGame, emulator, fitting
 from gamut.benchmarks.turing.emulators._sampling import draw
 from gamut.benchmarks.turing.structure import mirror
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import Int, Real
+from gamut.execution.compiling import compiled
 
 _HABITS = 4
 """How long play has repeated itself every second round: for 0, 1-2, 3-6 or more rounds."""

@@ -1,0 +1,1 @@
+"""`Game`, and the payoff models that it holds its payoffs in."""

@@ -1,0 +1,1 @@
+"""From a `GameSpec` to a `Game`: the random stream, declarations, selection and sampling."""

@@ -1,0 +1,1 @@
+"""Learning agents for repeated two-player games, and matches between them."""

@@ -1,1 +1,0 @@
-"""The functions behind the public names: generating, reading and writing games."""

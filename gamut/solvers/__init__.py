@@ -1,0 +1,1 @@
+"""Nash solvers, and solving one game under limits with the answer verified."""

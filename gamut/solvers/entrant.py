@@ -1,0 +1,59 @@
+"""Any solver that can be asked for, as plain data that a worker can load."""
+
+import functools
+
+import numpy as np
+
+from gamut.analysis.tolerance import unit_scaled
+from gamut.core.extras import require_installed
+from gamut.core.version import VERSION
+from gamut.execution.entrants import Entrant, entrant_of
+from gamut.execution.environment import package_version
+from gamut.execution.user_code import load, seed_globals
+from gamut.games.game import Game, detached
+from gamut.solvers.algorithms import SOLVERS, Answer, Loaded, Problem
+from gamut.solvers.programs import load_program
+
+
+def solver_for(given: object, local: bool = True) -> Entrant:
+    """From NAME, NAME:option=value, module:function, cmd:PROGRAM, or a function."""
+    entrant = entrant_of(given, "solver", SOLVERS, programs=True, local=local)
+    if entrant.built_in and local:
+        require_installed(entrant.built_in, SOLVERS[entrant.built_in].package)
+    return entrant
+
+
+def version_of(entrant: Entrant) -> str | None:
+    if entrant.built_in is None:
+        return None
+    package = SOLVERS[entrant.built_in].package
+    return f"gamut-games {VERSION}" if package == "numba" else f"{package} {package_version(package)}"
+
+
+def takes(entrant: Entrant, players: int) -> bool:
+    return players == 2 or not (entrant.built_in and SOLVERS[entrant.built_in].two_players)
+
+
+@functools.cache
+def _warm_up(name: str) -> None:
+    """Solve a small game once, so that no import, compilation or cache load falls into a timing."""
+    declared = SOLVERS[name]
+    for other in declared.uses:
+        _warm_up(other)
+    pennies = np.array([[[1.0, 0.0], [0.0, 1.0]], [[0.0, 1.0], [1.0, 0.0]]])
+    declared.load(Problem(pennies, 0, 1e-6, {param.name: param.default for param in declared.params})).solve()
+
+
+def load_entrant(entrant: Entrant, game: Game, seed: int, tolerance: float, folder: str) -> Loaded:
+    """In a worker: do all that is not timed. `folder` is for a program's files."""
+    if entrant.built_in:
+        _warm_up(entrant.built_in)
+        return SOLVERS[entrant.built_in].load(
+            Problem(unit_scaled(game.payoffs), seed, tolerance, dict(entrant.options))
+        )
+    if entrant.code is None:
+        return load_program(entrant.program or (), game, folder)
+    # A copy, so that nothing the function does can reach the game on which its answer is verified.
+    function, own = load(entrant.code), detached(game)
+    seed_globals(seed)
+    return Loaded(lambda: Answer(function(own)))

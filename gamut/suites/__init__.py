@@ -1,0 +1,1 @@
+"""Test sets: their definitions, their games, and their folders on disk."""

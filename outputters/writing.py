@@ -1,0 +1,49 @@
+"""Writing one game to a file."""
+
+import os
+import warnings
+
+from gamut.core.errors import GamutError, GamutWarning, listing
+from gamut.core.files import PathLike, output, path_text
+from gamut.games.game import Game, contents
+from gamut.generation.settings import Settings
+from gamut.outputters import OUTPUTTERS, Outputter
+
+
+def write(game: Game, path: PathLike, format: str | None = None) -> None:
+    """Write a game; the path "-" is standard output. An existing file is replaced only if the writing succeeds.
+
+    `format` is an outputter's name, such as "GambitOutput", or its ending, such as "nfg". Unless given, it follows
+    from the ending of `path`.
+    """
+    outputter, held = choose_outputter(path, format), contents(game)
+    outputter.check(game.actions, game.generator)
+    if any(held.labels[:2]) and not outputter.keeps_labels:
+        warnings.warn(f"{outputter.name} has no room for the names of players and actions.", GamutWarning, stacklevel=2)
+    pieces = outputter.write(held)
+    # The table is built, and may be refused, before the first piece; a pipe should not be opened until then.
+    first = next(pieces)
+    with output(path) as file:
+        file.write(first)
+        file.writelines(pieces)
+
+
+def check_writable(outputter: Outputter, p: Settings) -> None:
+    """Refuse a game that is configured but not yet generated, if this format could not write it."""
+    outputter.check(p.actions, p.name)
+    if p.name not in outputter.compact_for:
+        p.reserve_table()
+
+
+def outputter_for_ending(ending: str) -> Outputter | None:
+    return next((each for each in OUTPUTTERS.built_in() if each.ending == ending.lower()), None)
+
+
+def choose_outputter(path: PathLike, format: str | None) -> Outputter:
+    if format is not None:
+        return outputter_for_ending("." + str(format).removeprefix(".")) or OUTPUTTERS[str(format)]
+    chosen = outputter_for_ending(os.path.splitext(path_text(path))[1])
+    if chosen is None:
+        endings = listing((each.ending for each in OUTPUTTERS.entries().values() if each.ending), "or")
+        raise GamutError(f"The name {path} does not tell the format. End it in {endings}, or give the format.")
+    return chosen

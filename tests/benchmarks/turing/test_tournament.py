@@ -1,0 +1,283 @@
+"""The tournament's scoring, its guards against leaks, and its handling of entrants. The data here is simulated."""
+
+import json
+import math
+import os
+import pickle
+import shlex
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas
+import pytest
+
+import gamut
+from gamut.benchmarks.turing import features, report, structure, worker_calls
+from gamut.benchmarks.turing.corpus import recorded_field
+from gamut.benchmarks.turing.data.tidy import read_tidy, write_tidy
+from gamut.benchmarks.turing.datasets import Dataset, Shape, StageGame, Unit
+from gamut.benchmarks.turing.emulators import EMULATORS
+from gamut.benchmarks.turing.emulators.action_learning import _follow, _tables
+from gamut.benchmarks.turing.emulators.automata import automata
+from gamut.benchmarks.turing.entrants import CLASSICAL, DEFAULT_DETECTORS
+from gamut.benchmarks.turing.standings import Standings
+from gamut.benchmarks.turing.verdict import CHANCE, Means, looks, over_sessions, verdict
+from tests.benchmarks.turing import turing_entrants
+from tests.support import ROOT, quietly
+
+HOME = turing_entrants.__file__
+BATTLE = StageGame("battle", [[[5, 1], [1, 3]], [[3, 1], [1, 5]]])
+DILEMMA = StageGame("dilemma", [[[3, 0], [4, 1]], [[3, 4], [0, 1]]])
+
+
+def own(*names):
+    return {name: f"{HOME}:{name}" for name in names}
+
+
+def emulator(name, **options):
+    declared = EMULATORS[name]
+    return declared.make(**{param.name: param.default for param in declared.params} | options)
+
+
+def played(made, game, pairs=200, rounds=30):
+    lengths = np.full(pairs, rounds)
+    return Dataset(game, lengths, made.play(game, lengths, np.random.default_rng(0)))
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Three sessions of noisy turn-takers. Each has a shape of its own."""
+    rng, units, folder = np.random.default_rng(0), [], tmp_path_factory.mktemp("data")
+    for session in range(3):
+        pairs = [(np.arange(length)[:, None] + (rng.random((length, 2)) < 0.1)) % 2 for length in (9, 12, 15 + session)]
+        units.append(Unit(f"test-s{session}", f"test-s{session}", Dataset.of(BATTLE, pairs)))
+    write_tidy(folder, units)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def human():
+    if "GAMUT_HUMAN" not in os.environ:
+        pytest.skip("GAMUT_HUMAN does not name a folder of the studies in the tidy form")
+    return Path(os.environ["GAMUT_HUMAN"])
+
+
+def test_scores_weigh_both_sides_equally_and_clip(data):
+    table = gamut.turing_tournament(
+        data, emulators=["ewa", "cournot"], detectors=own("Half", "Certain"), iterations=2, jobs=1
+    )
+    assert len(table) == 2 * 3 * 3 * 2 and set(table["source"]) == {"human", "ewa", "cournot"}
+    scores = Standings(table).scores()
+    assert scores["Half"].value == pytest.approx(math.log(0.5))
+    assert scores["Certain"].value == pytest.approx((math.log(1e-6) + math.log1p(-1e-6)) / 2)
+    assert json.loads(table.attrs["facts"])["verdict"]["detectors"] == ["Half"]
+
+
+def test_nothing_reaches_an_entrant_from_the_sessions_that_it_is_scored_on(data):
+    table = gamut.turing_tournament(
+        data, emulators=own("Copycat"), detectors=own("Memoriser", "Nosy"), iterations=12, jobs=1
+    )
+    people = table[table["source"] == "human"].groupby("detector")["p_human"]
+    assert people.max()["Memoriser"] == 0.5
+    assert 0.6 < people.mean()["Nosy"] < 0.8
+    shown = json.loads(table.attrs["facts"])["behaviour"]["games"]["battle"]["pairs"]
+    assert all(len(set(pair)) == 1 for pair in shown[1]) and all(len(set(pair)) > 1 for pair in shown[0])
+
+
+def no_detector_beats_chance(table):
+    scores = Standings(table).scores()
+    assert len(scores) == len(DEFAULT_DETECTORS)
+    assert all(score.value < CHANCE + 0.02 and score.low <= CHANCE + 1e-9 for score in scores.values()), scores
+
+
+def test_with_one_emulator_on_both_sides_no_detector_beats_chance(cli, unsaved_figures):
+    cli("turing pool --games BattleOfTheSexes --size 2x2 --instances 1 --out pool")
+    table = gamut.turing_tournament(
+        "pool", stand_in="ewa", emulators="ewa", sessions=30, iterations=20, jobs=1, out="run"
+    )
+    no_detector_beats_chance(table)
+    page, exported = gamut.report("run").read_text(), cli("export run")[1]
+    assert "No people were involved" in page and "stand-in ewa (no people)" in exported
+    assert ",human," not in exported and ">human<" not in page
+    assert all("no people" in file.read_text().lower() for file in Path("run/report").glob("*.[ct][se][vx]"))
+
+
+def test_with_people_on_both_sides_no_detector_beats_chance(human, tmp_path, monkeypatch):
+    """Each session's pairs are dealt at random to the two sides."""
+    rng, kept, twins = np.random.default_rng(0), [], {}
+    for unit in read_tidy(human / "brocas2025a"):
+        game, pairs = unit.data.game, rng.permutation(unit.data.pairs)
+        # Cut to a shape that no other session has.
+        cut = sum(name == game.name for name, _ in twins)
+        ours, theirs = ([half[0][: 24 - cut], *half[1:]] for half in np.split(pairs, 2))
+        kept.append(unit._replace(data=Dataset.of(game, ours)))
+        twins[game.name, tuple(map(len, ours))] = theirs
+    write_tidy(tmp_path, kept)
+    (tmp_path / "twins").write_bytes(pickle.dumps(twins))
+    monkeypatch.setenv("GAMUT_TEST_TWINS", str(tmp_path / "twins"))
+    no_detector_beats_chance(gamut.turing_tournament(tmp_path, emulators=own("Twin"), iterations=1, jobs=1))
+
+
+def test_the_originals_findings_hold_on_real_play(human, tmp_path):
+    units = [unit for study in ("montero2022", "brocas2025a") for unit in read_tidy(human / study)]
+    train, test = tmp_path / "montero2022", tmp_path / "brocas2025a"
+    for folder, side in ((train, True), (test, False)):
+        write_tidy(folder, [unit for unit in units if (int(unit.session[-2:]) % 3 == 1) == side])
+    table = quietly(
+        gamut.turing_tournament,
+        train,
+        test_data=test,
+        emulators=CLASSICAL,
+        detectors="classifier",
+        jobs=1,
+        out=tmp_path,
+    )
+    assert Standings(table).scores()["classifier"].value > -0.25
+    assert any("doi:10.1007/s00199-025-01644-6" in note for note in report.notes(table))
+    (findings,) = (item for part in report.sections(table) for item in part.items if item.name == "findings")
+    assert len(findings.rows) == 10 and all(row[3] > row[4] + 0.15 for row in findings.rows)
+    assert {row[-1] for row in findings.rows if row[1] == "bos_5_3"} == {"yes"}
+
+
+def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, survivors, monkeypatch, unsaved_figures):
+    monkeypatch.setenv("GAMUT_TEST_STORE", str(tmp_path / "run.sqlite"))
+    write_tidy(tmp_path / "two", read_tidy(data)[:2])
+    data = tmp_path / "two"
+    common = {"iterations": 3, "cap": 1, "jobs": 1}
+    good = {"emulators": own("Careless"), "detectors": {"nash": "nash"}}
+    bad = {"emulators": own("Crashes", "Illegal", "FailsLate"), "detectors": own("Hangs", "Nonsense")}
+    bad["detectors"]["silent"] = f"cmd:{shlex.quote(sys.executable)} -c pass"
+    table = quietly(
+        gamut.turing_tournament, data, **{kind: good[kind] | bad[kind] for kind in good}, **common, out=tmp_path
+    )
+    reasons = json.loads(table.attrs["facts"])["disqualified"]
+    expected = {
+        "emulator Crashes": "status 7",
+        "emulator Illegal": "does not have",
+        "emulator FailsLate": "RuntimeError: <i>tired",
+        "detector Hangs": "wall time",
+        "detector Nonsense": "probabilities in 0..1",
+        "detector silent": "ratings.csv",
+    }
+    assert set(reasons) == set(expected) and all(expected[name] in reasons[name] for name in expected), reasons
+    pandas.testing.assert_frame_equal(table, gamut.turing_tournament(data, **good, **common))
+    assert "&lt;i&gt;tired" in gamut.report(tmp_path).read_text() and survivors() == []
+
+
+@pytest.mark.parametrize(
+    "answer", [None, [[[0, 0]]], [[[0, 0]] * 2, [[0, 0]]], [[[0, 0]], [[0, 0.5]] * 2], [[[0, -1]], [[0, 0]] * 2]]
+)
+def test_play_of_another_shape_or_with_other_actions_is_refused(answer):
+    with pytest.raises(gamut.GamutError, match=r"wrong shape|does not have"):
+        worker_calls._checked_play(answer, Shape(BATTLE, np.array([1, 2])), end_to_end=False)
+
+
+def test_the_examples_and_learners_enter_and_a_run_can_be_extended(data, tmp_path, cluster):
+    examples, python = ROOT / "examples", f"cmd:{shlex.quote(sys.executable)}"
+    entrants = {
+        "emulators": [f"{examples}/emulator_class.py:Habit", f"{python} {examples}/emulator_program.py", "learner:q"],
+        "detectors": [f"{examples}/detector_class.py:Regularity", f"{python} {examples}/detector_program.py"],
+    }
+    first = gamut.turing_tournament(data, **entrants, iterations=1, jobs=1, out=tmp_path)
+    longer = gamut.turing_tournament(data, **entrants, iterations=2, out=tmp_path, scheduler=cluster[0])
+    assert len(longer) == 2 * len(first) == 2 * 3 * 4 * 2 and longer["p_human"][: len(first)].equals(first["p_human"])
+    assert all("sha256" in longer.attrs[f"detector {name}"] for name in entrants["detectors"])
+    with pytest.raises(gamut.GamutError, match="Use the same settings"):
+        gamut.turing_tournament(data, emulators="ewa", out=tmp_path)
+
+
+def test_training_and_test_data_may_share_no_session(data):
+    with pytest.raises(gamut.GamutError, match="test-s0 is in both"):
+        gamut.turing_tournament(data, test_data=data)
+
+
+def test_repeated_looks_keep_their_level_and_iterations_add_no_people():
+    assert sum(level for _, level in looks(2**31)) <= 0.05 and [look for look, _ in looks(100)] == [20, 40, 80, 100]
+    rng, sessions, wrong = np.random.default_rng(0), np.repeat(np.arange(8), 2), 0
+    for _ in range(200):
+        # Two equal detectors, each of which suits some sessions better.
+        suits = np.repeat(rng.normal(0, 0.05, (2, 1, 1, 8)), 2, axis=3)
+        ratings = np.clip(0.5 + suits * [[1], [-1]] + rng.normal(0, 0.05, (2, 160, 2, 16)), 0.01, 0.99)
+        wrong += any(verdict(Means.of(ratings[:, :look]), sessions, level).clear for look, level in looks(160))
+    assert wrong <= 10
+    ratings[1, :, 0] += 0.3 * (1 - ratings[1, :, 0])
+    assert verdict(Means.of(np.clip(ratings - suits * [[1], [-1]], 0.01, 0.99)), sessions, 0.004).detectors == [1]
+
+
+@pytest.mark.parametrize("count", [2, 3, 8])
+def test_intervals_cover_even_with_few_sessions(count):
+    rng, sessions = np.random.default_rng(0), np.repeat(np.arange(count), 2)
+    found = [over_sessions(rng.normal(size=count)[sessions], sessions, (-99, 99)) for _ in range(400)]
+    assert np.mean([each.low < 0 < each.high for each in found]) > 0.92
+
+
+def test_a_renamed_copy_is_refused_and_a_game_without_training_data_is_named(tmp_path):
+    noise = np.random.default_rng(0).integers(2, size=(2, 3, 50, 2))
+    units = [Unit(f"s{n}", f"s{n}", Dataset.of(game, noise[n % 2])) for n, game in enumerate([BATTLE, DILEMMA, BATTLE])]
+    write_tidy(tmp_path, units)
+    with pytest.raises(gamut.GamutError, match="s2 is a copy of s0"):
+        recorded_field(tmp_path, None, False)
+    write_tidy(tmp_path, units[:2])
+    assert "same game: battle, dilemma" in recorded_field(tmp_path, None, False).notes[-1]
+
+
+def test_features_and_structure_of_known_play():
+    turns, settled = [[0, 0], [1, 1]] * 5, [[0, 1]] * 5 + [[0, 0]] * 5
+    rows = features.pair_features(Dataset.of(BATTLE, [turns, settled]))
+    named = [features.TURN_TAKING, features.STAYING, features.SHORTFALL, features.PAYOFF_CHANGE, features.NASH_GAP]
+    assert rows[:, named] == pytest.approx(np.array([[1, 0, 0, 0, 0.25], [0, 4 / 9, 0.375, 0.75, 0.25]]))
+    assert rows.shape[1] == 70 and np.isfinite(features.pair_features(Dataset.of(BATTLE, [[[0, 1]]]))).all()
+    games = {
+        name: StageGame(name, gamut.generate(f"Turing-{name}").payoffs)
+        for name in ("BattleOfTheSexes", "PrisonersDilemma", "Chicken", "StagHunt", "Centipede")
+    }
+    assert [name for name, game in games.items() if structure.is_battle(game)] == ["BattleOfTheSexes"]
+    assert [name for name, game in games.items() if structure.cooperation(game)] == ["PrisonersDilemma"]
+
+
+def test_the_likelihoods_are_those_of_the_published_rules():
+    actions = np.random.default_rng(0).integers(2, size=(20, 2))
+    expected = {"ewa": 0.0, "reinforcement": 0.0}
+    for player, u in enumerate(_tables(BATTLE)):
+        attraction, experience, propensity, reference = u.mean(axis=1), 1, np.full(2, 9 * u.mean() / 2), 0
+        for a, b in actions[:, :: 1 - 2 * player]:
+            expected["ewa"] += 8 * attraction[a] - np.log(np.exp(8 * attraction).sum())
+            expected["reinforcement"] += np.log(propensity[a] / propensity.sum())
+            mine, reward = np.arange(2) == a, u[a, b] - reference
+            attraction = (0.9 * experience * attraction + (0.5 + 0.5 * mine) * u[:, b]) / (0.8 * experience + 1)
+            experience, propensity = 0.8 * experience + 1, 0.9 * propensity + np.where(mine, 0.8, 0.2) * reward
+            reference += (0.01 if reward >= 0 else 0.02) * reward
+    for name, likelihood in expected.items():
+        rules = np.tile(emulator(name).default(BATTLE), (1, 2, 1))
+        assert _follow(_tables(BATTLE), rules, np.array([20]), np.empty((0, 2)), actions) == pytest.approx(likelihood)
+
+
+def test_fitting_recovers_the_parameters():
+    truth = played(emulator("ewa", precision=5.0, delta=0.8, phi=0.6, rho=0.6), BATTLE, pairs=600)
+    assert emulator("ewa").fitted([truth])[0, 2:4] == pytest.approx([0.8, 0.6], abs=0.06)
+
+
+def test_only_the_better_emulators_take_turns_and_reciprocate(data):
+    assert len(automata(2, 2)) == len({each.tobytes() for each in automata(2, 2)}) == 26
+
+    def turns(made):
+        return features.pair_features(played(made, BATTLE))[:, features.TURN_TAKING].mean()
+
+    for name in EMULATORS.names():
+        made = emulator(name)
+        made.fit([unit.data for unit in read_tidy(data)])
+        assert turns(made) < 0.3 if name in CLASSICAL else turns(made) > 0.4, name
+    assert (
+        (played(emulator("automata"), DILEMMA).actions == 0).mean()
+        > 0.5
+        > (played(emulator("ewa"), DILEMMA).actions == 0).mean()
+    )
+
+
+@pytest.mark.parametrize("name", EMULATORS.names())
+def test_every_emulator_plays_any_shape(name):
+    for shape in ((1, 3), (4, 2)):
+        game, rounds = StageGame("odd", np.random.default_rng(0).integers(-3, 3, (2, *shape))), np.array([1, 7, 2])
+        actions = emulator(name).play(game, rounds, np.random.default_rng(0))
+        assert actions.shape == (10, 2) and ((actions >= 0) & (actions < shape)).all()
