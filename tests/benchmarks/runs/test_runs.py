@@ -23,7 +23,7 @@ from tests.support import GAMUT, ROOT, run_process
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and limits")
 
-HOME = ROOT / "tests" / "experiments" / "troublemakers.py"
+HOME = ROOT / "tests" / "solvers" / "troublemakers.py"
 GAMES = "bench solvers --games PrisonersDilemma BattleOfTheSexes --size 2x2"
 PURE, SLOW = f"{HOME}:pure", f"{HOME}:slow"
 STABLE = ["distribution", "instance", "seed", "command", "solver_seed", "status", "profile"]
