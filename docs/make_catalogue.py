@@ -3,9 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from gamut.generation.declaration import Declaration
-from gamut.generation.guarantees import GUARANTEES
-from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.core.spelling import for_shell
+from gamut.functions import FUNCTIONS
+from gamut.generation.declarations import Declaration
+from gamut.generators import GAMES
+from gamut.graphs import GRAPHS
+from gamut.taxonomy.verified import GUARANTEES
 
 
 def _verified(name: str) -> str:
@@ -25,14 +28,15 @@ def _section(declared: Declaration[Any]) -> list[str]:
     return lines
 
 
+@for_shell()
 def catalogue() -> str:
     lines = ["# Catalogue", "", "Made by `python docs/make_catalogue.py`. Actions count from 1 here.", ""]
     lines += ["## Generators", ""]
     for name, declared in GAMES.entries().items():
         lines += _section(declared) + [f"Verified: {_verified(name)}.", ""] * bool(_verified(name))
     lines += ["## Presets", "", "| Preset | Generator and fixed flags | Verified |", "| --- | --- | --- |"]
-    for name, (generator, tokens) in GAMES.presets().items():
-        lines.append(f"| {name} | `{' '.join([generator, *tokens])}` | {_verified(name)} |")
+    for name, preset in GAMES.presets().items():
+        lines.append(f"| {name} | `{' '.join([preset.entry, *preset.tokens])}` | {_verified(name)} |")
     lines.append("")
     for heading, registry in (("Graphs", GRAPHS), ("Functions", FUNCTIONS)):
         lines += [f"## {heading}", "", *(line for each in registry.entries().values() for line in _section(each))]

@@ -6,7 +6,8 @@ They use `math`, not NumPy, whose last digits depend on the processor's vector u
 import math
 
 from gamut.core.parameters import Real
-from gamut.generation.kinds import Function, function
+from gamut.functions import function
+from gamut.generation.declarations import Function
 from gamut.generation.settings import Settings
 
 

@@ -1,9 +1,11 @@
 """An increasing function turned upside down."""
 
-from gamut.core.parameters import Group, Name, Real
-from gamut.generation.declaration import Maker
-from gamut.generation.kinds import FUNCTIONS, Function, function
+from gamut.core.parameters import Name, Real
+from gamut.functions import FUNCTIONS, function
+from gamut.generation.declarations import Function
+from gamut.generation.parts import PartFactory
 from gamut.generation.settings import Settings
+from gamut.generation.tracking import Group
 
 
 def _draw(p: Settings) -> None:
@@ -21,7 +23,7 @@ def _draw(p: Settings) -> None:
 )
 def decreasing(p: Settings) -> Function:
     """f(x) = (min + b(top)) - b(x), for an increasing function b and the top of the domain."""
-    declared, settings = Maker(FUNCTIONS, p, "base_func", "base_params").configure(p.domain)
+    declared, settings = PartFactory(FUNCTIONS, p, "base_func", "base_params").configure(p.domain)
     base = declared.build(settings)
     p.trailer = lambda: f"\nWrapped::{declared.brace_form(settings)}\t"
     ceiling = p["min"] + base(p.domain[1])

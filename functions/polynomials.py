@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from gamut.core.parameters import Int, Real, RealList
-from gamut.generation.kinds import Function, function
+from gamut.functions import function
+from gamut.generation.declarations import Function
 from gamut.generation.settings import Settings
 
 _MAX_DEGREE = 10

@@ -10,7 +10,8 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.parameters import Int, Real
-from gamut.generation.kinds import Function, function
+from gamut.functions import function
+from gamut.generation.declarations import Function
 from gamut.generation.settings import Settings
 from gamut.generation.stream import magnitudes_from, units_from
 
@@ -25,8 +26,8 @@ _STEPS_A_SPLIT = 3
 def _draw(p: Settings) -> None:
     p.draw("points", p.stream.long, 2, 10000)
     if "min" in p.given:
-        p.run.table_floor = p["min"]
-    top = p.draw("max", p.stream.uniform, p.run.table_floor, 1000)
+        p.context.table_floor = p["min"]
+    top = p.draw("max", p.stream.uniform, p.context.table_floor, 1000)
     p.draw("min", p.stream.uniform, -1000, top)
 
 

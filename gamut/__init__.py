@@ -21,12 +21,12 @@ if TYPE_CHECKING:
     from gamut.benchmarks.taikun.experiment import taikun_env as taikun_env
     from gamut.benchmarks.taikun.experiment import taikun_table as taikun_table
     from gamut.benchmarks.turing.experiment import turing_tournament as turing_tournament
+    from gamut.catalogue import from_args as from_args
+    from gamut.catalogue import generate as generate
+    from gamut.catalogue import sample as sample
     from gamut.core.errors import GamutError as GamutError
     from gamut.core.errors import GamutWarning as GamutWarning
     from gamut.games.game import Game as Game
-    from gamut.generation.generating import from_args as from_args
-    from gamut.generation.generating import generate as generate
-    from gamut.generation.sampling import sample as sample
     from gamut.interop.gambit import from_gambit as from_gambit
     from gamut.interop.gambit import to_gambit as to_gambit
     from gamut.interop.matrices import to_nashpy as to_nashpy

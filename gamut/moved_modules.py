@@ -8,7 +8,7 @@ from types import ModuleType
 MOVED = {
     "gamut.core.game": {"Game": "gamut.games.game", "Contents": "gamut.games.game", "Origin": "gamut.games.game"},
     "gamut.core.labels": {"Labels": "gamut.games.labels"},
-    "gamut.core.making": {"_remake": "gamut.generation.build"},
+    "gamut.core.making": {"_remake": "gamut.catalogue:remake"},
     "gamut.core.models": {"Table": "gamut.games.models", "Network": "gamut.games.models"},
     "gamut.core.scaling": {"Scaling": "gamut.games.scaling"},
     "gamut.readers.action_graph_model": dict.fromkeys(
@@ -31,4 +31,5 @@ class Finder:
 
     def exec_module(self, module: ModuleType) -> None:
         for name, home in MOVED[module.__name__].items():
-            setattr(module, name, getattr(importlib.import_module(home), name))
+            home, _, new_name = home.partition(":")
+            setattr(module, name, getattr(importlib.import_module(home), new_name or name))

@@ -1,9 +1,12 @@
 """What an outside package needs to declare its own generators, graphs and functions. See docs/extending.md."""
 
 from gamut.core.parameters import Bool, Int, Real
+from gamut.functions import function
 from gamut.games.models import Formula, Table
-from gamut.generation.kinds import ACTIONS, EQUAL_ACTIONS, PLAYERS, function, generator, graph
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import ACTIONS, EQUAL_ACTIONS, PLAYERS
+from gamut.generators import generator
+from gamut.graphs import graph
 
 __all__ = [
     "ACTIONS",

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.parameters import Group, Name
-from gamut.generation.declaration import Declaration, Maker
-from gamut.generation.kinds import FUNCTIONS, Function
+from gamut.core.parameters import Name
+from gamut.functions import FUNCTIONS
+from gamut.generation.declarations import Declaration, Function
+from gamut.generation.parts import PartFactory
 from gamut.generation.settings import Settings
+from gamut.generation.tracking import Group
 
 # Not the registry's list, which may grow: seeds pick from this one by position.
 ALL_FUNCTIONS = (
@@ -55,10 +57,10 @@ def configurer(p: Settings, name: str, within: str | None = None) -> Callable[[f
     """A callable that configures a new instance of the game's function `name` on the domain that it is given."""
     if within:
         FUNCTIONS.require_within(p[name], within, f"-{name} of {p.name}")
-    return functools.partial(_configure, Maker(FUNCTIONS, p, name, _group_name(name)))
+    return functools.partial(_configure, PartFactory(FUNCTIONS, p, name, _group_name(name)))
 
 
-def _configure(maker: Maker[Declaration[Function]], low: float, high: float) -> Configured:
+def _configure(maker: PartFactory[Declaration[Function]], low: float, high: float) -> Configured:
     return Configured(*maker.configure((float(low), float(high))))
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from gamut.core.errors import GamutError
-from gamut.core.parameters import Group, Name
+from gamut.core.parameters import Name
 from gamut.games.models import Network
-from gamut.generation.declaration import Maker
-from gamut.generation.kinds import GRAPHS
+from gamut.generation.parts import PartFactory
 from gamut.generation.settings import Settings
+from gamut.generation.tracking import Group
+from gamut.graphs import GRAPHS
 
 GRAPH_PARAMS = (Name("graph", "the graph, or a set of graphs"), Group("graph_params", "the graph's flags"))
 
@@ -22,10 +23,10 @@ def make_network(
     """Make the game's graph, and name it in the header. `numbers(arcs)` is how many the game will store."""
     name = p["graph"]
     forced: dict[str, object] = {}
-    if p.run.random_params and (GRAPHS.is_set(name) or not GRAPHS[name].explicit):
+    if p.context.random_params and (GRAPHS.is_set(name) or not GRAPHS[name].explicit):
         GRAPHS.require_within(name, "GraphWithNodeParam", "With -random_params, -graph")
         forced = {"nodes": nodes, "reflex_ok": False} | ({} if may_be_directed else {"sym_edges": True})
-    declared, graph = Maker(GRAPHS, p, "graph", "graph_params", forced, {"nodes": nodes}).configure()
+    declared, graph = PartFactory(GRAPHS, p, "graph", "graph_params", forced, {"nodes": nodes}).configure()
     if declared.nodes(graph) != nodes:
         raise GamutError(
             f"{p.name} needs one node for each {node_is}, {nodes} in all, but this {declared.name} has "
@@ -34,7 +35,7 @@ def make_network(
     directed = not graph.get("sym_edges", True)
     p.require(not graph.get("reflex_ok"), "a graph without loops. Leave out -reflex_ok")
     p.require(may_be_directed or not directed, "an undirected graph")
-    p.run.reserve(numbers(declared.arcs(graph)), f"The payoffs on this {declared.name}")
+    p.context.reserve(numbers(declared.arcs(graph)), f"The payoffs on this {declared.name}")
     p.trailer = lambda: f"\nGraph Params:\n{declared.brace_form(graph)}"
     attributes = {key: value for key, value in graph.items() if isinstance(value, int | float)}
     return Network(declared.build(graph), directed, {"name": declared.name, **attributes})

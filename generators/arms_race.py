@@ -3,8 +3,9 @@
 from gamut.core.parameters import Int
 from gamut.games.models import Formula
 from gamut.games.scaling import require_finite
-from gamut.generation.kinds import EQUAL_ACTIONS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import EQUAL_ACTIONS
+from gamut.generators import generator
 from gamut.generators._function_games import configurer, draw_function, function_params, values_at
 
 
@@ -29,7 +30,7 @@ def arms_race(p: Settings) -> Formula:
     A drawn cost can be so steep (up to 1e300) that the benefit is lost in rounding.
     """
     count, low = p.actions[0], p["low_act"]
-    p.run.reserve(3 * count, "The costs and benefits")
+    p.context.reserve(3 * count, "The costs and benefits")
     cost, benefit = configurer(p, "c_func")(low, low + count), configurer(p, "b_func")(-count, count)
     costs = values_at(cost.generate(), range(low, low + count))
     benefits = values_at(benefit.generate(), range(1 - count, count))

@@ -9,8 +9,9 @@ import numpy as np
 from gamut.core.arrays import Floats
 from gamut.core.parameters import Bool, Int, Real
 from gamut.games.models import Formula, Grid, Table
-from gamut.generation.kinds import EQUAL_ACTIONS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import EQUAL_ACTIONS
+from gamut.generators import generator
 
 
 def _draw_blotto(p: Settings) -> None:
@@ -27,6 +28,7 @@ def _draw_blotto(p: Settings) -> None:
     Real("r", -1, 1, "the correlation between the players' values of a hill", default=0.0),
     Real("mean", -100, 100, "the mean value of a hill", default=0.0, drawn=False),
     actions=lambda p: (math.comb(p["troops"] + p["hills"] - 1, p["troops"]),) * 2,
+    sized_by=("hills", "troops"),
     draw=_draw_blotto,
     original=False,
 )
@@ -37,7 +39,7 @@ def colonel_blotto(p: Settings) -> Formula:
     Values are normal with variance 1, and a tie pays half. Actions are the splits in lexicographic order.
     """
     hills, places = p["hills"], p["troops"] + p["hills"] - 1
-    p.run.reserve(p.actions[0] * hills, "The list of ways to split the troops")
+    p.context.reserve(p.actions[0] * hills, "The list of ways to split the troops")
     dividers = np.fromiter(itertools.chain.from_iterable(itertools.combinations(range(places), hills - 1)), np.int64)
     troops = np.diff(dividers.reshape(-1, hills - 1), prepend=-1, append=places).T - 1
     first, noise = p.stream.gaussians(2 * hills).reshape(hills, 2).T
@@ -65,7 +67,7 @@ def ranking_game(p: Settings) -> Formula:
     free and the greatest costs under 1.
     """
     count, steps = p.actions[0], p["steps"]
-    p.run.reserve(4 * count, "The scores and costs")
+    p.context.reserve(4 * count, "The scores and costs")
     scores, costs = np.cumsum(np.floor(p.stream.uniforms(4 * count, 0, steps)).reshape(2, 2, count) + 1, axis=2)
     costs = (costs - costs[:, :1]) / (count * steps)
     return Formula(
@@ -85,6 +87,7 @@ def _draw_tournament(p: Settings) -> None:
     Int("nodes", 2, 10000, "the number of nodes; drawn from 1 to 4 more than -subset_size"),
     Int("subset_size", 1, 100, "the size of player 2's subsets; drawn from 1..3"),
     actions=lambda p: (p["nodes"], math.comb(p["nodes"], p["subset_size"])),
+    sized_by=("nodes", "subset_size"),
     draw=_draw_tournament,
     check=lambda p: p.require(p["subset_size"] <= p["nodes"], "a -subset_size of at most -nodes ({nodes})"),
     original=False,
@@ -97,7 +100,7 @@ def tournament_game(p: Settings) -> Table:
     """
     p.reserve_table()
     nodes = p["nodes"]
-    p.run.reserve(nodes * nodes, "The tournament")
+    p.context.reserve(nodes * nodes, "The tournament")
     upper = np.triu(np.ones((nodes, nodes), dtype=bool), 1)
     beats = upper.copy()
     beats[upper] = p.stream.uniforms(math.comb(nodes, 2)) < 0.5
@@ -116,6 +119,7 @@ def tournament_game(p: Settings) -> Table:
     "Sandholm-Gilpin-Conitzer Game",
     Int("k", 2, 10000, "each player has 4k - 1 actions; drawn from 2..4"),
     actions=lambda p: (4 * p["k"] - 1,) * 2,
+    sized_by=("k",),
     fit=lambda actions: {"k": actions[0] // 4 + 1} if actions[0] % 4 == 3 and actions[0] > 3 else None,
     draw=lambda p: p.draw("k", p.stream.long, 2, 4),
     original=False,

@@ -6,8 +6,9 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.games.models import Table, profiles_between, symmetric_table
-from gamut.generation.kinds import ACTIONS, EQUAL_ACTIONS, PLAYERS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import ACTIONS, EQUAL_ACTIONS, PLAYERS
+from gamut.generators import generator
 
 _BLOCK_PROFILES = 1 << 14
 

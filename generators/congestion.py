@@ -4,8 +4,9 @@ import numpy as np
 
 from gamut.core.parameters import Bool, Int
 from gamut.games.structures import Congestion
-from gamut.generation.kinds import PLAYERS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import PLAYERS
+from gamut.generators import generator
 from gamut.generators._function_games import configurer, draw_function, function_params, values_at
 
 
@@ -23,6 +24,7 @@ def _draw(p: Settings) -> None:
     *function_params("func", "the decreasing function that gives a facility's worth"),
     Bool("sym_funcs", "whether all players value a facility alike"),
     actions=lambda p: (2 ** p["facilities"] - 1,) * p["players"],
+    sized_by=("facilities",),
     fit=lambda actions: {"facilities": actions[0].bit_length()} if actions[0] in (1, 3, 7, 15, 31) else None,
     draw=_draw,
 )

@@ -4,8 +4,9 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.games.models import Table
-from gamut.generation.kinds import PLAYERS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import PLAYERS
+from gamut.generators import generator
 
 
 def _size(p: Settings) -> tuple[int, ...]:

@@ -4,8 +4,9 @@ import math
 
 from gamut.core.parameters import Real
 from gamut.games.models import Table
-from gamut.generation.kinds import ACTIONS, PLAYERS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import ACTIONS, PLAYERS
+from gamut.generators import generator
 
 _BLOCK_PROFILES = 4096
 

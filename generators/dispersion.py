@@ -7,8 +7,9 @@ import numpy as np
 
 from gamut.core.arrays import Floats, Ints
 from gamut.games.models import Formula, Grid
-from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
+from gamut.generators import generator
 from gamut.generators._profiles import earlier_matches
 
 # Entropies are summed in fixed point, so that a profile's level does not depend on the order of the terms.

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gamut.games.models import Table
-from gamut.generation.kinds import generator
 from gamut.generation.settings import Settings
+from gamut.generators import generator
 
 
 @generator("MatchingPennies", "Matching Pennies")

@@ -8,8 +8,10 @@ import numpy as np
 from gamut.core.arrays import Floats
 from gamut.functions.tables import tabulate
 from gamut.games.structures import LocalEffect
-from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, Neighbours, generator
+from gamut.generation.declarations import Neighbours
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
+from gamut.generators import generator
 from gamut.generators._function_games import configurer, draw_function, function_params
 from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
 

@@ -7,8 +7,9 @@ import numpy as np
 from gamut.core.arrays import Floats
 from gamut.core.parameters import Int, Real
 from gamut.games.models import Formula, Grid
-from gamut.generation.kinds import EQUAL_ACTIONS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import EQUAL_ACTIONS
+from gamut.generators import generator
 
 
 def _draw(p: Settings) -> None:

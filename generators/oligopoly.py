@@ -7,8 +7,10 @@ import numpy as np
 from gamut.core.arrays import Floats
 from gamut.games.models import Formula, Grid
 from gamut.games.scaling import require_finite
-from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, Function, generator
+from gamut.generation.declarations import Function
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
+from gamut.generators import generator
 from gamut.generators._function_games import configurer, draw_function, function_params, values_at
 from gamut.generators._profiles import how_many, lowest
 
@@ -42,7 +44,7 @@ def bertrand_oligopoly(p: Settings) -> Formula:
     Demand and cost are each scaled to a greatest value of 10000.
     """
     players, count = p["players"], p.actions[0]
-    p.run.reserve(players * count, "The profits at each price")
+    p.context.reserve(players * count, "The profits at each price")
     configure_cost = configurer(p, "cost_func", "IncreasingFunction")
     demand_used = configurer(p, "demand_func", "DecreasingFunction")(0, count)
     demands = values_at(_rescaled(demand_used.generate(), float(count), 0.0), range(count + 1))
@@ -88,7 +90,7 @@ def cournot_duopoly(p: Settings) -> Formula:
     As in 1.0.1, a drawn price function rises with supply. For the textbook case, give -p_func DecreasingWrapper.
     """
     count = p.actions[0]
-    p.run.reserve(4 * count, "The prices and costs")
+    p.context.reserve(4 * count, "The prices and costs")
     firms = [configurer(p, name, "IncreasingFunction")(1, count) for name in ("cost_func1", "cost_func2")]
     prices = values_at(configurer(p, "p_func")(2, 2 * count).generate(), range(2, 2 * count + 1))
     costs = np.array([values_at(firm.generate(), range(1, count + 1)) for firm in firms])

@@ -6,14 +6,17 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError
-from gamut.core.parameters import Bool, Group, Name
+from gamut.core.parameters import Bool, Name
 from gamut.games.models import Formula, Grid
-from gamut.generation.declaration import Maker
+from gamut.generation.declarations import GeneratorDeclaration
 from gamut.generation.flag_validation import accept_own_size
-from gamut.generation.guarantees import GUARANTEES
-from gamut.generation.kinds import EQUAL_ACTIONS, GAMES, PLAYERS, Generator, generator
+from gamut.generation.parts import PartFactory
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
+from gamut.generation.tracking import Group
+from gamut.generators import GAMES, generator
 from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
+from gamut.taxonomy.verified import GUARANTEES
 
 
 def _draw(p: Settings) -> None:
@@ -26,12 +29,12 @@ def _check(p: Settings) -> None:
     name = p["subgame"]
     if GAMES.is_set(name) and name in GUARANTEES:
         raise GamutError(f"{name} works only in -g. Name one of its members as -subgame.")
-    p.run.original &= GAMES.is_original(name)
-    if p.run.random_params and GAMES.is_original(name) and (GAMES.is_set(name) or GAMES[name].original):
+    p.context.original &= GAMES.is_original(name)
+    if p.context.random_params and GAMES.is_original(name) and (GAMES.is_set(name) or GAMES[name].original):
         GAMES.require_within(name, "GameWithActionParam", "With -random_params, -subgame")
 
 
-def _subgame_matrices(p: Settings, maker: Maker[Generator]) -> Floats:
+def _subgame_matrices(p: Settings, maker: PartFactory[GeneratorDeclaration]) -> Floats:
     """A new subgame's two matrices, each indexed [first player's action, second player's]."""
     declared, sub = maker.configure()
     sub.actions = declared.size(sub)
@@ -40,7 +43,7 @@ def _subgame_matrices(p: Settings, maker: Maker[Generator]) -> Floats:
         size = " x ".join(map(str, sub.actions))
         p.require(False, f"a -subgame of {count} x {count} actions, but this {declared.name} has {size}")
     if p["subgame_params"]:
-        accept_own_size(sub, p["subgame_params"], strict=False)
+        accept_own_size(declared, sub, p["subgame_params"], strict=False)
     return declared.build(sub).table().reshape(count, count, 2).transpose()
 
 
@@ -65,7 +68,7 @@ def polymatrix_game(p: Settings) -> Formula:
     count = p.actions[0]
     network = make_network(p, p["players"], "player", may_be_directed=False, numbers=lambda arcs: arcs * count * count)
     size = {"players": 2, "actions": (count,)}
-    maker = Maker(GAMES, p, "subgame", "subgame_params", size if p.run.random_params else None, size)
+    maker = PartFactory(GAMES, p, "subgame", "subgame_params", size if p.context.random_params else None, size)
     matrices = {}
     for i, neighbours in enumerate(network.neighbours):
         for j in neighbours:

@@ -6,8 +6,8 @@ import numpy as np
 
 from gamut.core.parameters import Int
 from gamut.games.models import Table
-from gamut.generation.kinds import generator
 from gamut.generation.settings import Settings
+from gamut.generators import generator
 
 _SET_SIZE = Int("set_size", 1, 8, "the number of elements")
 _MAX_R = Int("max_r", 1, 8, "the most elements that player 1 may search")
@@ -43,7 +43,16 @@ def _draw_greedy(p: Settings) -> None:
     p.draw("set_size", p.stream.long, most, 8)
 
 
-@generator("GreedyGame", "Greedy Game ", _SET_SIZE, _MAX_R, actions=_size, draw=_draw_greedy, check=_check)
+@generator(
+    "GreedyGame",
+    "Greedy Game ",
+    _SET_SIZE,
+    _MAX_R,
+    actions=_size,
+    sized_by=("set_size", "max_r"),
+    draw=_draw_greedy,
+    check=_check,
+)
 def greedy_game(p: Settings) -> Table:
     """Player 2 occupies any subset and scores its size unless player 1's search meets it (Ruckle 1983).
 
@@ -65,6 +74,7 @@ def _draw_inspection(p: Settings) -> None:
     _MAX_R,
     Int("max_b", 1, 8, "the most elements that player 2 may occupy"),
     actions=_size,
+    sized_by=("set_size", "max_r", "max_b"),
     draw=_draw_inspection,
     check=_check,
 )

@@ -4,8 +4,8 @@ import numpy as np
 
 from gamut.core.parameters import Int
 from gamut.games.models import Table
-from gamut.generation.kinds import generator
 from gamut.generation.settings import Settings
+from gamut.generators import generator
 
 _TABLES = (
     ([[4, 0], [0, 1]], [[0, 4], [4, 0]]),
@@ -25,6 +25,7 @@ _HELP = "in order: Ochs, Stag Hunt, Ultimatum, Centipede, Prisoner's Dilemma, Ba
     "TuringTournamentGame",
     "Turing Tournament game {type}, with this package's payoffs",
     Int("type", 1, len(_TABLES), _HELP),
+    sized_by=("type",),
     actions=lambda p: np.shape(_TABLES[p["type"] - 1][0]),
     original=False,
 )

@@ -2,8 +2,8 @@
 
 from gamut.core.parameters import Int
 from gamut.games.models import Table
-from gamut.generation.kinds import generator
 from gamut.generation.settings import Settings
+from gamut.generators import generator
 
 # Types 1 to 85, ten a line: each player's rank of the cells (1,1), (1,2), (2,1) and (2,2).
 _RANKS = """

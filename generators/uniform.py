@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from gamut.games.models import Table
-from gamut.generation.kinds import ACTIONS, PLAYERS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import ACTIONS, PLAYERS
 from gamut.generation.stream import units_from
+from gamut.generators import generator
 
 
 @generator("RandomGame", "A Game With Uniformly Random Payoffs", PLAYERS, ACTIONS)

@@ -7,8 +7,9 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.games.models import Formula, Grid
-from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
+from gamut.generators import generator
 from gamut.generators._profiles import earlier_matches
 
 
@@ -16,7 +17,7 @@ from gamut.generators._profiles import earlier_matches
 def majority_voting(p: Settings) -> Formula:
     """An action is a vote, and each player has a random value for each candidate. Ties go to the lowest number."""
     players, candidates = p["players"], p.actions[0]
-    p.run.reserve(players * candidates, "The players' values for the candidates")
+    p.context.reserve(players * candidates, "The players' values for the candidates")
     values = p.stream.uniforms(players * candidates, -100, 100).reshape(players, candidates)
 
     def payoffs(a: Grid) -> Iterator[Floats]:

@@ -7,8 +7,9 @@ import numpy as np
 from gamut.core.arrays import Floats
 from gamut.core.parameters import Real
 from gamut.games.models import Formula, Grid
-from gamut.generation.kinds import EQUAL_ACTIONS, PLAYERS, generator
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
+from gamut.generators import generator
 from gamut.generators._profiles import how_many, lowest
 
 

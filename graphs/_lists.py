@@ -1,7 +1,7 @@
 """What the graphs share: their common parameters, and neighbour lists under construction."""
 
 from gamut.core.parameters import Bool, Int
-from gamut.generation.kinds import Neighbours
+from gamut.generation.declarations import Neighbours
 from gamut.generation.settings import Settings
 
 NODES = Int("nodes", 2, 100000, "the number of nodes; a game supplies its own if this is left out")

@@ -1,8 +1,9 @@
 """The user's own graph, written out so that a command line can remake a game built on it."""
 
 from gamut.core.parameters import IntList
-from gamut.generation.kinds import Neighbours, graph
+from gamut.generation.declarations import Neighbours
 from gamut.generation.settings import Settings
+from gamut.graphs import graph
 from gamut.graphs._lists import NODES, SYM_EDGES, Lists
 
 

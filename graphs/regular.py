@@ -3,8 +3,9 @@
 import itertools
 
 from gamut.core.parameters import Int
-from gamut.generation.kinds import Neighbours, graph
+from gamut.generation.declarations import Neighbours
 from gamut.generation.settings import Settings
+from gamut.graphs import graph
 from gamut.graphs._lists import NODES, REFLEX_OK, Lists
 
 

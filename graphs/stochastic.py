@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from gamut.core.parameters import Int, Real
-from gamut.generation.kinds import Neighbours, graph
+from gamut.generation.declarations import Neighbours
 from gamut.generation.settings import Settings
+from gamut.graphs import graph
 from gamut.graphs._lists import NODES, REFLEX_OK, SYM_EDGES, Lists, check_edge_count, edge_capacity
 
 
@@ -126,7 +127,7 @@ def power_law(p: Settings) -> Neighbours:
 
     for made in range(p["edges"]):
         if not any(eligible(u, v) for u in credit for v in targets):
-            p.run.warn(f"PLODGraph ran out of credit after {made} of {p['edges']} edges. Raise -beta for more.")
+            p.context.warn(f"PLODGraph ran out of credit after {made} of {p['edges']} edges. Raise -beta for more.")
             break
         u = v = 0
         while not eligible(u, v):

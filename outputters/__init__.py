@@ -25,7 +25,7 @@ class Outputter(NamedTuple):
     """For estimates of disk space."""
 
 
-OUTPUTTERS: Registry[Outputter] = Registry("format", [__name__])
+OUTPUTTERS: Registry[Outputter] = Registry("format", __name__)
 
 
 def outputter(name: str, ending: str | None = None, **options: Any) -> Callable[[Write], Write]:

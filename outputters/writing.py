@@ -6,7 +6,7 @@ import warnings
 from gamut.core.errors import GamutError, GamutWarning, listing
 from gamut.core.files import PathLike, output, path_text
 from gamut.games.game import Game, contents
-from gamut.generation.settings import Settings
+from gamut.generation.configuration import ConfiguredGenerator
 from gamut.outputters import OUTPUTTERS, Outputter
 
 
@@ -28,15 +28,16 @@ def write(game: Game, path: PathLike, format: str | None = None) -> None:
         file.writelines(pieces)
 
 
-def check_writable(outputter: Outputter, p: Settings) -> None:
+def check_writable(outputter: Outputter, generator: ConfiguredGenerator) -> None:
     """Refuse a game that is configured but not yet generated, if this format could not write it."""
+    p = generator.settings
     outputter.check(p.actions, p.name)
     if p.name not in outputter.compact_for:
         p.reserve_table()
 
 
 def outputter_for_ending(ending: str) -> Outputter | None:
-    return next((each for each in OUTPUTTERS.built_in() if each.ending == ending.lower()), None)
+    return next((each for each in OUTPUTTERS.known_entries().values() if each.ending == ending.lower()), None)
 
 
 def choose_outputter(path: PathLike, format: str | None) -> Outputter:

@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from gamut.generation.guarantees import REFUTED
-from gamut.generation.kinds import GAMES
+from gamut.generators import GAMES
 from gamut.taxonomy.sets import GAME_SETS
-from gamut.taxonomy.verified import DEFINITIONS, PREFIX, SUBSETS, TWO_PLAYERS_ONLY
+from gamut.taxonomy.verified import DEFINITIONS, PREFIX, REFUTED, SUBSETS, TWO_PLAYERS_ONLY
 
 if TYPE_CHECKING:
     import networkx

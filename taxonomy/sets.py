@@ -3,7 +3,7 @@
 A set is a list of generators, and guarantees nothing about the games that they make.
 """
 
-from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.core.registry import NamedSet
 
 GAME_SETS = {
     "ClassicalMatrixgame": """
@@ -88,11 +88,5 @@ GAME_SETS = {
 }
 RESPELT = {"OriginalPaper2PlayerDist": "OritinalPaper2PlayerDist", "ClassicalMatrixGame": "ClassicalMatrixgame"}
 
-for _name in [*GAME_SETS, *RESPELT]:
-    GAMES.add_set(_name, GAME_SETS[RESPELT.get(_name, _name)].split())
-
-GRAPHS.add_set("GraphWithNodeParam", ["CompleteGraph", "RandomGraph", "RoadGraph", "SmallWorldGraph", "StarGraph"])
-FUNCTIONS.add_set("ConcaveFunction", ["ConcaveTableFunction", "LogFunction"])
-FUNCTIONS.add_set("DecreasingFunction", ["DecreasingWrapper"])
-FUNCTIONS.add_set("IncreasingFunction", ["ExpFunction", "IncreasingPoly", "IncreasingTableFunction", "LogFunction"])
-FUNCTIONS.add_set("SlowlyIncreasingFunction", ["IncreasingPoly", "LogFunction"])
+ORIGINAL_SETS = {name: NamedSet.of(members) for name, members in GAME_SETS.items()}
+ORIGINAL_SETS |= {name: ORIGINAL_SETS[misspelt] for name, misspelt in RESPELT.items()}

@@ -5,9 +5,9 @@ Seeds pick from the members that fit the requested size, by position, so these l
 
 import functools
 
+from gamut.core.registry import NamedSet
 from gamut.games.game import Game
-from gamut.generation.guarantees import GUARANTEES, REFUTED, Guarantee
-from gamut.generation.kinds import GAMES
+from gamut.generation.catalogue import Guarantee
 
 PREFIX = "Verified-"
 DEFINITIONS = {
@@ -74,11 +74,12 @@ def _test(name: str, game: Game) -> bool | None:
     return has_property(game, name)
 
 
-for _name in DEFINITIONS:
-    GAMES.add_set(PREFIX + _name, _members(_name), original=False)
-    GUARANTEES[PREFIX + _name] = Guarantee(functools.partial(_test, _name), TWO_PLAYERS_ONLY.get(_name, ()))
+VERIFIED_SETS = {PREFIX + name: NamedSet(frozenset(_members(name)), original=False) for name in DEFINITIONS}
+GUARANTEES = {
+    PREFIX + name: Guarantee(functools.partial(_test, name), TWO_PLAYERS_ONLY.get(name, ())) for name in DEFINITIONS
+}
 
-for _set, _name, _refuted in (
+_FALSE_MEMBERS = (
     ("StrictEqGameClass", "StrictNash", "MatchingPennies BertrandOligopoly LocationGame"),
     ("StronglySymmetricGames", "Symmetric", "MatchingPennies"),
     ("UniqueNEGames", "UniqueNash", "TravelersDilemma BertrandOligopoly ArmsRace CournotDuopoly"),
@@ -90,8 +91,15 @@ for _set, _name, _refuted in (
     ("CongestionGameClass", "ExactPotential", "CongestionGame UniformLEG BidirectionalLEG"),
     ("PotentialGameClass", "ExactPotential", "CongestionGame UniformLEG BidirectionalLEG"),
     ("PSNEGameClass", "PureNash", "UniformLEG BidirectionalLEG"),
-):
-    REFUTED.update({(_set, member): f"Use {PREFIX}{_name} for a guarantee." for member in _refuted.split()})
+)
+"""One of GAMUT's sets, the verified property that is nearest to it, and the members whose games can lack its own."""
+
+REFUTED = {
+    (set_name, member): f"Use {PREFIX}{nearest} for a guarantee."
+    for set_name, nearest, members in _FALSE_MEMBERS
+    for member in members.split()
+}
+"""For a set and such a member: what to use instead."""
 REFUTED["CompoundGame", "NPlayerChicken"] = (
     "Use RandomCompoundGame; the nearest verified sets are Verified-Symmetric and Verified-ExactPotential."
 )

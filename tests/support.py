@@ -6,9 +6,10 @@ import warnings
 from pathlib import Path
 
 import gamut
-from gamut.generation.declaration import Maker
-from gamut.generation.flags import Flags
+from gamut.generation.arguments import Arguments
+from gamut.generation.parts import PartFactory
 from gamut.generation.settings import BuildContext, Settings
+from gamut.generation.tracking import TrackedArguments
 
 ROOT = Path(__file__).parents[1]
 GAMUT = [sys.executable, "-m", "gamut"]
@@ -21,8 +22,13 @@ def make(line, seed=1):
 
 def maker(registry, name, flags, seed, random_params=False):
     """Makes graphs or functions outside any game."""
-    owner = Settings("test", BuildContext(seed, random_params), {"name": name, "group": Flags(flags.split())}, ())
-    return Maker(registry, owner, "name", "group")
+    owner = Settings(
+        "test",
+        BuildContext(seed, random_params),
+        {"name": name, "group": TrackedArguments(Arguments(flags.split()))},
+        (),
+    )
+    return PartFactory(registry, owner, "name", "group")
 
 
 def quietly(function, *args, **keywords):
@@ -39,3 +45,17 @@ def scattered_seeds(count):
 def run_process(line, *more, **options):
     options = {"capture_output": "stdout" not in options, "text": True, "timeout": 120} | options
     return subprocess.run([*GAMUT, *line.split(), *map(str, more)], **options)
+
+
+SIBLINGS = ["generators", "graphs", "functions", "outputters", "taxonomy", "benchmarks"]
+
+
+def source_files():
+    """Each file of the package, by its path once installed."""
+    files = {}
+    for folder in ["gamut", *SIBLINGS]:
+        for file in (ROOT / folder).rglob("*"):
+            parts = file.relative_to(ROOT).parts
+            if file.is_file() and "__pycache__" not in parts and not (folder == "gamut" and parts[1] in SIBLINGS):
+                files["/".join(parts if folder == "gamut" else ("gamut", *parts))] = file
+    return files

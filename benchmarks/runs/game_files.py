@@ -10,7 +10,7 @@ from gamut.core.errors import GamutError, GamutWarning, require
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.games.game import Game, contents
 from gamut.games.models import table_size
-from gamut.generation.flags import Flags
+from gamut.generation.arguments import Arguments
 from gamut.readers.reading import read
 from gamut.suites.manifest import MANIFEST, checksum, read_manifest, strays
 
@@ -51,9 +51,9 @@ def _within(path: Path) -> Iterator[tuple[Path, str | None]]:
 
 def _from_header(game: Game) -> tuple[str, frozenset[str]]:
     origin = contents(game).origin
-    flags = {each[0].lstrip("-"): each for each in Flags(origin.tokens if origin else ()).in_order()}
+    flags = {name: each.tokens for name, each in Arguments(origin.tokens if origin else ()).by_name.items()}
     others = (" ".join(each) for name, each in flags.items() if name not in _NOT_OF_THE_DISTRIBUTION)
-    return "+".join(flags.get("g", [])[1:]), frozenset(others)
+    return "+".join(flags.get("g", ())[1:]), frozenset(others)
 
 
 def _described(file: Path, distribution: str | None, given: Path) -> GameFile:

@@ -4,20 +4,19 @@ import collections
 import contextlib
 import functools
 import os
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gamut.benchmarks.runs.game_files import GameFile, game_files
 from gamut.benchmarks.runs.store import FILE, open_for_reading
 from gamut.core.checks import checked_seed
+from gamut.core.command_line import command_text
 from gamut.core.errors import GamutError, require
 from gamut.core.files import PathLike, path_text
 from gamut.core.limits import check_size
 from gamut.games.models import table_size
-from gamut.generation.flags import Flags, command_text
-from gamut.generation.options import Options
+from gamut.generation.declarations import MissingParameters
 from gamut.generation.sampling import Series
 from gamut.suites.definition import build_suite, suite_definition
 from gamut.suites.instance import Instance, size_columns
@@ -48,9 +47,9 @@ class Source(NamedTuple):
         row = {**size_columns(self.actions), **self.row, "source": self.name, "instance": index}
         if self.series is None:
             return Instance(self.definition, row, file=_file_bytes(self.path) if remote else self.path)
-        tokens = tuple(self.series.recipe(index))
-        row |= {"seed": int(tokens[-1]), "command": command_text(tokens)}
-        return Instance(row["command"], row, tokens)
+        spec = self.series.spec(index)
+        row |= {"seed": spec.seed, "command": command_text(spec.tokens)}
+        return Instance(row["command"], row, spec)
 
     def seed_part(self, instance: Instance) -> object:
         """What a task's own seed is hashed from. For a file it is the content, so that moving it changes nothing."""
@@ -115,22 +114,24 @@ def choose_games(
         require(instances is None, "--instances does not go with --files: each file is one game.")
         return Games([*map(_file_source, game_files([Path(path_text(each)) for each in files]))], checked_seed(seed))
     if suite is None:
-        definition = {"distributions": as_list(games), "sizes": as_list(size), "normalize": normalize}
+        definition: Mapping[str, object] = {
+            "distributions": as_list(games),
+            "sizes": as_list(size),
+            "normalize": normalize,
+        }
     else:
         definition = suite_definition(path_text(suite))
     try:
         built = build_suite(definition, instances=instances, seed=None if seed is None else checked_seed(seed))
-    except GamutError as error:
+    except MissingParameters as error:
         require(
-            suite or size or not re.search("-players|-actions", str(error)), "These games need a --size, such as 2x10."
+            suite or size or not {"players", "actions"} & set(error.names), "These games need a --size, such as 2x10."
         )
         raise
     sources = []
     for cell in built.cells:
-        check_size(
-            table_size(cell.actions), f"{cell.distribution}'s table", Options(Flags(cell.series.tokens)).size_limit
-        )
-        definition_text = " ".join(token for flag in Flags(cell.series.tokens).in_order() for token in flag)
+        check_size(table_size(cell.actions), f"{cell.distribution}'s table", cell.series.base.size_limit)
+        definition_text = cell.series.definition
         row = {"distribution": cell.distribution}
         sources.append(
             Source(f"{cell.distribution} {cell.size}", built.instances, definition_text, cell.actions, row, cell.series)

@@ -13,11 +13,11 @@ from gamut.benchmarks.runs.store import open_for_reading
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE, MOST_ACTIONS, games_text
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE
 from gamut.benchmarks.turing.datasets import StageGame
+from gamut.catalogue import from_args, generate
 from gamut.core.errors import GamutWarning, require
 from gamut.core.files import make_folder, output
 from gamut.games.game import Game
-from gamut.generation.generating import from_args, generate
-from gamut.generation.kinds import GAMES
+from gamut.generators import GAMES
 from gamut.readers.reading import read
 from gamut.suites.definition import file_stem
 from gamut.suites.instance import game_in

@@ -9,8 +9,10 @@ from gamut.cli.console import warn
 from gamut.core.errors import did_you_mean
 from gamut.core.parameters import Parameter
 from gamut.core.registry import Registry
-from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
-from gamut.generation.options import GLOBAL_FLAGS
+from gamut.functions import FUNCTIONS
+from gamut.generation.global_flags import GLOBAL_FLAGS
+from gamut.generators import GAMES
+from gamut.graphs import GRAPHS
 from gamut.outputters import OUTPUTTERS
 
 _WIDTH = 100

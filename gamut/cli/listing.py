@@ -11,7 +11,9 @@ from gamut.cli.parser import Parser
 from gamut.core.errors import GamutError, did_you_mean, listing
 from gamut.core.parameters import Parameter
 from gamut.core.registry import Registry
-from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.functions import FUNCTIONS
+from gamut.generators import GAMES
+from gamut.graphs import GRAPHS
 from gamut.learners.rules import LEARNERS
 from gamut.outputters import OUTPUTTERS
 from gamut.solvers.algorithms import SOLVERS
@@ -46,7 +48,7 @@ def _entrants(registry: Registry[Any]) -> Rows:
 
 _KINDS: dict[str, Callable[[], Rows]] = {
     "games": lambda: _declared(GAMES),
-    "presets": lambda: [(name, " ".join([entry, *tokens])) for name, (entry, tokens) in GAMES.presets().items()],
+    "presets": lambda: [(name, " ".join([preset.entry, *preset.tokens])) for name, preset in GAMES.presets().items()],
     "sets": lambda: _sets(GAMES),
     "graphs": lambda: _declared(GRAPHS) + _sets(GRAPHS),
     "functions": lambda: _declared(FUNCTIONS) + _sets(FUNCTIONS),
@@ -62,7 +64,7 @@ _KINDS: dict[str, Callable[[], Rows]] = {
     "emulators": lambda: _entrants(EMULATORS),
     "detectors": lambda: _entrants(DETECTORS),
     "studies": lambda: [(name, f"{each.summary}. {each.credit}") for name, each in STUDIES.items()],
-    "suites": lambda: [(name, suite["description"]) for name, suite in built_in_suites().items()],
+    "suites": lambda: [(name, str(suite["description"])) for name, suite in built_in_suites().items()],
 }
 
 

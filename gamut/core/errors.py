@@ -1,6 +1,6 @@
 """The one exception and the one warning that users see, and the wording that their messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 
 class GamutError(ValueError):
@@ -11,8 +11,13 @@ class GamutWarning(UserWarning):
     """The request was carried out, but perhaps not as it was meant."""
 
 
-def did_you_mean(word: str, known: Iterable[str], prefix: str = "") -> str:
-    """A sentence, with a leading space, naming the known words nearest to `word`; empty if none is near."""
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise GamutError(message)
+
+
+def did_you_mean(word: str, known: Iterable[str], spell: Callable[[str], str] = str) -> str:
+    """A sentence, with a leading space, that names the known words nearest to `word`. It is empty if none is near."""
     import difflib
 
     by_lower_case = {name.lower(): name for name in known}
@@ -21,7 +26,9 @@ def did_you_mean(word: str, known: Iterable[str], prefix: str = "") -> str:
         near = [name for name in by_lower_case if word.lower() in name][:3]
     if word.lower() in near:
         near = [word.lower()]
-    return f" Did you mean {listing([prefix + by_lower_case[name] for name in near], 'or')}?" if near else ""
+    if not near:
+        return ""
+    return f" Did you mean {listing([spell(by_lower_case[name]) for name in near], 'or')}?"
 
 
 def listing(words: Iterable[str], conjunction: str = "and") -> str:
@@ -30,6 +37,6 @@ def listing(words: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
-def require(condition: object, message: str) -> None:
-    if not condition:
-        raise GamutError(message)
+def counted(count: int, noun: str) -> str:
+    """`1 game`, or `2,000 games`."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -3,6 +3,7 @@
 import math
 
 from gamut.core.errors import GamutError
+from gamut.core.spelling import parameter
 
 DEFAULT_SIZE_LIMIT = 2**28
 
@@ -26,7 +27,8 @@ def check_size(count: int, what: str, limit: int) -> None:
     """Refuse `count` numbers before anything allocates them."""
     if count <= limit:
         return
-    size = f"{count_text(count)} numbers" + (f" ({bytes_text(8 * count)})" if count < 10**18 else "")
-    raise GamutError(
-        f"{what} would hold {size}, above the limit of {limit:,}. Ask for a smaller game, or raise -size_limit."
-    )
+    size = f"{count_text(count)} numbers"
+    if count < 10**18:
+        size += f" ({bytes_text(8 * count)})"
+    cure = f"Ask for a smaller game, or raise {parameter('size_limit')}."
+    raise GamutError(f"{what} would hold {size}, above the limit of {limit:,}. {cure}")

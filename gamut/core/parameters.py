@@ -1,18 +1,15 @@
-"""Typed parameters: how each is read from a flag's values, described in help, and shown in a file's header."""
+"""Typed parameters: how each is read from the words given for it, described in help, and shown in a header."""
 
 import math
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol, TypedDict, TypeVar, Unpack
 
+from gamut.core import spelling
 from gamut.core.errors import GamutError
-from gamut.generation.flags import Flags
-from gamut.generation.stream import Stream
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,400}")
 _REAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-
-FlagValues = Sequence[str | Flags]
 
 
 def real_text(value: float) -> str:
@@ -24,20 +21,48 @@ def real_text(value: float) -> str:
     whole, _, fraction = mantissa.partition(".")
     digits = (whole + fraction).lstrip("0")
     power = int(exponent or 0) + len(digits) - len(fraction) - 1
-    return f"{'-' if value < 0 else ''}{digits[0]}.{digits[1:].rstrip('0') or '0'}E{power}"
+    sign = "-" if value < 0 else ""
+    decimals = digits[1:].rstrip("0") or "0"
+    return f"{sign}{digits[0]}.{decimals}E{power}"
 
 
-def number_or_text(token: str) -> int | float | str:
-    if _INTEGER.fullmatch(token):
-        return int(token)
-    return float(token) if _REAL.fullmatch(token) else token
+def number_or_text(word: str) -> int | float | str:
+    if _INTEGER.fullmatch(word):
+        return int(word)
+    return float(word) if _REAL.fullmatch(word) else word
+
+
+class BadValue(GamutError):
+    """A parameter was given something that it does not take."""
+
+    complaint: str
+    """What is wrong, as the rest of a sentence that starts with the parameter's name."""
+
+
+class RandomSource(Protocol):
+    """What parameters are drawn from."""
+
+    def long(self, low: int, high: int) -> int: ...
+
+    def uniform(self, low: float, high: float) -> float: ...
+
+    def boolean(self) -> bool: ...
+
+
+class ParameterOptions(TypedDict, total=False):
+    """The keywords of `Parameter`, which its subclasses pass on."""
+
+    default: object
+    drawn: bool
+    optional: bool
+    original: bool
 
 
 class Parameter:
-    """One flag of a game, graph or function.
+    """One parameter of a game, a graph, a function or a built-in algorithm.
 
-    `drawn`: whether -random_params supplies it. `optional`: it may stay without a value, and the header then omits it.
-    `original`: whether GAMUT 1.0.1 has it.
+    `drawn` says whether -random_params supplies it. An `optional` one may stay without a value, and the header then
+    omits it. `original` says whether GAMUT 1.0.1 has it.
     """
 
     def __init__(
@@ -45,44 +70,60 @@ class Parameter:
         name: str,
         help: str,
         *,
-        default: Any = None,
+        default: object = None,
         drawn: bool = True,
         optional: bool = False,
         original: bool = True,
     ) -> None:
-        self.name, self.help, self.default = name, help, default
-        self.drawn, self.optional, self.original = drawn, optional, original
+        self.name = name
+        self.help = help
+        self.default = default
+        self.drawn = drawn
+        self.optional = optional
+        self.original = original
 
     @property
     def accepts(self) -> str:
-        """What may follow the flag, as a phrase."""
+        """What may be given for it, as a phrase."""
         raise NotImplementedError
 
-    def read(self, values: FlagValues) -> Any:
+    def read(self, values: Sequence[object]) -> object:
+        """Its value, from the words that were given for it. Anything but a word stands for a group in brackets."""
         raise NotImplementedError
 
-    def draw(self, stream: Stream) -> Any:
-        """The value under -random_params, where the owner has no rule of its own."""
+    def draw(self, source: RandomSource) -> object:
+        """Its value under -random_params, where the owner has no rule of its own."""
         return self.default
 
     def text(self, value: Any) -> str:
+        """How a header shows a value."""
         return str(value)
 
-    def _refuse(self, values: FlagValues) -> NoReturn:
-        typed = " ".join(value if isinstance(value, str) else "[...]" for value in values)
-        raise GamutError(f"-{self.name} takes {self.accepts}, but got {repr(typed[:80]) if values else 'no value'}.")
+    def _refuse(self, values: Sequence[object]) -> NoReturn:
+        given = " ".join(value if isinstance(value, str) else "[...]" for value in values)
+        complaint = f"takes {self.accepts}, but got {repr(given[:80]) if values else 'no value'}."
+        error = BadValue(f"{spelling.parameter(self.name)} {complaint}")
+        error.complaint = complaint
+        raise error
 
-    def _tokens(self, values: FlagValues, pattern: re.Pattern[str] | None = None, many: bool = False) -> list[str]:
-        tokens = [value for value in values if isinstance(value, str) and (not pattern or pattern.fullmatch(value))]
-        if not tokens or len(tokens) != len(values) or (len(tokens) > 1 and not many):
+    def _words(self, values: Sequence[object], pattern: re.Pattern[str] | None = None) -> list[str]:
+        """One or more words, which all match the pattern."""
+        words = [value for value in values if isinstance(value, str) and (not pattern or pattern.fullmatch(value))]
+        if not words or len(words) != len(values):
             self._refuse(values)
-        return tokens
+        return words
+
+    def _word(self, values: Sequence[object], pattern: re.Pattern[str] | None = None) -> str:
+        word, *others = self._words(values, pattern)
+        if others:
+            self._refuse(values)
+        return word
 
 
 class Int(Parameter):
     """An integer in low..high."""
 
-    def __init__(self, name: str, low: int, high: int, help: str, **options: Any) -> None:
+    def __init__(self, name: str, low: int, high: int, help: str, **options: Unpack[ParameterOptions]) -> None:
         super().__init__(name, help, **options)
         self.low, self.high = low, high
 
@@ -90,20 +131,20 @@ class Int(Parameter):
     def accepts(self) -> str:
         return f"an integer in {self.low}..{self.high}"
 
-    def read(self, values: FlagValues) -> int:
-        value = int(self._tokens(values, _INTEGER)[0])
+    def read(self, values: Sequence[object]) -> int:
+        value = int(self._word(values, _INTEGER))
         if not self.low <= value <= self.high:
             self._refuse(values)
         return value
 
-    def draw(self, stream: Stream) -> int:
-        return stream.long(self.low, self.high)
+    def draw(self, source: RandomSource) -> int:
+        return source.long(self.low, self.high)
 
 
 class Real(Parameter):
     """A finite real in low..high."""
 
-    def __init__(self, name: str, low: float, high: float, help: str, **options: Any) -> None:
+    def __init__(self, name: str, low: float, high: float, help: str, **options: Unpack[ParameterOptions]) -> None:
         super().__init__(name, help, **options)
         self.low, self.high = low, high
 
@@ -111,14 +152,14 @@ class Real(Parameter):
     def accepts(self) -> str:
         return f"a number in {self.low:g}..{self.high:g}" if math.isfinite(self.high) else "a finite number"
 
-    def read(self, values: FlagValues) -> float:
-        value = float(self._tokens(values, _REAL)[0])
+    def read(self, values: Sequence[object]) -> float:
+        value = float(self._word(values, _REAL))
         if not (self.low <= value <= self.high and math.isfinite(value)):
             self._refuse(values)
         return value
 
-    def draw(self, stream: Stream) -> float:
-        return stream.uniform(self.low, self.high)
+    def draw(self, source: RandomSource) -> float:
+        return source.uniform(self.low, self.high)
 
     def text(self, value: float) -> str:
         return real_text(value)
@@ -129,13 +170,13 @@ class Bool(Parameter):
 
     accepts = "no value, 1 or 0"
 
-    def read(self, values: FlagValues) -> bool:
+    def read(self, values: Sequence[object]) -> bool:
         if list(values) not in ([], ["0"], ["1"]):
             self._refuse(values)
         return list(values) != ["0"]
 
-    def draw(self, stream: Stream) -> bool:
-        return stream.boolean()
+    def draw(self, source: RandomSource) -> bool:
+        return source.boolean()
 
     def text(self, value: bool) -> str:
         return "true" if value else "false"
@@ -146,8 +187,8 @@ class Name(Parameter):
 
     accepts = "one name"
 
-    def read(self, values: FlagValues) -> str:
-        return self._tokens(values)[0]
+    def read(self, values: Sequence[object]) -> str:
+        return self._word(values)
 
 
 class Names(Parameter):
@@ -155,27 +196,32 @@ class Names(Parameter):
 
     accepts = "one or more names"
 
-    def read(self, values: FlagValues) -> list[str]:
-        return self._tokens(values, many=True)
+    def read(self, values: Sequence[object]) -> tuple[str, ...]:
+        return tuple(self._words(values))
 
 
-class _Typed(tuple[Any, ...]):
+Number = TypeVar("Number", int, float)
+
+
+class _AsTyped(tuple[Number, ...]):
     """Numbers that remember how they were typed, because the header repeats that."""
 
-    tokens: list[str]
+    words: list[str]
 
-    @classmethod
-    def of(cls, numbers: Iterable[float], tokens: list[str]) -> "_Typed":
-        typed = cls(numbers)
-        typed.tokens = tokens
-        return typed
+
+def _as_typed(numbers: Iterable[Number], words: list[str]) -> _AsTyped[Number]:
+    typed = _AsTyped(numbers)
+    typed.words = words
+    return typed
 
 
 class _Numbers(Parameter):
     def text(self, value: tuple[float, ...]) -> str:
-        if isinstance(value, _Typed):
-            return f"[{', '.join(value.tokens)}]"
-        return f"[{', '.join(real_text(number) if isinstance(number, float) else str(number) for number in value)}]"
+        if isinstance(value, _AsTyped):
+            words = value.words
+        else:
+            words = [real_text(number) if isinstance(number, float) else str(number) for number in value]
+        return f"[{', '.join(words)}]"
 
 
 class IntList(_Numbers):
@@ -183,7 +229,7 @@ class IntList(_Numbers):
 
     _HIGH = 2**31 - 1
 
-    def __init__(self, name: str, low: int, help: str, **options: Any) -> None:
+    def __init__(self, name: str, low: int, help: str, **options: Unpack[ParameterOptions]) -> None:
         super().__init__(name, help, **options)
         self.low = low
 
@@ -191,9 +237,9 @@ class IntList(_Numbers):
     def accepts(self) -> str:
         return f"integers in {self.low}..{self._HIGH}"
 
-    def read(self, values: FlagValues) -> tuple[int, ...]:
-        tokens = self._tokens(values, _INTEGER, many=True)
-        numbers = _Typed.of(map(int, tokens), tokens)
+    def read(self, values: Sequence[object]) -> tuple[int, ...]:
+        words = self._words(values, _INTEGER)
+        numbers = _as_typed(map(int, words), words)
         if min(numbers) < self.low or max(numbers) > self._HIGH:
             self._refuse(values)
         return numbers
@@ -204,26 +250,9 @@ class RealList(_Numbers):
 
     accepts = "finite numbers"
 
-    def read(self, values: FlagValues) -> tuple[float, ...]:
-        tokens = self._tokens(values, _REAL, many=True)
-        numbers = _Typed.of(map(float, tokens), tokens)
+    def read(self, values: Sequence[object]) -> tuple[float, ...]:
+        words = self._words(values, _REAL)
+        numbers = _as_typed(map(float, words), words)
         if not all(map(math.isfinite, numbers)):
             self._refuse(values)
         return numbers
-
-
-class Group(Parameter):
-    """Flags in brackets, handed down to a graph, function or subgame. One that is omitted is None, and means empty."""
-
-    accepts = "flags in brackets, as [ -flag value ]"
-
-    def __init__(self, name: str, help: str) -> None:
-        super().__init__(name, help, optional=True)
-
-    def read(self, values: FlagValues) -> Flags:
-        if len(values) != 1 or not isinstance(values[0], Flags):
-            self._refuse(values)
-        return values[0]
-
-    def text(self, value: Flags | None) -> str:
-        return "null" if value is None else f"[ {' '.join(value.tokens)} ]"

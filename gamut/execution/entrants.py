@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gamut.core.errors import GamutError, did_you_mean, listing, require
-from gamut.core.parameters import Parameter
+from gamut.core.parameters import BadValue, Parameter
 from gamut.core.registry import Registry
 from gamut.execution.fingerprint import program_fingerprint
 from gamut.execution.user_code import UserCode, user_code
@@ -48,8 +48,8 @@ def read_options(name: str, text: str, params: Sequence[Parameter]) -> dict[str,
             raise GamutError(f"{name} has no option {key!r}.{hint}")
         try:
             options[key] = known[key].read([{"true": "1", "false": "0"}.get(value.lower(), value)] * bool(equals))
-        except GamutError as error:
-            raise GamutError(f"{name}: {str(error).removeprefix('-')}") from None
+        except BadValue as error:
+            raise GamutError(f"{name}: {key} {error.complaint}") from None
     return options
 
 

@@ -3,17 +3,17 @@
 import copy
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
 from gamut.core.arrays import Floats
+from gamut.core.command_line import command_text
 from gamut.core.errors import GamutError, require
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.games.labels import Labels
 from gamut.games.models import Model, Table, profile_index, table_size
 from gamut.games.scaling import Scaling
-from gamut.generation.flags import Flags, command_text
 
 if TYPE_CHECKING:
     import networkx
@@ -22,10 +22,20 @@ if TYPE_CHECKING:
 _MOST_AXES = 64
 
 
-class Origin(NamedTuple):
-    """How a game was made. `tokens` are its recipe, with the seed; `header` is the text that heads its files.
+class Recipe(Protocol):
+    """What made a generated game."""
 
-    `remake` makes it again, for pickling. A game that was read from a file has none, as the file may have been edited.
+    def key(self) -> Hashable:
+        """Games whose recipes have equal keys are equal."""
+
+    def remaker(self) -> "Callable[[], Contents] | None":
+        """A picklable function that makes the game again. None if its generator has since been declared anew."""
+
+
+class Origin(NamedTuple):
+    """How a game was made. `tokens` are its command line, with the seed; `header` is the text that heads its files.
+
+    A game that was read from a file has no `recipe`, as the file may have been edited.
     """
 
     generator: str | None
@@ -33,7 +43,7 @@ class Origin(NamedTuple):
     seed: int
     tokens: tuple[str, ...]
     header: str
-    remake: Callable[[], "Contents"] | None = None
+    recipe: Recipe | None = None
 
 
 class Contents:
@@ -95,8 +105,10 @@ class Contents:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A formula is a closure, which pickle cannot carry; the recipe that made it is smaller anyway.
-        if self.origin and self.origin.remake:
-            return self.origin.remake, (), {"node_names": self.node_names}
+        if self.origin and self.origin.recipe:
+            if remake := self.origin.recipe.remaker():
+                return remake, (), {"node_names": self.node_names}
+            return contents(detached(game_of(self))).__reduce__()
         return Contents, (self.model,), {**self.__dict__, "_table": None}
 
 
@@ -214,8 +226,8 @@ class Game:
             return False
         ours, theirs = self._contents, other._contents
         # Both shortcuts spare a large game its table.
-        if ours.origin and theirs.origin and ours.origin.remake and theirs.origin.remake:
-            same_flags = Flags(ours.origin.tokens).in_order() == Flags(theirs.origin.tokens).in_order()
+        if ours.origin and theirs.origin and ours.origin.recipe and theirs.origin.recipe:
+            same_flags = ours.origin.recipe.key() == theirs.origin.recipe.key()
             if same_flags or not np.array_equal(ours.at([0] * self.players), theirs.at([0] * self.players)):
                 return same_flags
         return np.array_equal(ours.table(), theirs.table())
@@ -256,7 +268,7 @@ def detached(game: Game) -> Game:
     held = contents(game)
     model = Table(game.actions, held.table().copy())
     model.network = held.model.network
-    origin = held.origin and held.origin._replace(remake=None)
+    origin = held.origin and held.origin._replace(recipe=None)
     twin = Contents(
         model, integer=held.integer, title=held.title, origin=origin, labels=held.labels, size_limit=held.size_limit
     )

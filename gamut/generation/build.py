@@ -1,133 +1,120 @@
-"""One pass from a command line to a `Game`: choose the generator, configure it, generate, scale."""
+"""One pass from a spec to a `Game`: configure the generator, draw the payoffs, and scale them."""
 
 import functools
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 import numpy as np
 
 from gamut.core.errors import GamutError
-from gamut.core.parameters import Group, number_or_text
+from gamut.core.spelling import parameter, switch
 from gamut.core.version import ORIGINAL_BANNER, OWN_BANNER
-from gamut.games.game import Contents, Game, Origin, contents, game_of
-from gamut.games.models import Table
+from gamut.games.game import Contents, Game, Origin, game_of
+from gamut.games.models import Model, Table
 from gamut.games.scaling import Scaling
-from gamut.generation.flag_validation import accept_own_size, refuse_unknown, warn_of_unused
-from gamut.generation.flags import Flags
-from gamut.generation.kinds import GAMES, Generator
-from gamut.generation.options import FILE_FLAGS, Options
-from gamut.generation.selection import Choice, choose, confirm_guarantees
-from gamut.generation.settings import BuildContext, Settings
+from gamut.generation.arguments import Arguments
+from gamut.generation.catalogue import Catalogue
+from gamut.generation.configuration import ConfiguredGenerator, configure
+from gamut.generation.flag_validation import warn_of_unused
+from gamut.generation.selection import confirm_guarantees
+from gamut.generation.settings import Replaceable
+from gamut.generation.spec import GameSpec
+from gamut.generation.tracking import as_keyword
 
 
-class Made(NamedTuple):
+class BuiltGame(NamedTuple):
     game: Game
     file_stem: str
     """What the file is named after, unless -f says otherwise."""
     warnings: list[str]
 
 
-def configure(options: Options) -> tuple[Choice, Generator, Settings]:
-    """Everything up to the game's own draws. It is quick, and settles the game's size."""
-    flags = options.flags
-    run = BuildContext(options.seed, options.random_params, options.size_limit)
-    choice = choose(run, options)
-    name, named = choice.name, choice.named
-    declared, preset = GAMES[name], GAMES.preset_tokens(name)
-    if named:
-        refuse_unknown(name, flags)
-    given = declared.given_values(run, preset, flags, choice.forced, {})
-    if named and preset:
-        _extend_preset_groups(run, declared, given, flags)
-    p = declared.configure(run, given)
-    p.actions = declared.size(p)
-    accept_own_size(p, flags, strict=named)
-    if options.bounds:
-        p.reserve_table()
-    return choice, declared, p
-
-
-def make(options: Options, check: Callable[[Settings], object] | None = None) -> Made:
+def build(
+    spec: GameSpec, catalogue: Catalogue, check: Callable[[ConfiguredGenerator], object] | None = None
+) -> BuiltGame:
     """`check` may refuse the game, for its size or its kind, before any of the work is done."""
-    choice, declared, p = configure(options)
-    run, flags = p.run, options.flags
+    generator = configure(spec, catalogue)
+    declaration, settings, selection, arguments = generator
+    context = settings.context
     if check:
-        check(p)
-    with np.errstate(all="ignore"):
-        model = declared.build(p)
-    if getattr(model, "actions", None) != p.actions:
-        raise GamutError(f"The generator {declared.name} must return a Table or a Formula of the size {p.actions}.")
-    warn_of_unused(run, flags)
-    if "int_mult" in flags.values and not options.multiplier:
-        run.warn("-int_mult is ignored without -int_payoffs.")
+        check(generator)
 
-    title = declared.title.format_map(p)
+    model = _draw_payoffs(generator)
+    warn_of_unused(context, arguments)
+    if spec.mentions("int_mult") and not spec.multiplier:
+        context.warn(f"{parameter('int_mult')} is ignored without {switch('int_payoffs')}.")
+
+    title = declaration.title.format_map(settings)
     held = Contents(
         model,
-        Scaling(multiplier=options.multiplier),
-        integer=bool(options.multiplier),
+        Scaling(multiplier=spec.multiplier),
+        integer=bool(spec.multiplier),
         title=title.strip(),
-        origin=functools.partial(_origin, declared, p, title, options),
-        size_limit=options.size_limit,
+        origin=functools.partial(_origin, spec, catalogue, generator, title),
+        size_limit=spec.size_limit,
     )
-    if options.bounds:
-        held.normalize(*options.bounds)
+    # A preset that was picked from a set may have used its own graph instead of the user's.
+    if spec.node_names and settings.get("graph") == "ListedGraph":
+        held.node_names = spec.node_names
+    if spec.bounds:
+        held.normalize(*spec.bounds)
     elif isinstance(model, Table):
-        held.table()
+        held.table()  # The numbers exist already, so a payoff that is not finite can be refused now.
+
     game = game_of(held)
-    if choice.guarantees:
-        confirm_guarantees(choice, p, options, game)
-    return Made(game, choice.file_stem, run.warnings)
+    if selection.verified_sets:
+        confirm_guarantees(game, selection, arguments.used.intersection(settings.given), spec, catalogue)
+    return BuiltGame(game, selection.file_stem, context.warnings)
 
 
-def _extend_preset_groups(run: BuildContext, declared: Generator, given: dict[str, Any], flags: Flags) -> None:
-    """Where a named preset fixes a group, the user's group of that name adds the flags that it lacks."""
-    for name, param in declared.params.items():
-        if isinstance(param, Group) and name in flags.values and name not in flags.used:
-            fixed, own = given[name], param.read(flags.values[name])
-            for flag in own.values.keys() & fixed.values.keys():
-                run.warn(f"-{flag} in -{name} is ignored: the preset sets it.")
-            merged = given[name] = Flags([*fixed.tokens, *own.tokens_without(fixed.values)], name)
-            merged.used.update(fixed.values)
-            flags.values[name] = [merged]
-            flags.used.add(name)
+def _draw_payoffs(generator: ConfiguredGenerator) -> Model:
+    declaration, settings = generator.declaration, generator.settings
+    with np.errstate(all="ignore"):
+        model = declaration.build(settings)
+    if not (isinstance(model, declaration.model) and model.actions == settings.actions):
+        raise GamutError(
+            f"The generator {declaration.name} must return a Table or a Formula of the size {settings.actions}."
+        )
+    return model
 
 
-def _origin(declared: Generator, p: Settings, title: str, options: Options) -> Origin:
-    tokens = (*options.flags.tokens_without((*FILE_FLAGS, "random_seed")), "-random_seed", str(options.seed))
-    header = [
-        ORIGINAL_BANNER if p.run.original else OWN_BANNER,
-        *filter(None, [title]),
-        "Game Parameter Values:",
-        f"Random seed:\t{options.seed}",
-        f"Cmd Line:\t{' '.join(options.flags.tokens)}",
-        f"Players:\t{len(p.actions)}",
-        f"Actions:\t{' '.join(map(str, p.actions))}",
-        "\n".join(declared.shown_values(p)) + (p.trailer() if p.trailer else ""),
-    ]
-    params = {name: plain_value(value) for name, value in p.items() if value is not None}
+class _Recipe(NamedTuple):
+    """A spec, with what it was built from."""
+
+    spec: GameSpec
+    catalogue: Catalogue
+    declarations: frozenset[Replaceable]
+
+    def key(self) -> Hashable:
+        return Arguments(self.spec.tokens).sorted_tokens(), self.declarations
+
+    def remaker(self) -> Callable[[], Contents] | None:
+        if any(declaration.replaced for declaration in self.declarations):
+            return None
+        return functools.partial(self.catalogue.remake, self.spec.command_line.tokens, self.spec.seed)
+
+
+def _origin(spec: GameSpec, catalogue: Catalogue, generator: ConfiguredGenerator, title: str) -> Origin:
+    settings = generator.settings
+    params = {name: as_keyword(value) for name, value in settings.items() if value is not None}
     if "actions" in params:
-        params["actions"] = p.actions
-    remake = functools.partial(_remake, options.flags.tokens, options.seed)
-    return Origin(declared.name, params, options.seed, tokens, "\n".join(header), remake)
+        params["actions"] = settings.actions
+    recipe = _Recipe(spec, catalogue, frozenset(settings.context.declarations))
+    return Origin(generator.declaration.name, params, spec.seed, spec.tokens, _header(spec, generator, title), recipe)
 
 
-def _remake(typed: tuple[str, ...], seed: int) -> Contents:
-    options = Options(Flags(typed))
-    options.seed = seed
-    return contents(make(options).game)
-
-
-def plain_value(value: Any, unread_too: bool = False) -> Any:
-    """A parameter's value as `generate` would take it. A group that nothing read may not parse, and stays text."""
-    if isinstance(value, tuple):
-        return tuple(value)
-    if not isinstance(value, Flags):
-        return value
-    if not (value.readers or unread_too):
-        return " ".join(value.tokens)
-    plain = {}
-    for name, values in value.values.items():
-        items = [number_or_text(item) if isinstance(item, str) else plain_value(item, unread_too) for item in values]
-        plain[name] = items[0] if len(items) == 1 else items or True
-    return plain
+def _header(spec: GameSpec, generator: ConfiguredGenerator, title: str) -> str:
+    settings = generator.settings
+    lines = [ORIGINAL_BANNER if settings.context.original else OWN_BANNER]
+    if title:
+        lines.append(title)
+    lines += [
+        "Game Parameter Values:",
+        f"Random seed:\t{spec.seed}",
+        f"Cmd Line:\t{' '.join(spec.command_line.tokens)}",
+        f"Players:\t{len(settings.actions)}",
+        f"Actions:\t{' '.join(map(str, settings.actions))}",
+        "\n".join(generator.declaration.shown_values(settings)),
+    ]
+    trailer = settings.trailer() if settings.trailer else ""
+    return "\n".join(lines) + trailer

@@ -1,78 +1,116 @@
-"""Flags that nothing read: an error for a game that was named, a warning for one that was picked or in a group."""
+"""Arguments that nothing read: an error for a game that was named, a warning for one that was picked or in a group."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from gamut.core import spelling
 from gamut.core.errors import GamutError, did_you_mean, listing
-from gamut.generation.flags import Flags
-from gamut.generation.kinds import ACTIONS, GAMES, PLAYERS
-from gamut.generation.options import GLOBAL_FLAGS
+from gamut.core.parameters import BadValue
+from gamut.core.spelling import either, parameter
+from gamut.generation.arguments import Arguments
+from gamut.generation.declarations import GeneratorDeclaration
+from gamut.generation.global_flags import BATCH_FLAGS, FILE_FLAGS, GLOBAL_FLAGS, HELP_FLAGS
 from gamut.generation.settings import BuildContext, Settings
+from gamut.generation.sizes import ACTIONS, PLAYERS, SIZE_PARAMETERS, shape_text
+from gamut.generation.tracking import TrackedArguments
 
-_OF_THE_SUBCOMMANDS = {"out": "-f or -dir", "format": "-output"}
+_FLAGS_OF_THE_SUBCOMMANDS = {"out": "-f or -dir", "format": "-output"}
+"""What -g takes in their place."""
 
 
-def accept_own_size(p: Settings, flags: Flags, strict: bool) -> None:
-    """Let -players and -actions through to a game that lacks them. If they disagree with it, refuse or warn."""
-    players = len(p.actions)
-    for param in (PLAYERS, ACTIONS):
-        if param.name not in flags.values or param.name in p:
+def accept_own_size(
+    declaration: GeneratorDeclaration, settings: Settings, arguments: TrackedArguments, strict: bool
+) -> None:
+    """Let `players` and `actions` through to a game that lacks them. If they disagree with it, refuse or warn."""
+    for name in SIZE_PARAMETERS:
+        if name not in arguments.values or name in settings:
             continue
-        flags.used.add(param.name)
+        arguments.used.add(name)
         try:
-            asked = param.read(flags.values[param.name])
-        except GamutError:
+            agrees = _agrees(name, arguments.values[name], settings.actions)
+        except BadValue:
             if strict:
                 raise
-            asked = ()
-        if param is PLAYERS:
-            agrees, own = asked == players, f"always has {players} players"
+            agrees = False
+        if agrees:
+            continue
+        fact = f"{settings.name} {_own_size(name, settings)}"
+        if not strict:
+            settings.context.warn(f"{fact}, so {parameter(name)} is ignored.")
+        elif name == ACTIONS.name and not set(declaration.sized_by) <= set(settings.given):
+            sizing = listing(map(parameter, declaration.sized_by))
+            raise GamutError(f"{fact}, which were drawn. Choose its size by {sizing}, or ask for no size.")
         else:
-            agrees = p.actions in (asked, asked * players)
-            own = f"has {' x '.join(map(str, p.actions))} actions{' with these parameters' if p else ''}"
-        if not agrees:
-            if strict:
-                raise GamutError(f"{p.name} {own}. Make -{param.name} agree, or leave it out.")
-            p.run.warn(f"{p.name} {own}, so -{param.name} is ignored.")
+            raise GamutError(f"{fact}. Make {parameter(name)} agree, or leave it out.")
 
 
-def refuse_unknown(name: str, flags: Flags) -> None:
-    """For a generator or preset named in -g: refuse flags that it will not read."""
-    if len(flags.used) == len(flags.values):
-        return
-    params, fixed = GAMES[name].params, Flags(GAMES.preset_tokens(name)).values
-    for flag, values in fixed.items():
-        if flag in flags.values and not (values and isinstance(values[0], Flags)):
-            raise GamutError(f"{name} already fixes -{flag}. Leave it out, or use -g {GAMES[name].name}.")
-    unknown = [flag for flag in flags.values if flag not in flags.used and flag not in (*params, "players", "actions")]
+def _agrees(name: str, values: Sequence[object], actions: tuple[int, ...]) -> bool:
+    if name == PLAYERS.name:
+        return PLAYERS.read(values) == len(actions)
+    given = ACTIONS.read(values)
+    return actions in (given, given * len(actions))
+
+
+def _own_size(name: str, settings: Settings) -> str:
+    if name == PLAYERS.name:
+        return f"always has {len(settings.actions)} players"
+    size = f"has {shape_text(settings.actions)} actions"
+    return f"{size} with these parameters" if settings else size
+
+
+def refuse_unknown(name: str, declaration: GeneratorDeclaration, preset: Sequence[str], arguments: Arguments) -> None:
+    """For a generator or preset that was named: refuse arguments that it will not read."""
+    given = arguments.by_name
+    for flag, fixed in Arguments(preset).by_name.items():
+        # The user's group may add to the preset's.
+        if flag in given and all(isinstance(value, str) for value in fixed.values):
+            generator = either(shell=f"-g {declaration.name}", python=declaration.name)
+            raise GamutError(f"{name} already fixes {parameter(flag)}. Leave it out, or use {generator}.")
+
+    unknown = [flag for flag in given if flag not in declaration.params and flag not in SIZE_PARAMETERS]
     if unknown:
-        hint = _hint(unknown[0], [*params, *GLOBAL_FLAGS]) or f" 'gamut -helpgame {name}' lists its flags."
-        raise GamutError(f"{name} does not take {listing((f'-{flag}' for flag in unknown), 'or')}.{hint}")
+        hint = _hint(unknown[0], [*declaration.params, *_global_flags()])
+        hint = hint or f" 'gamut -helpgame {name}' lists its {either(shell='flags', python='parameters')}."
+        raise GamutError(f"{name} does not take {listing(map(parameter, unknown), 'or')}.{hint}")
+
+
+def _global_flags() -> list[str]:
+    """Those that the front end in use takes."""
+    if spelling.in_shell():
+        return list(GLOBAL_FLAGS)
+    shell_only = ("g", "random_seed", *FILE_FLAGS, *BATCH_FLAGS, *HELP_FLAGS)
+    return ["seed", *(flag for flag in GLOBAL_FLAGS if flag not in shell_only)]
 
 
 def _hint(flag: str, known: Iterable[str]) -> str:
     if " " in flag:
         return " Leave out the quotes: each word must be an argument of its own."
-    if flag in _OF_THE_SUBCOMMANDS:
-        return f" With -g, use {_OF_THE_SUBCOMMANDS[flag]}."
-    return " Put a space, not =, before a value." if "=" in flag else did_you_mean(flag, known, "-")
+    if "=" in flag:
+        return " Put a space, not =, before a value."
+    if flag in _FLAGS_OF_THE_SUBCOMMANDS:
+        return either(shell=f" With -g, use {_FLAGS_OF_THE_SUBCOMMANDS[flag]}.", python=" gamut.write writes files.")
+    return did_you_mean(flag, known, parameter)
 
 
-def warn_of_unused(run: BuildContext, flags: Flags) -> None:
-    """Once the game is made, warn of every flag that had no effect, at any depth."""
-    owner = flags.name
-    if not flags.readers:
-        if flags.tokens:
-            run.warn(f"-{owner} is ignored: this game made nothing that reads it.")
+def warn_of_unused(context: BuildContext, arguments: TrackedArguments) -> None:
+    """Once the game is made, warn of every argument that had no effect, at any depth."""
+    group_name = arguments.group_name
+    if group_name and not arguments.readers:
+        if arguments.arguments.tokens:
+            context.warn(f"{parameter(group_name)} is ignored: this game made nothing that reads it.")
         return
-    for flag, values in flags.values.items():
-        if flag in flags.used:
-            if values and isinstance(values[0], Flags):
-                warn_of_unused(run, values[0])
-            continue
-        known = {name for names in flags.readers.values() for name in names}
-        if flag in known:
-            reason = "the game or its preset sets it."
-        else:
-            hint = _hint(flag, known if owner else [*known, *GLOBAL_FLAGS])
-            reason = f"it is no flag of {listing(flags.readers, 'or')}.{hint}"
-        run.warn(f"-{flag}{f' in -{owner}' if owner else ''} is ignored: {reason}")
+    for flag in arguments.values:
+        if flag not in arguments.used:
+            place = f" in {parameter(group_name)}" if group_name else ""
+            context.warn(f"{parameter(flag)}{place} is ignored: {_why_unused(flag, arguments)}")
+        elif group := arguments.group(flag):
+            warn_of_unused(context, group)
+
+
+def _why_unused(flag: str, arguments: TrackedArguments) -> str:
+    known = [name for names in arguments.readers.values() for name in names]
+    if flag in known:
+        return "the game or its preset sets it."
+    if not arguments.group_name:
+        known += _global_flags()
+    kind = either(shell="flag", python="parameter")
+    return f"it is no {kind} of {listing(arguments.readers, 'or')}.{_hint(flag, known)}"

@@ -1,68 +1,98 @@
-"""Python keywords as GAMUT's tokens, so that `generate` and the command line share one path."""
+"""Python's keywords as the arguments of a game."""
 
 import math
 import numbers
 import sys
-from collections.abc import Hashable, Mapping
-from typing import Any
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard
 
 import numpy as np
 
 from gamut.core.errors import GamutError, require
-from gamut.generation.flags import MAX_GROUP_DEPTH, is_flag
+from gamut.generation.arguments import MAX_GROUP_DEPTH, Argument, Arguments, is_flag
+
+if TYPE_CHECKING:
+    import networkx
+
+_MOST_BITS = 1000
 
 
-def tokens_for(keywords: Mapping[str, Any], depth: int = 0) -> list[str]:
-    """None leaves a flag out, a mapping is a group, and a list is several values."""
+def arguments_from(keywords: Mapping[str, object], depth: int = 0) -> Arguments:
+    """None leaves a parameter out, a mapping is a group, and a list is several values."""
     if depth > MAX_GROUP_DEPTH:
         raise GamutError(f"The groups are nested more than {MAX_GROUP_DEPTH} deep. Use fewer.")
-    tokens = []
+    by_name: dict[str, Argument] = {}
     for name, value in keywords.items():
         if value is None:
             continue
         if not (isinstance(name, str) and name.isidentifier()):
             raise GamutError(f"{name!r} is not a parameter's name. Write it without dashes.")
-        tokens.append(f"-{name}")
         if isinstance(value, str) and "_params" in name and name != "random_params":
-            tokens += value.split() if value.lstrip().startswith("[") else ["[", *value.split(), "]"]
-        elif isinstance(value, (int, float, str)):
-            tokens += [] if value is True else [_token(name, value)]
-        elif isinstance(value, Mapping):
-            tokens += ["[", *tokens_for(value, depth + 1), "]"]
-        elif isinstance(value, (list, tuple, range, np.ndarray)) and getattr(value, "ndim", True) and len(value):
-            tokens += [_token(name, item) for item in value]
+            by_name.update(_group_from_text(name, value).by_name)
         else:
-            tokens.append(_token(name, value))
-    return tokens
+            by_name[name] = _argument(name, value, depth)
+    return Arguments.of(by_name)
 
 
-def _token(name: str, value: object) -> str:
+def _group_from_text(name: str, text: str) -> Arguments:
+    """A group as it is typed in a shell, with or without its brackets."""
+    tokens = text.split() if text.lstrip().startswith("[") else ["[", *text.split(), "]"]
+    return Arguments([f"-{name}", *tokens])
+
+
+def _argument(name: str, value: object, depth: int) -> Argument:
+    words: tuple[str, ...]
+    if value is True:
+        words = ()
+    elif isinstance(value, (int, float, str)):
+        words = (_word(name, value),)
+    elif isinstance(value, Mapping):
+        group = arguments_from(value, depth + 1)
+        return Argument((group,), (f"-{name}", "[", *group.tokens, "]"))
+    elif isinstance(value, (list, tuple, range, np.ndarray)) and np.iterable(value) and len(value) > 0:
+        words = tuple(_word(name, item) for item in value)
+    else:
+        words = (_word(name, value),)
+    return Argument(words, (f"-{name}", *words))
+
+
+def _word(name: str, value: object) -> str:
     if isinstance(value, str):
+        # A game's command must mean the same when it is typed.
         if not (is_flag(value) or value.startswith("[") or value.endswith("]")):
             return value
     elif isinstance(value, (int, np.bool_, np.integer)):
-        if int(value).bit_length() < 1000:
-            return str(int(value))
-        raise GamutError(f"{name} is far too large.")
+        if int(value).bit_length() >= _MOST_BITS:
+            raise GamutError(f"{name} is far too large.")
+        return str(int(value))
     elif isinstance(value, (float, numbers.Real)) and math.isfinite(value):
         return repr(float(value))
-    raise GamutError(f"{name} cannot be {value!r}. Give a finite number, a name, a list of those, or a dict of flags.")
+    raise GamutError(f"{name} cannot be {value!r}. Give a finite number, a name, a list of those, or a dict of them.")
 
 
-def is_networkx_graph(value: object) -> bool:
+def is_networkx_graph(value: object) -> "TypeGuard[networkx.Graph[Hashable]]":
     # Whoever holds such a graph has imported NetworkX, and nobody else should wait for it.
     networkx = sys.modules.get("networkx")
     return networkx is not None and isinstance(value, networkx.Graph)
 
 
-def listed_graph(graph: Any) -> tuple[dict[str, Any], list[Hashable]]:
-    """The flags of the ListedGraph that equals a NetworkX graph, and its nodes in the order of their numbers."""
+class ListedGraph(NamedTuple):
+    """A NetworkX graph, as the graph of that name takes it."""
+
+    parameters: dict[str, object]
+    node_names: Sequence[Hashable]
+    """In the order of the nodes' numbers."""
+
+
+def as_listed_graph(graph: "networkx.Graph[Hashable]") -> ListedGraph:
     require(not graph.is_multigraph(), "A multigraph cannot carry a game. Pass networkx.Graph(graph).")
     require(len(graph) >= 2, f"The graph has {len(graph)} nodes. It needs at least 2.")
     require(not any(u == v for u, v in graph.edges), "The graph has a loop. Remove networkx.selfloop_edges(graph).")
-    names = sorted(graph) if set(graph) == set(range(len(graph))) else list(graph)
-    number = {name: position for position, name in enumerate(names)}
-    edges = [[number[u], number[v]] for u, v in graph.edges]
-    edges = sorted(edges if graph.is_directed() else map(sorted, edges))
-    pairs = [end for edge in edges for end in edge]
-    return {"nodes": len(names), "pairs": pairs or None, "sym_edges": not graph.is_directed()}, names
+    numbered: list[Hashable] = list(range(len(graph)))
+    names = numbered if set(graph) == set(numbered) else list(graph)
+    number_of = {name: number for number, name in enumerate(names)}
+    edges = [[number_of[u], number_of[v]] for u, v in graph.edges]
+    if not graph.is_directed():
+        edges = [sorted(edge) for edge in edges]
+    ends = [end for edge in sorted(edges) for end in edge]
+    return ListedGraph({"nodes": len(names), "pairs": ends or None, "sym_edges": not graph.is_directed()}, names)

@@ -1,84 +1,113 @@
-"""Which generator a command line gets: the one that it names, or a pick from sets, verified or not."""
+"""Which generator a spec gets: the one that it names, or a pick from sets, verified or not."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from gamut.core.errors import GamutError, listing, require
+from gamut.core.spelling import either, parameter, switch
 from gamut.games.game import Game
-from gamut.generation.guarantees import GUARANTEES, REFUTED
-from gamut.generation.kinds import ACTIONS, GAMES, PLAYERS, action_counts
-from gamut.generation.options import GLOBAL_FLAGS, Options
-from gamut.generation.settings import BuildContext, Settings
+from gamut.generation.catalogue import Catalogue
+from gamut.generation.declarations import Values
+from gamut.generation.settings import BuildContext
+from gamut.generation.sizes import given_actions, requested_size, shape_text
+from gamut.generation.spec import GameSpec
 
-_WITHOUT_A_NAME = ["GameWithActionParam", "GameWithPlayerParam"]
 
-
-class Choice(NamedTuple):
+class Selection(NamedTuple):
     name: str
+    """The generator or preset."""
     file_stem: str
     """What the file is named after, unless -f says otherwise."""
-    named: bool
-    forced: dict[str, Any]
+    was_named: bool
+    """False if it was picked from a set."""
+    forced: Values
     """The parameters that give a verified set's member the requested size."""
-    guarantees: list[str]
+    verified_sets: Sequence[str]
 
 
-def choose(run: BuildContext, options: Options) -> Choice:
-    names = options.names
-    if names is None:
-        require(run.random_params, "No game is named. Add -g NAME; 'gamut list' shows the names.")
-        run.warn("No game is named, so one is picked among those that take -players and -actions. Many are left out.")
-        names = _WITHOUT_A_NAME
+def select(spec: GameSpec, catalogue: Catalogue, context: BuildContext) -> Selection:
+    games = catalogue.games
+    names = spec.names or _default_sets(catalogue, context)
     first, *others = names
-    run.original = all(map(GAMES.is_original, names))
-    if not others and not GAMES.is_set(first):
-        return Choice(first, first, True, {}, [])
-    common = sorted(set(GAMES.members(first)).intersection(*map(GAMES.members, others)))
+    context.original = all(map(games.is_original, names))
+    if not others and not games.is_set(first):
+        return Selection(first, file_stem=first, was_named=True, forced={}, verified_sets=())
+
+    common = sorted(set(games.members(first)).intersection(*map(games.members, others)))
     if not common:
         raise GamutError(f"{listing(names)} have no generator in common. 'gamut -helpgame NAME' lists a set's members.")
-    guarantees = [name for name in names if name in GUARANTEES]
-    candidates = _fitting(common, names, guarantees, options) if guarantees else {name: {} for name in common}
-    run.random_params |= bool(guarantees)
-    picked = run.stream.pick(tuple(candidates))
+    verified_sets = [name for name in names if name in catalogue.guarantees]
+    candidates: dict[str, Values] = {name: {} for name in common}
+    if verified_sets:
+        candidates = _guaranteed_at_size(common, verified_sets, spec, catalogue)
+        context.random_params = True
+
+    picked = context.stream.pick(tuple(candidates))
     for name in names:
-        if (name, picked) in REFUTED:
-            run.warn(f"GAMUT lists {picked} in {name}, but its games can lack that property. {REFUTED[name, picked]}")
-    return Choice(picked, picked if others else first, False, candidates[picked], guarantees)
+        if advice := catalogue.refuted.get((name, picked)):
+            context.warn(f"GAMUT lists {picked} in {name}, but its games can lack that property. {advice}")
+    file_stem = picked if others else first
+    return Selection(picked, file_stem, was_named=False, forced=candidates[picked], verified_sets=verified_sets)
 
 
-def requested_size(options: Options) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """-actions as given, and each player's count. Unless the flags say otherwise, there are two of either."""
-    values = options.flags.values
-    asked = ACTIONS.read(values["actions"]) if "actions" in values else (2,)
-    return asked, action_counts(PLAYERS.read(values["players"]) if "players" in values else max(len(asked), 2), asked)
+def _default_sets(catalogue: Catalogue, context: BuildContext) -> tuple[str, ...]:
+    cure = either(shell="Add -g NAME", python="Give a name")
+    require(context.random_params, f"No game is named. {cure}; 'gamut list' shows the names.")
+    sizes = f"{parameter('players')} and {parameter('actions')}"
+    context.warn(f"No game is named, so one is picked among those that take {sizes}. Many are left out.")
+    return catalogue.default_sets
 
 
-def _fitting(common: list[str], names: list[str], guarantees: list[str], options: Options) -> dict[str, dict[str, Any]]:
+def _guaranteed_at_size(
+    members: Sequence[str], verified_sets: Sequence[str], spec: GameSpec, catalogue: Catalogue
+) -> dict[str, Values]:
     """The members that have the guarantees at the requested size, each with the parameters that give it that size."""
-    asked, actions = requested_size(options)
-    require(min(actions) > 1, f"{guarantees[0]} holds only with two or more actions a player. Raise -actions.")
-    excluded = {member for name in guarantees for member in GUARANTEES[name].two_players_only if len(actions) > 2}
-    fitting = {}
-    for member in common:
-        if member not in excluded and (values := GAMES[member].values_for(actions)) is not None:
-            fitting[member] = values | ({"actions": asked} if "actions" in values else {})
+    actions = requested_size(spec.parameters)
+    if min(actions) < 2:
+        raise GamutError(
+            f"{verified_sets[0]} holds only with two or more actions a player. Raise {parameter('actions')}."
+        )
+    excluded = set()
+    if len(actions) > 2:
+        excluded = {member for name in verified_sets for member in catalogue.guarantees[name].two_players_only}
+
+    fitting: dict[str, Values] = {}
+    for member in members:
+        values = catalogue.games[member].values_for(actions)
+        if member in excluded or values is None:
+            continue
+        if "actions" in values:
+            values["actions"] = given_actions(spec.parameters)  # The header shows them as they were given.
+        fitting[member] = values
     if not fitting:
         raise GamutError(
-            f"No game in {listing(names)} is guaranteed at {len(actions)} players with {' x '.join(map(str, actions))} "
-            f"actions. Choose another size, one that suits {listing(common, 'or')}."
+            f"No game in {listing(spec.names or ())} is guaranteed at {len(actions)} players with "
+            f"{shape_text(actions)} actions. Choose another size, one that suits {listing(members, 'or')}."
         )
     return fitting
 
 
-def confirm_guarantees(choice: Choice, p: Settings, options: Options, game: Game) -> None:
+def confirm_guarantees(
+    game: Game, selection: Selection, users_parameters: set[str], spec: GameSpec, catalogue: Catalogue
+) -> None:
     """Members are verified with drawn parameters and real payoffs. Test the game itself if it has anything else."""
-    own_flags = sorted(set(p.given).intersection(options.flags.used) - choice.forced.keys() - GLOBAL_FLAGS.keys())
-    low, high = options.bounds or (0.0, 1.0)
-    causes = [f"-{flag}" for flag in own_flags]
-    causes += ["so narrow a range of payoffs"] * (high - low < max(1e-2 * max(abs(low), abs(high)), 1e-290))
-    causes += ["rounding by -int_payoffs"] * bool(options.multiplier)
-    for name in choice.guarantees if causes else ():
-        holds = GUARANTEES[name].test(game)
+    causes = [parameter(name) for name in sorted(users_parameters - selection.forced.keys())]
+    if spec.bounds and _is_narrow(*spec.bounds):
+        causes.append("so narrow a range of payoffs")
+    if spec.multiplier:
+        causes.append(f"rounding by {switch('int_payoffs')}")
+    if not causes:
+        return
+    for name in selection.verified_sets:
+        holds = catalogue.guarantees[name].test(game)
         if not holds:
             verdict = "cannot be confirmed to lie" if holds is None else "no longer lies"
-            cure = "Leave that out, or add to -g a member that it does not break."
-            raise GamutError(f"With {listing(causes)}, this {choice.name} {verdict} in {name}. {cure}")
+            cure = (
+                f"Leave that out, or add to {either(shell='-g', python='the names')} a member that it does not break."
+            )
+            raise GamutError(f"With {listing(causes)}, this {selection.name} {verdict} in {name}. {cure}")
+
+
+def _is_narrow(low: float, high: float) -> bool:
+    """Whether rounding could make different payoffs equal when they are scaled to this range."""
+    return high - low < max(1e-2 * max(abs(low), abs(high)), 1e-290)

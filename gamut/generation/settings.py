@@ -1,16 +1,26 @@
-"""The state of one run, and the parameter values of one object in it."""
+"""What the parts of one game share while it is made, and the parameter values of each part."""
 
-from collections.abc import Callable, Collection
-from typing import Any
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from gamut.core.errors import GamutError, listing
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
+from gamut.core.spelling import parameter
 from gamut.games.models import table_size
 from gamut.generation.stream import Stream
 
+Value = TypeVar("Value")
+Bounds = TypeVarTuple("Bounds")
+
+
+class Replaceable(Protocol):
+    replaced: bool
+    """Whether a newer declaration has taken this one's name."""
+
 
 class BuildContext:
-    """Everything that the objects of one game share. Nothing outlives it, so runs can go side by side."""
+    """Everything that the parts of one game share. Nothing outlives it, so games can be made side by side."""
 
     def __init__(self, seed: int, random_params: bool = False, size_limit: int = DEFAULT_SIZE_LIMIT) -> None:
         self.stream = Stream(seed)
@@ -20,6 +30,8 @@ class BuildContext:
         """Whether everything used so far exists in GAMUT 1.0.1."""
         self.table_floor = -1000.0
         """The least `max` that a table function may draw. One that is given a `min` moves it, as in 1.0.1."""
+        self.declarations: set[Replaceable] = set()
+        """The generators, graphs and functions used so far."""
         self.warnings: list[str] = []
 
     def warn(self, message: str) -> None:
@@ -27,49 +39,64 @@ class BuildContext:
             self.warnings.append(message)
 
     def reserve(self, count: int, what: str) -> None:
-        """Call before allocating `count` numbers."""
+        """Call this before allocating `count` numbers."""
         check_size(count, what, self.size_limit)
 
 
 class Settings(dict[str, Any]):
     """The parameter values of one game, graph or function: `p["players"]`. Its draws come from `p.stream`."""
 
-    __slots__ = ("actions", "domain", "given", "name", "run", "stream", "trailer")
+    __slots__ = ("actions", "context", "domain", "given", "name", "stream", "trailer")
 
     actions: tuple[int, ...]
     """For a game: each player's number of actions."""
     domain: tuple[float, float]
     """For a function: the interval that its owner reads it on."""
     trailer: Callable[[], str] | None
-    """What a header says of this object after its parameters. Most objects appear in none, so it is put off."""
+    """What a header says of this part after its parameters. Most parts appear in no header, so it is put off."""
 
-    def __init__(self, name: str, run: BuildContext, values: dict[str, Any], given: Collection[str]) -> None:
+    def __init__(self, name: str, run: BuildContext, values: Mapping[str, object], given: Collection[str]) -> None:
         super().__init__(values)
-        self.name, self.run, self.stream, self.given, self.trailer = name, run, run.stream, given, None
+        self.name = name
+        self.context = run
+        self.stream = run.stream
+        self.given = given
+        self.trailer = None
 
-    def draw(self, name: str, how: Callable[..., Any], *arguments: Any) -> Any:
+    @property
+    def run(self) -> BuildContext:
+        """Another name for `context`, which released plugins may use."""
+        return self.context
+
+    def draw(self, name: str, how: Callable[[*Bounds], Value], *arguments: *Bounds) -> Value:
         """Set a parameter to `how(*arguments)` unless it was given, and return its value."""
         if name not in self.given:
             self[name] = how(*arguments)
-        return self[name]
+        value: Value = self[name]
+        return value
 
     def none_given(self, *names: str) -> bool:
         """For parameters that are drawn together or not at all: whether to draw them."""
         missing = [name for name in names if name not in self.given]
         if 0 < len(missing) < len(names):
             raise GamutError(
-                f"{self.name} draws {listing('-' + name for name in names)} together. "
-                f"Give {listing('-' + name for name in missing)} too, or none of them."
+                f"{self.name} draws {listing(map(parameter, names))} together. "
+                f"Give {listing(map(parameter, missing))} too, or none of them."
             )
         return bool(missing)
 
     def reserve_table(self) -> int:
-        """Call before building a game's whole table. Returns its number of payoffs."""
+        """Call this before building a game's whole table. It returns the number of payoffs."""
         count = table_size(self.actions)
-        self.run.reserve(count, "The payoff table")
+        self.context.reserve(count, "The payoff table")
         return count
 
     def require(self, condition: object, rule: str) -> None:
-        """Refuse these values unless `condition` holds. `{name}` in `rule` stands for that parameter's value."""
+        """Refuse these values unless `condition` holds.
+
+        In `rule`, `{cost}` stands for the value of the parameter `cost`, and `{cost:name}` for its name as the user
+        would write it: `-cost` in a shell, and `cost=` in Python.
+        """
         if not condition:
-            raise GamutError(f"{self.name} needs {rule.format_map(self)}.")
+            spelled = re.sub(r"\{(\w+):name\}", lambda match: parameter(match[1]), rule)
+            raise GamutError(f"{self.name} needs {spelled.format_map(self)}.")

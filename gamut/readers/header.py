@@ -8,10 +8,11 @@ from gamut.core.parameters import number_or_text
 from gamut.games.game import Contents, Origin
 from gamut.games.labels import Labels
 from gamut.games.models import Model
-from gamut.generation.build import plain_value
-from gamut.generation.flags import Flags, is_flag
-from gamut.generation.kinds import GAMES, Generator
-from gamut.generation.options import BATCH_FLAGS, FILE_FLAGS, GLOBAL_FLAGS, HELP_FLAGS
+from gamut.generation.arguments import Arguments, is_flag
+from gamut.generation.declarations import GeneratorDeclaration
+from gamut.generation.global_flags import BATCH_FLAGS, FILE_FLAGS, GLOBAL_FLAGS, HELP_FLAGS
+from gamut.generation.tracking import TrackedArguments, as_keyword
+from gamut.generators import GAMES
 
 _BANNER = re.compile(r"\AGenerated\sby\s(GAMUT|gamut-games)\s\S+[ \t]*(\n|\Z)")
 _RECIPE = re.compile(
@@ -43,11 +44,13 @@ def described(model: Model, header: str, integer: bool, size_limit: int, labels:
     return Contents(model, integer=integer, title=title, origin=origin, labels=labels, size_limit=size_limit)
 
 
-def _generator(title: str) -> Generator | None:
-    def titled(declared: Generator) -> bool:
+def _generator(title: str) -> GeneratorDeclaration | None:
+    def titled(declared: GeneratorDeclaration) -> bool:
         return bool(re.fullmatch(re.sub(r"\\\{\w+\\\}", r"\\S+", re.escape(declared.title.strip())), title))
 
-    return next(filter(titled, GAMES.built_in()), None) or next(filter(titled, GAMES.entries().values()), None)
+    return next(filter(titled, GAMES.known_entries().values()), None) or next(
+        filter(titled, GAMES.entries().values()), None
+    )
 
 
 def _values(params: list[tuple[str, str]], model: Model) -> dict[str, Any]:
@@ -57,7 +60,7 @@ def _values(params: list[tuple[str, str]], model: Model) -> dict[str, Any]:
             values[name] = model.actions
         elif text.startswith("[ "):
             try:
-                values[name] = plain_value(Flags(text[1:-1].split()), unread_too=True)
+                values[name] = as_keyword(TrackedArguments(Arguments(text[1:-1].split())), unread_too=True)
             except (GamutError, RecursionError):
                 values[name] = text
         elif text.startswith("["):
@@ -72,7 +75,7 @@ def _recipe_tokens(command_line: str) -> list[str]:
 
     A header joins its tokens with spaces, so a file's name may have fallen into pieces, some of which look like flags.
     """
-    known = {*GLOBAL_FLAGS, *(name for declared in GAMES.built_in() for name in declared.params)}
+    known = {*GLOBAL_FLAGS, *(name for declared in GAMES.known_entries().values() for name in declared.params)}
     tokens: list[str] = []
     dropping = None
     for token in command_line.split():
@@ -82,6 +85,6 @@ def _recipe_tokens(command_line: str) -> list[str]:
         if not dropping:
             tokens.append(token)
     try:
-        return Flags(tokens).tokens_without(())
+        return list(Arguments(tokens).without(()).tokens)
     except GamutError:
         return tokens  # The payoffs can still be read; only remaking them will fail.

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gamut.catalogue import CATALOGUE
 from gamut.core.errors import GamutError, require
 from gamut.games.display import size_text
 from gamut.games.game import Game, contents
 from gamut.games.models import profiles_between, table_size
-from gamut.generation.build import make
-from gamut.generation.flags import Flags
-from gamut.generation.kinds import GAMES
-from gamut.generation.options import Options
-from gamut.generation.settings import Settings
+from gamut.generation.build import build
+from gamut.generation.configuration import ConfiguredGenerator
+from gamut.generation.spec import GameSpec
+from gamut.generators import GAMES
 
 _ROUNDING = 1e-9
 _SEARCH_ERROR = 1e-4
@@ -29,17 +29,17 @@ def regenerate(stored: Game) -> Regenerated:
     held = contents(stored)
     if held.origin is None:
         raise GamutError("It has no GAMUT header with a seed and a command line.")
-    options = Options(Flags(held.origin.tokens))
-    for name in options.names or ():
+    spec = GameSpec.from_tokens(held.origin.tokens)._replace(size_limit=held.size_limit)
+    for name in spec.names or ():
         require(name in GAMES, f"Its generator {name} is in neither GAMUT 1.0.1, this package nor an installed plugin.")
-    options.size_limit = held.size_limit
 
-    def same_size(p: Settings) -> None:
+    def same_size(generator: ConfiguredGenerator) -> None:
+        p = generator.settings
         if p.actions != stored.actions:
             sizes = f"{size_text(p.actions)}, but the file has {size_text(stored.actions)}"
             raise GamutError(f"The payoffs do not match: the header's command gives {sizes}.")
 
-    game = make(options, same_size).game
+    game = build(spec, CATALOGUE, same_size).game
     return Regenerated(game, *_compare(stored, game))
 
 

@@ -5,11 +5,11 @@ import uuid
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from gamut.catalogue import CATALOGUE
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
 from gamut.games.game import Game, contents, detached, game_of
-from gamut.generation.build import make
-from gamut.generation.flags import Flags
-from gamut.generation.options import Options
+from gamut.generation.build import build
+from gamut.generation.spec import GameSpec
 from gamut.readers import read_game
 from gamut.readers.reading import read
 
@@ -19,7 +19,7 @@ class Instance(NamedTuple):
 
     identity: str
     row: dict[str, Any]
-    tokens: tuple[str, ...] | None = None
+    spec: GameSpec | None = None
     file: str | bytes | None = None
     """A path; or the file's bytes, for workers that share no disk with the run."""
     game: Game | None = None
@@ -32,8 +32,8 @@ def game_in(instance: Instance) -> Game:
     """In a worker: the game, with its table. The last one is kept, since several tasks in a row share it."""
     if instance.identity not in _LAST:
         _LAST.clear()
-        if instance.tokens:
-            game = make(Options(Flags(instance.tokens))).game
+        if instance.spec:
+            game = build(instance.spec, CATALOGUE).game
         elif isinstance(instance.file, bytes):
             game = game_of(read_game(io.BytesIO(instance.file), DEFAULT_SIZE_LIMIT))
         else:

@@ -4,17 +4,40 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import NamedTuple, Required, TypedDict
 
 from gamut.core.errors import GamutError
 from gamut.core.files import output, require_known_version
 
-PLAN, MANIFEST = "suite.json", "manifest.jsonl"
+PLAN = "suite.json"
+MANIFEST = "manifest.jsonl"
 _VERSION = 1
 
-Entry = dict[str, Any]
-Plan = dict[str, dict[str, Any]]
-"""By the stem of each cell's files: its `ending`, its number of `instances`, and the `command` of the first."""
+
+class ManifestEntry(TypedDict, total=False):
+    """One line of the manifest. Until its game is made, only the file, distribution and instance are known."""
+
+    file: Required[str]
+    distribution: str
+    instance: int
+    generator: str | None
+    players: int
+    actions: tuple[int, ...]
+    seed: int | None
+    command: str | None
+    sha256: str | None
+    properties: dict[str, bool | None]
+
+
+class PlannedCell(NamedTuple):
+    ending: str
+    instances: int
+    command: str
+    """That of the first instance."""
+
+
+FolderPlan = dict[str, PlannedCell]
+"""By the stem of each cell's files."""
 
 
 def file_name(stem: str, ending: str, index: int) -> str:
@@ -29,15 +52,14 @@ def checksum(path: Path) -> str | None:
         return None
 
 
-def read_plan(folder: Path) -> Plan:
+def read_plan(folder: Path) -> FolderPlan:
     if not (folder / PLAN).exists():
         return {}
     try:
         stored = json.loads((folder / PLAN).read_bytes())
-        version = stored["version"]
-        require_known_version(version, _VERSION, folder)
+        require_known_version(stored["version"], _VERSION, folder)
         return {
-            stem: {"ending": str(cell["ending"]), "instances": int(cell["instances"]), "command": cell["command"]}
+            stem: PlannedCell(str(cell["ending"]), int(cell["instances"]), str(cell["command"]))
             for stem, cell in stored["cells"].items()
         }
     except GamutError:
@@ -46,47 +68,58 @@ def read_plan(folder: Path) -> Plan:
         raise GamutError(f"{folder / PLAN} is damaged. Delete it, and run the suite again to restore it.") from None
 
 
-def write_plan(folder: Path, plan: Plan) -> None:
+def write_plan(folder: Path, plan: FolderPlan) -> None:
+    cells = {stem: cell._asdict() for stem, cell in plan.items()}
     with output(folder / PLAN) as file:
-        file.write(json.dumps({"version": _VERSION, "cells": plan}, indent=1).encode() + b"\n")
+        file.write(json.dumps({"version": _VERSION, "cells": cells}, indent=1).encode() + b"\n")
 
 
-def read_manifest(folder: Path) -> dict[str, Entry]:
+def read_manifest(folder: Path) -> dict[str, ManifestEntry]:
     """The entries by file. A line that a crash cut short is passed over, so its game counts as missing."""
+    if not (folder / MANIFEST).exists():
+        return {}
     entries = {}
-    for line in (folder / MANIFEST).read_bytes().splitlines() if (folder / MANIFEST).exists() else ():
+    for line in (folder / MANIFEST).read_bytes().splitlines():
         try:
             entry = json.loads(line)
         except ValueError:
             continue
-        if isinstance(entry, dict) and all(isinstance(entry.get(key), str) for key in ("file", "sha256", "command")):
+        if _is_whole(entry):
             entries[entry["file"]] = entry
     return entries
 
 
-def manifest_line(entry: Entry) -> bytes:
+def _is_whole(entry: object) -> bool:
+    return isinstance(entry, dict) and all(isinstance(entry.get(key), str) for key in ("file", "sha256", "command"))
+
+
+def manifest_line(entry: ManifestEntry) -> bytes:
     return json.dumps(entry).encode() + b"\n"
 
 
-def write_manifest(folder: Path, entries: Iterable[Entry]) -> None:
+def write_manifest(folder: Path, entries: Iterable[ManifestEntry]) -> None:
     """In order of file name, so that the result does not depend on which worker finished first."""
     with output(folder / MANIFEST) as file:
-        file.writelines(map(manifest_line, sorted(entries, key=lambda entry: entry["file"])))
+        for entry in sorted(entries, key=lambda entry: entry["file"]):
+            file.write(manifest_line(entry))
 
 
-def faults(folder: Path, plan: Plan) -> Iterator[str | None]:
+def faults(folder: Path, plan: FolderPlan) -> Iterator[str | None]:
     """For each game that belongs in the folder, what is wrong with it, or None."""
     entries = read_manifest(folder)
-    planned = (file_name(stem, cell["ending"], i) for stem, cell in plan.items() for i in range(cell["instances"]))
-    for name in dict.fromkeys([*planned, *entries]):
+    planned = [file_name(stem, cell.ending, index) for stem, cell in plan.items() for index in range(cell.instances)]
+    unplanned = entries.keys() - set(planned)
+    for name in [*planned, *sorted(unplanned)]:
         if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
             yield f"{name}: lies outside the folder"
         elif name not in entries:
             yield f"{name}: not in the manifest"
         elif not (folder / name).is_file():
             yield f"{name}: missing"
+        elif checksum(folder / name) != entries[name]["sha256"]:
+            yield f"{name}: changed"
         else:
-            yield None if checksum(folder / name) == entries[name]["sha256"] else f"{name}: changed"
+            yield None
 
 
 def strays(folder: Path) -> list[str]:

@@ -3,10 +3,13 @@
 import collections
 import contextlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from gamut.catalogue import CATALOGUE
+from gamut.core.command_line import command_text
 from gamut.core.errors import GamutError, require
 from gamut.core.files import make_folder, remove_leftovers
 from gamut.core.limits import bytes_text
@@ -15,158 +18,200 @@ from gamut.core.progress import progress_bar
 from gamut.execution.pool import run_locally
 from gamut.execution.workers import CallFailed, Worker
 from gamut.games.models import table_size
-from gamut.generation.build import configure, make
-from gamut.generation.flags import Flags, command_text
-from gamut.generation.options import Options
+from gamut.generation.arguments import Arguments
+from gamut.generation.build import build
+from gamut.generation.configuration import configure
+from gamut.generation.spec import GameSpec
 from gamut.outputters import Outputter
 from gamut.outputters.writing import check_writable, choose_outputter, write
 from gamut.suites import manifest
 from gamut.suites.definition import Cell, Suite, file_stem
-from gamut.suites.manifest import Entry, Plan
+from gamut.suites.manifest import FolderPlan, ManifestEntry, PlannedCell
 from gamut.taxonomy.properties import classify
 
 _HEADER_BYTES = 450
 
+Entries = Mapping[str, ManifestEntry]
+
+
+@dataclass
+class SuiteOutcome:
+    written: int = 0
+    kept: int = 0
+    """The games whose files were already right."""
+    failures: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
 
 class _Task(NamedTuple):
     folder: Path
-    recipe: list[str]
-    outputter: str
-    entry: Entry
+    spec: GameSpec
+    format: str
+    entry: ManifestEntry
     """What is known before the game is made; or its whole entry, if it was made before."""
 
 
-class Outcome(NamedTuple):
-    written: int
-    kept: int
-    failures: list[str]
-    warnings: list[str]
+class _TaskResult(NamedTuple):
+    new_entry: ManifestEntry | None = None
+    """None if the file was already right, or if the game cannot be made."""
+    warnings: Sequence[str] = ()
+    failure: str | None = None
+
+
+def describe(suite: Suite) -> str:
+    """The number of games and their size on disk. It refuses a suite that its format cannot hold."""
+    outputter = _outputter(suite)
+    for cell in suite.cells:
+        try:
+            check_writable(outputter, configure(cell.series.spec(0), CATALOGUE))
+        except GamutError as error:
+            raise GamutError(f"{cell.distribution} at {cell.size}: {error}") from None
+    size = suite.instances * sum(_bytes_a_game(cell, outputter) for cell in suite.cells)
+    return f"{len(suite.cells) * suite.instances:,} games as {outputter.name}: up to about {bytes_text(size)} on disk"
+
+
+def plan_to_verify(folder: Path, suite: Suite | None) -> FolderPlan:
+    """What the folder says belongs in it and, if a suite is named, all of that suite too."""
+    plan = manifest.read_plan(folder)
+    require(plan, f"{folder} holds no suite: it has no {manifest.PLAN}. Check the folder's name.")
+    return plan if suite is None else _merged_plan(folder, suite, manifest.read_manifest(folder))
+
+
+def write_suite(suite: Suite, folder: Path, jobs: int) -> SuiteOutcome:
+    """A game that cannot be made is reported, and the rest go on. A file that cannot be written stops the work."""
+    with sole_writer(folder):
+        entries = manifest.read_manifest(folder)
+        _prepare_folder(folder, suite, entries)
+        outcome = SuiteOutcome()
+        results = run_locally(_job, _tasks(folder, suite, entries), jobs)
+        bar = progress_bar(len(suite.cells) * suite.instances, "games")
+        with contextlib.closing(results), bar, open(folder / manifest.MANIFEST, "ab") as journal:
+            for result in results:
+                bar.update()
+                outcome.warnings += [message for message in result.warnings if message not in outcome.warnings]
+                if result.failure:
+                    outcome.failures.append(result.failure)
+                elif result.new_entry:
+                    outcome.written += 1
+                    entries[result.new_entry["file"]] = result.new_entry
+                    journal.write(manifest.manifest_line(result.new_entry))
+                    journal.flush()
+                else:
+                    outcome.kept += 1
+        manifest.write_manifest(folder, entries.values())
+    outcome.failures.sort()
+    return outcome
+
+
+def _outputter(suite: Suite) -> Outputter:
+    return choose_outputter("", suite.format)
+
+
+def _ending(suite: Suite) -> str:
+    return _outputter(suite).ending or ".game"
 
 
 def _stem(cell: Cell) -> str:
     return f"{cell.size}/{file_stem(cell.distribution)}"
 
 
-def _bytes_each(cell: Cell, outputter: Outputter) -> float:
+def _bytes_a_game(cell: Cell, outputter: Outputter) -> float:
     return _HEADER_BYTES + table_size(cell.actions) * outputter.bytes_a_payoff
 
 
-def describe(suite: Suite) -> str:
-    """The number of games and their size on disk. Refuses a suite that its format cannot hold."""
-    outputter = choose_outputter("", suite.format)
-    for cell in suite.cells:
-        try:
-            check_writable(outputter, configure(Options(Flags(cell.series.recipe(0))))[2])
-        except GamutError as error:
-            raise GamutError(f"{cell.distribution} at {cell.size}: {error}") from None
-    size = suite.instances * sum(_bytes_each(cell, outputter) for cell in suite.cells)
-    return f"{len(suite.cells) * suite.instances:,} games as {outputter.name}: up to about {bytes_text(size)} on disk"
+def _prepare_folder(folder: Path, suite: Suite, entries: Entries) -> None:
+    plan = _merged_plan(folder, suite, entries)
+    _require_space(folder, suite, entries)
+    for place in {folder, *(folder / cell.size for cell in suite.cells)}:
+        make_folder(place)
+        remove_leftovers(place)
+    manifest.write_plan(folder, plan)
+    manifest.write_manifest(folder, entries.values())
 
 
-def _merged_plan(folder: Path, suite: Suite, ending: str, entries: dict[str, Entry]) -> Plan:
+def _merged_plan(folder: Path, suite: Suite, entries: Entries) -> FolderPlan:
+    """The folder's plan, extended by the suite. The two must agree on the cells that they share."""
     plan = manifest.read_plan(folder)
     for cell in suite.cells:
-        new = {"ending": ending, "instances": suite.instances, "command": command_text(cell.series.recipe(0))}
-        old = plan.get(_stem(cell), new)
-        # The manifest is asked too, in case the plan was lost.
-        made = (entries.get(manifest.file_name(_stem(cell), ending, index)) for index in range(suite.instances))
-        first = next(filter(None, made), None) if entries else None
+        wanted = PlannedCell(_ending(suite), suite.instances, command_text(cell.series.spec(0).tokens))
+        stored = plan.get(_stem(cell), wanted)
+        agrees = stored.ending == wanted.ending and _is_instance(stored.command, cell, 0)
         require(
-            old["ending"] == ending
-            and _same_game(old["command"], new["command"])
-            and (not first or _same_game(first["command"], command_text(cell.series.recipe(first.get("instance", 0))))),
+            agrees and _manifest_agrees(cell, wanted, entries),
             f"{folder} already holds {cell.distribution} at {cell.size} with another seed, format or parameters. "
             "Use the same settings, or another folder.",
         )
-        plan[_stem(cell)] = old | {"instances": max(old["instances"], suite.instances)}
+        plan[_stem(cell)] = stored._replace(instances=max(stored.instances, suite.instances))
     return plan
 
 
-def plan_to_verify(folder: Path, suite: Suite | None) -> Plan:
-    """What the folder says belongs in it and, if a suite is named, all of that suite too."""
-    plan = manifest.read_plan(folder)
-    require(plan, f"{folder} holds no suite: it has no {manifest.PLAN}. Check the folder's name.")
-    if suite is None:
-        return plan
-    return _merged_plan(
-        folder, suite, choose_outputter("", suite.format).ending or ".game", manifest.read_manifest(folder)
-    )
+def _manifest_agrees(cell: Cell, wanted: PlannedCell, entries: Entries) -> bool:
+    """Whether the cell's first finished game is the one that belongs there. This holds even if the plan was lost."""
+    if not entries:
+        return True
+    for index in range(wanted.instances):
+        if entry := entries.get(manifest.file_name(_stem(cell), wanted.ending, index)):
+            return _is_instance(str(entry["command"]), cell, index)
+    return True
 
 
-def _same_game(first: object, second: object) -> bool:
-    return Flags(str(first).split()[1:]).in_order() == Flags(str(second).split()[1:]).in_order()
+def _is_instance(command: str, cell: Cell, index: int) -> bool:
+    """Whether a command makes that instance of the cell, whatever the order of its flags."""
+
+    def sorted_tokens(text: str) -> tuple[str, ...]:
+        return Arguments(text.removeprefix("gamut").split()).sorted_tokens()
+
+    return sorted_tokens(command) == sorted_tokens(command_text(cell.series.spec(index).tokens))
 
 
-def _tasks(folder: Path, suite: Suite, outputter: Outputter, entries: dict[str, Entry]) -> Iterator[_Task]:
-    for cell in suite.cells:
-        for index in range(suite.instances):
-            name = manifest.file_name(_stem(cell), outputter.ending or ".game", index)
-            entry = entries.get(name) or {"file": name, "distribution": cell.distribution, "instance": index}
-            yield _Task(folder, cell.series.recipe(index), outputter.name, entry)
-
-
-def _write_one(task: _Task) -> tuple[Entry | None, list[str]] | str:
-    """The game's entry, or None if its file was already right, and any warnings; or why it cannot be made."""
-    path = task.folder / task.entry["file"]
-    if "sha256" in task.entry and manifest.checksum(path) == task.entry["sha256"]:
-        return None, []
-    try:
-        game, _, warnings = make(Options(Flags(task.recipe)))
-        properties = classify(game)
-    except GamutError as error:
-        return f"{task.entry['file']}: {error}"
-    write(game, path, task.outputter)
-    details: Entry = {"generator": game.generator, "players": game.players, "actions": game.actions, "seed": game.seed}
-    details |= {"command": game.command, "sha256": manifest.checksum(path), "properties": properties}
-    return task.entry | details, warnings
-
-
-def _job(task: _Task, worker: Worker) -> tuple[Entry | None, list[str]] | str:
-    try:
-        return worker.call(_write_one, task)
-    except CallFailed as error:
-        return f"{task.entry['file']}: {error}"
-
-
-def write_suite(suite: Suite, folder: Path, jobs: int) -> Outcome:
-    """A game that cannot be made is reported, and the rest go on; a file that cannot be written stops the work."""
-    outputter = choose_outputter("", suite.format)
-    with sole_writer(folder):
-        entries = manifest.read_manifest(folder)
-        plan = _merged_plan(folder, suite, outputter.ending or ".game", entries)
-        _require_space(folder, suite, outputter, entries)
-        for place in {folder, *(folder / cell.size for cell in suite.cells)}:
-            make_folder(place)
-            remove_leftovers(place)
-        manifest.write_plan(folder, plan)
-        manifest.write_manifest(folder, entries.values())
-        written, kept, failures = 0, 0, []
-        warnings: dict[str, None] = {}
-        results = run_locally(_job, _tasks(folder, suite, outputter, entries), jobs)
-        bar = progress_bar(len(suite.cells) * suite.instances, "games")
-        with contextlib.closing(results), bar, open(folder / manifest.MANIFEST, "ab") as journal:
-            for result in results:
-                bar.update()
-                if isinstance(result, str):
-                    failures.append(result)
-                    continue
-                entry, messages = result
-                warnings |= dict.fromkeys(messages)
-                written, kept = written + bool(entry), kept + (not entry)
-                if entry:
-                    entries[entry["file"]] = entry
-                    journal.write(manifest.manifest_line(entry))
-                    journal.flush()
-        manifest.write_manifest(folder, entries.values())
-    return Outcome(written, kept, sorted(failures), list(warnings))
-
-
-def _require_space(folder: Path, suite: Suite, outputter: Outputter, entries: dict[str, Entry]) -> None:
+def _require_space(folder: Path, suite: Suite, entries: Entries) -> None:
+    outputter = _outputter(suite)
     done = collections.Counter(name.rpartition("-")[0] for name in entries)
-    needed = sum(max(suite.instances - done[_stem(cell)], 0) * _bytes_each(cell, outputter) for cell in suite.cells)
+    needed = sum(max(suite.instances - done[_stem(cell)], 0) * _bytes_a_game(cell, outputter) for cell in suite.cells)
     free = shutil.disk_usage(folder).free
+    # The estimate is that of whole tables, so it says little of a format that may do without them.
     require(
         needed <= free or outputter.compact_for,
         f"The suite needs about {bytes_text(needed)}, and {folder} has {bytes_text(free)} free. "
         "Use fewer --instances, --format npz, or another disk.",
     )
+
+
+def _tasks(folder: Path, suite: Suite, entries: Entries) -> Iterator[_Task]:
+    format, ending = _outputter(suite).name, _ending(suite)
+    for cell in suite.cells:
+        for index in range(suite.instances):
+            name = manifest.file_name(_stem(cell), ending, index)
+            entry = entries.get(name) or ManifestEntry(file=name, distribution=cell.distribution, instance=index)
+            yield _Task(folder, cell.series.spec(index), format, entry)
+
+
+def _job(task: _Task, worker: Worker) -> _TaskResult:
+    try:
+        return worker.call(_write_one, task)
+    except CallFailed as error:
+        return _TaskResult(failure=f"{task.entry['file']}: {error}")
+
+
+def _write_one(task: _Task) -> _TaskResult:
+    """In a worker: make, classify and write one game, unless its file is already right."""
+    path = task.folder / task.entry["file"]
+    if "sha256" in task.entry and manifest.checksum(path) == task.entry["sha256"]:
+        return _TaskResult()
+    try:
+        game, _, warnings = build(task.spec, CATALOGUE)
+        properties = classify(game)
+    except GamutError as error:
+        return _TaskResult(failure=f"{task.entry['file']}: {error}")
+    write(game, path, task.format)
+    entry: ManifestEntry = {
+        **task.entry,
+        "generator": game.generator,
+        "players": game.players,
+        "actions": game.actions,
+        "seed": game.seed,
+        "command": game.command,
+        "sha256": manifest.checksum(path),
+        "properties": properties,
+    }
+    return _TaskResult(entry, warnings)

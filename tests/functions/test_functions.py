@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from gamut import GamutError
+from gamut.functions import FUNCTIONS
 from gamut.functions.tables import tabulate
-from gamut.generation.kinds import FUNCTIONS
 from tests.support import maker, scattered_seeds
 
 POINTS = np.linspace(-2, 7, 200).tolist()

@@ -45,17 +45,17 @@ def test_from_args_writes_and_prints_nothing(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [
-        ({"players": 2.0}, "-players takes an integer"),
-        ({"players": True}, "-players takes an integer"),
+        ({"players": 2.0}, "^players= takes an integer"),
+        ({"players": True}, "^players= takes an integer"),
         ({"r": float("nan")}, "finite"),
         ({"r": "-normalize"}, "r cannot be"),
         ({"r": object()}, "r cannot be"),
-        ({"seed": -1}, "-random_seed takes"),
+        ({"seed": -1}, "^seed= takes"),
         ({"seed": 1, "random_seed": 1}, "Give one"),
         ({"normalize": (0, 1, 2)}, "low, high"),
         ({"normalize": 0.5}, "low, high"),
         ({"f": "out"}, "gamut.write"),
-        ({"player": 2}, "Did you mean -players"),
+        ({"player": 2}, "Did you mean players="),
     ],
 )
 def test_bad_keywords(keywords, message):
@@ -64,7 +64,7 @@ def test_bad_keywords(keywords, message):
 
 
 def test_warnings_point_at_the_caller():
-    with pytest.warns(GamutWarning, match="-colour is ignored") as caught:
+    with pytest.warns(GamutWarning, match="^colour= is ignored") as caught:
         gamut.generate("SymmetricTwoByTwo", colour="red")
     assert caught[0].filename == __file__
 

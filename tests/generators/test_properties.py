@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import gamut
-from gamut.generation.kinds import GAMES
+from gamut.generators import GAMES
 from tests import brute
 from tests.support import scattered_seeds
 

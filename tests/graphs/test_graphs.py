@@ -1,7 +1,7 @@
 import networkx as nx
 import pytest
 
-from gamut.generation.kinds import GRAPHS
+from gamut.graphs import GRAPHS
 from tests.support import maker, scattered_seeds
 
 

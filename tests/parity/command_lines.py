@@ -1,11 +1,13 @@
 """Random command lines for GAMUT 1.0.1, mostly valid, that stay clear of the defects that we repair."""
 
 from gamut.core.parameters import Bool, Int, Real
-from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.functions import FUNCTIONS
+from gamut.generators import GAMES
+from gamut.graphs import GRAPHS
 from gamut.taxonomy.sets import GAME_SETS
 
 GENERATORS = [name for name, declared in GAMES.entries().items() if declared.original]
-PRESETS = [name for name, (base, _) in GAMES.presets().items() if name in GAME_SETS["OritinalPaper2PlayerDist"].split()]
+PRESETS = [name for name in GAMES.presets() if name in GAME_SETS["OritinalPaper2PlayerDist"].split()]
 ORIGINAL_SETS = list(GAME_SETS)
 
 

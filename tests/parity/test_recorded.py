@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 import gamut
-from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
+from gamut.functions import FUNCTIONS
+from gamut.generators import GAMES
+from gamut.graphs import GRAPHS
 from gamut.outputters import OUTPUTTERS
 from tests.support import quietly
 

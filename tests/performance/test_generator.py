@@ -7,7 +7,8 @@ import sys
 import pytest
 
 import gamut
-from gamut.generation.kinds import FUNCTIONS, GAMES
+from gamut.functions import FUNCTIONS
+from gamut.generators import GAMES
 from tests.performance.processes import COMMAND, compile_package, cost, median
 from tests.support import scattered_seeds
 

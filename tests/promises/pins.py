@@ -16,9 +16,11 @@ from gamut.benchmarks.experiments import _TITLES
 from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.cli import COMMANDS, main
-from gamut.generation.kinds import FUNCTIONS, GAMES, GRAPHS
-from gamut.generation.options import GLOBAL_FLAGS
+from gamut.functions import FUNCTIONS
+from gamut.generation.global_flags import GLOBAL_FLAGS
 from gamut.generation.settings import Settings
+from gamut.generators import GAMES
+from gamut.graphs import GRAPHS
 from gamut.learners.matches import Seat
 from gamut.learners.playing import History
 from gamut.learners.rules import LEARNERS
@@ -132,7 +134,7 @@ def sets():
     }
     for name, definition in built_in_suites().items():
         suite = build_suite(definition)
-        recipes = json.dumps([[cell.distribution, *cell.series.recipe(0)] for cell in suite.cells])
+        recipes = json.dumps([[cell.distribution, *cell.series.spec(0).tokens] for cell in suite.cells])
         found[f"suite {name}"] = [len(suite.cells), suite.instances, hashlib.sha256(recipes.encode()).hexdigest()]
     return found
 

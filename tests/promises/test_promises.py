@@ -8,7 +8,7 @@ import pytest
 
 import gamut
 from gamut.benchmarks.taikun.policy_file import load_policy
-from gamut.generation.kinds import GAMES
+from gamut.generators import GAMES
 from tests.promises import pins
 
 STORED = pins.HERE / "stored"

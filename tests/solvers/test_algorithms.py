@@ -8,7 +8,7 @@ import pytest
 
 import gamut
 from gamut.analysis.tolerance import unit_scaled
-from gamut.generation.kinds import GAMES
+from gamut.generators import GAMES
 from gamut.solvers.algorithms import SOLVERS, Problem
 from gamut.solvers.algorithms.own import run_global_newton, run_lemke_howson, run_simplicial
 from tests.support import quietly

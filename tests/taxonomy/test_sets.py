@@ -3,10 +3,9 @@ import pytest
 
 import gamut
 from gamut import GamutError, GamutWarning
-from gamut.generation.guarantees import REFUTED
-from gamut.generation.kinds import GAMES
+from gamut.generators import GAMES
 from gamut.taxonomy.properties import has_property
-from gamut.taxonomy.verified import DEFINITIONS, SUBSETS
+from gamut.taxonomy.verified import DEFINITIONS, REFUTED, SUBSETS
 from tests import brute
 from tests.support import make, quietly, scattered_seeds
 from tests.taxonomy.test_classify import small_games

@@ -9,7 +9,7 @@ from gamut.benchmarks.turing.emulators import Declared, Made
 from gamut.core.parameters import Parameter
 from gamut.core.registry import Registry
 
-DETECTORS: Registry[Declared] = Registry("detector", [__name__])
+DETECTORS: Registry[Declared] = Registry("detector", __name__)
 
 
 def detector(name: str, *params: Parameter) -> Callable[[Made], Made]:

@@ -22,7 +22,7 @@ class Declared(NamedTuple):
     params: Sequence[Parameter] = ()
 
 
-EMULATORS: Registry[Declared] = Registry("emulator", [__name__])
+EMULATORS: Registry[Declared] = Registry("emulator", __name__)
 
 
 def emulator(name: str, *params: Parameter) -> Callable[[Made], Made]:

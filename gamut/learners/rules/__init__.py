@@ -33,7 +33,7 @@ class Learner(NamedTuple):
     """For `n` actions and that many rounds, the options whose default is None."""
 
 
-LEARNERS: Registry[Learner] = Registry("learner", [__name__])
+LEARNERS: Registry[Learner] = Registry("learner", __name__)
 
 
 def learner(name: str, slots: Callable[[int, int], int], **details: Any) -> Callable[[Rule], Rule]:

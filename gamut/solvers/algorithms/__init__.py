@@ -67,7 +67,7 @@ class Solver(NamedTuple):
     """Other solvers that it may call, and that must be warmed up with it."""
 
 
-SOLVERS: Registry[Solver] = Registry("solver", [__name__])
+SOLVERS: Registry[Solver] = Registry("solver", __name__)
 
 
 def solver(name: str, package: str, **options: Any) -> Callable[[Load], Load]:

@@ -1,19 +1,17 @@
 """The global flags: those that belong to a command line rather than to one generator."""
 
 import math
+from typing import Any
 
-from gamut.core.errors import require
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
 from gamut.core.parameters import Bool, Int, Name, Names, Parameter, Real
-from gamut.core.seeds import fresh_seed
-from gamut.generation.flags import Flags
+from gamut.generation.arguments import Arguments
 
-SEED = Int("random_seed", 0, 2**63 - 1, "the seed; without it, one comes from the operating system")
 GLOBAL_FLAGS: dict[str, Parameter] = {
     param.name: param
     for param in (
         Names("g", "a generator, preset or set; several names mean the games common to all"),
-        SEED,
+        Int("random_seed", 0, 2**63 - 1, "the seed; without it, one comes from the operating system"),
         Bool("random_params", "draw the parameters that are not given", default=False),
         Name("f", "the output file, or - for standard output; NAME.game unless given"),
         Int("count", 1, 10**9, "write this many games, each with a seed hashed from -random_seed"),
@@ -32,36 +30,16 @@ GLOBAL_FLAGS: dict[str, Parameter] = {
 }
 FILE_FLAGS = ("f", "output")
 """The flags that say where a game goes, not what it is."""
-
 BATCH_FLAGS = ("count", "dir")
 HELP_FLAGS = ("helpgame", "helpgraph", "helpfunc")
 
 _DEFAULTS = {name: param.default for name, param in GLOBAL_FLAGS.items()}
 
 
-class Options:
-    """A command line with its global flags read. The rest of `flags` is left for the game."""
-
-    def __init__(self, flags: Flags) -> None:
-        self.flags = flags
-        given = {name: GLOBAL_FLAGS[name].read(values) for name, values in flags.values.items() if name in GLOBAL_FLAGS}
-        flags.used.update(given)
-        values = _DEFAULTS | given
-        self.names: list[str] | None = values["g"]
-        self.seed: int = values["random_seed"] if "random_seed" in given else fresh_seed()
-        self.random_params: bool = values["random_params"]
-        self.file: str | None = values["f"]
-        self.count: int | None = values["count"]
-        self.folder: str | None = values["dir"]
-        self.output: str = values["output"]
-        self.size_limit: int = values["size_limit"]
-        self.multiplier: int | None = values["int_mult"] if values["int_payoffs"] else None
-        self.bounds: tuple[float, float] | None = None
-        low, high = values["min_payoff"], values["max_payoff"]
-        if values["normalize"]:
-            require(low is not None and high is not None, "-normalize needs both -min_payoff and -max_payoff.")
-            require(low < high, "-min_payoff must be below -max_payoff.")
-            require(math.isfinite(high - low), "-min_payoff and -max_payoff are too far apart. Narrow the range.")
-            self.bounds = (low, high)
-        else:
-            require(low is None and high is None, "-min_payoff and -max_payoff need -normalize. Add it.")
+def global_values(arguments: Arguments) -> dict[str, Any]:
+    """The value of every global flag, given or by default."""
+    values = dict(_DEFAULTS)
+    for name, argument in arguments.by_name.items():
+        if name in GLOBAL_FLAGS:
+            values[name] = GLOBAL_FLAGS[name].read(argument.values)
+    return values
