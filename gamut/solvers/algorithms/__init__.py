@@ -1,8 +1,8 @@
 """The built-in solvers. A module here is found without being listed, and imports its library only when it loads."""
 
 import itertools
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,58 +10,81 @@ from gamut.core.arrays import Floats
 from gamut.core.parameters import Parameter
 from gamut.core.registry import Registry
 
+UNLIMITED = 2**62
+"""A budget of steps that is never reached, and that still fits a kernel's integers."""
+
 
 class Problem(NamedTuple):
+    """What a solver is given."""
+
     payoffs: Floats
-    """C-ordered, with each player's scaled to 0..1: that keeps the equilibria, and several solvers need it."""
+    """In C order, with each player's scaled to 0..1. That keeps the equilibria, and several solvers need it."""
     seed: int
     tolerance: float
-    options: dict[str, Any]
+    """The most regret that an answer may have."""
+    options: Mapping[str, bool | int | float]
+    """A value for each of the solver's `params`."""
 
     @property
     def actions(self) -> tuple[int, ...]:
         return tuple(self.payoffs.shape[1:])
 
-    def split(self, vector: Floats) -> list[Floats]:
-        """One number for each action of each player, cut into the players' parts."""
-        ends = list(itertools.accumulate(self.actions))
-        return [vector[end - count : end] for end, count in zip(ends, self.actions, strict=True)]
+    @property
+    def target_regret(self) -> float:
+        """The regret that our solvers aim for, which leaves the verifier room for its own rounding."""
+        return 0.9 * self.tolerance
 
-    def rays(self) -> "Callable[[], Floats]":
+    def split(self, vector: Floats) -> list[Floats]:
+        """Cut a vector with a number for every action of every player into one view for each player."""
+        actions = self.actions
+        ends = itertools.accumulate(actions)
+        return [vector[end - count : end] for end, count in zip(ends, actions, strict=True)]
+
+    def rays(self) -> Callable[[], Floats]:
         """A source of random unit vectors. With one seed, every solver gets the same ones."""
         rng = np.random.default_rng(self.seed)
 
-        def draw() -> Floats:
+        def next_ray() -> Floats:
             ray = rng.random(sum(self.actions))
             return ray / np.linalg.norm(ray)
 
-        return draw
+        return next_ray
 
 
 class Answer(NamedTuple):
-    profile: Any
-    """One probability vector a player, or None if the solver gave up."""
+    """What a solver returns. It has not been verified yet."""
+
+    profile: list[Floats] | str | None
+    """One mixed strategy for each player, or None if the solver gave up.
+
+    If a user's solver returns something of another form, the worker puts here a sentence that says what is wrong.
+    """
     steps: int | None = None
     detail: str = ""
 
 
 class Loaded(NamedTuple):
+    """A solver that is ready to start on one problem."""
+
     solve: Callable[[], Answer]
     """The part that is timed."""
     start: str = ""
-    """The ray, start or label, for the record."""
+    """The ray, starting profile or label, for the record."""
 
 
 Load = Callable[[Problem], Loaded]
 
 
 class Solver(NamedTuple):
-    """`load` does the work that is not timed. Its docstring is the help."""
+    """A built-in solver, as `solver` registers it."""
 
     name: str
     load: Load
+    """Does the work that is not timed. Its docstring is the solver's help."""
     package: str
+    """The package that must be installed."""
     two_players: bool = False
+    """Whether it takes two-player games only."""
     params: Sequence[Parameter] = ()
     uses: Sequence[str] = ()
     """Other solvers that it may call, and that must be warmed up with it."""
@@ -70,13 +93,18 @@ class Solver(NamedTuple):
 SOLVERS: Registry[Solver] = Registry("solver", __name__)
 
 
-def solver(name: str, package: str, **options: Any) -> Callable[[Load], Load]:
+def solver(
+    name: str, package: str, *, two_players: bool = False, params: Sequence[Parameter] = (), uses: Sequence[str] = ()
+) -> Callable[[Load], Load]:
+    """Register the decorated function as a solver's `load`. The arguments are the fields of `Solver`."""
+
     def declare(load: Load) -> Load:
-        SOLVERS.add(name, Solver(name, load, package, **options))
+        SOLVERS.add(name, Solver(name, load, package, two_players, params, uses))
         return load
 
     return declare
 
 
 def ray_text(ray: Floats) -> str:
-    return "ray " + " ".join(map(repr, ray.tolist()))
+    """A ray as `Loaded.start` records it, with every digit."""
+    return "ray " + " ".join(repr(entry) for entry in ray.tolist())

@@ -1,1 +1,1 @@
-"""The compiled cores of our own solvers. They take payoffs scaled to 0..1, and importing one needs Numba."""
+"""The compiled cores of our own solvers. They take payoffs scaled to 0..1, and calling one needs Numba."""

@@ -1,168 +1,295 @@
-"""Lemke and Howson (1964): complementary pivoting on the two best-reply polytopes.
+"""Lemke and Howson (1964): complementary pivoting on the two best response polytopes.
 
-Labels 0..m-1 are the row player's actions and m..m+n-1 the column player's. Each polytope {z >= 0: Mz <= 1} is a
-condensed tableau, with a line for each variable outside the basis and a last one for the basic variables' values.
-That is half the numbers of the usual tableau, which also carries the basis's unit vectors.
+In an m x n game, labels 0..m-1 are the row player's actions and m..m+n-1 are the column player's. With payoff matrices
+A and B, shifted to be positive, the polytopes are P = {x >= 0: B'x <= 1} and Q = {y >= 0: Ay <= 1}. In each of them a
+label names one variable: the weight of an own action, or the slack of an action of the opponent.
+
+The path starts at the artificial equilibrium (0, 0) and drops one label. It then pivots in P and Q by turns: the label
+that leaves one basis is duplicate, and enters the other. When the dropped label leaves, the pair is completely labelled
+again, and so is an equilibrium.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from gamut.core.arrays import Floats, Ints
-from gamut.execution.compiling import compiled, reassociated
+from gamut.core.arrays import Bools, Floats, Ints
+from gamut.execution.compiling import compiled, reassociated, shared
 
-FOUND, CAPPED, STUCK = 0, 1, 2
+# How a path can end.
+FOUND = 0
+CAPPED = 1
+STUCK = 2
 
+_NOWHERE = -1
 _LEAST_PIVOT = 1e-9
-_TIE = 1e-12
-_LEXICAL_TIE = 1e-10
-_PIVOTS_A_ROW_BETWEEN_REBUILDS = 20
+_LEAST_REBUILDING_PIVOT = 1e-14
+_RATIO_TIE = 1e-12
+_LEXICOGRAPHIC_TIE = 1e-10
+_REBUILD_INTERVAL_PER_LABEL = 20
+
+
+class _Tableau(NamedTuple):
+    """One player's polytope at one vertex, with a row for each basic variable and a column for each nonbasic one.
+
+    This condensed form holds half the numbers of the usual tableau, which also carries the basis's unit vectors.
+    """
+
+    opponent_payoffs: Floats
+    """Indexed [own action, the opponent's action]."""
+    first_action: int
+    """The label of this player's first action."""
+    first_slack: int
+    """The label of the opponent's first action."""
+    columns: Floats
+    """Indexed [column, row]. An extra last column is the right-hand side: the values of the basic variables."""
+    basis: Ints
+    """The label of each row's basic variable."""
+    row_of: Ints
+    """Each label's row, or _NOWHERE if it is nonbasic."""
+    column_of: Ints
+    """Each label's column, or _NOWHERE if it is basic."""
 
 
 @compiled
-def _reset(tableau: Floats, basic: Ints, place: Ints, payoffs: Floats, first: int, first_slack: int) -> None:
-    """`payoffs` are the opponent's, [own action, theirs]. `place[label]` is its line, or ~position in the basis."""
-    own, theirs = payoffs.shape
-    for line in range(own):
-        for position in range(theirs):
-            tableau[line, position] = payoffs[line, position] + 1.0
-        place[first + line] = line
-    for position in range(theirs):
-        tableau[own, position] = 1.0
-        basic[position] = first_slack + position
-        place[first_slack + position] = ~position
+def _new_tableau(opponent_payoffs: Floats, first_action: int, first_slack: int) -> _Tableau:
+    actions, slacks = opponent_payoffs.shape
+    tableau = _Tableau(
+        opponent_payoffs,
+        first_action,
+        first_slack,
+        columns=np.empty((actions + 1, slacks)),
+        basis=np.empty(slacks, dtype=np.int64),
+        row_of=np.empty(actions + slacks, dtype=np.int64),
+        column_of=np.empty(actions + slacks, dtype=np.int64),
+    )
+    _move_to_origin(tableau)
+    return tableau
+
+
+@shared
+def _move_to_origin(tableau: _Tableau) -> None:
+    """Make the slacks the basis. Adding 1 to the payoffs makes them positive, which bounds the polytope."""
+    actions, slacks = tableau.opponent_payoffs.shape
+    for action in range(actions):
+        for row in range(slacks):
+            tableau.columns[action, row] = tableau.opponent_payoffs[action, row] + 1.0
+        tableau.row_of[tableau.first_action + action] = _NOWHERE
+        tableau.column_of[tableau.first_action + action] = action
+    for row in range(slacks):
+        slack = tableau.first_slack + row
+        tableau.columns[-1, row] = 1.0
+        tableau.basis[row] = slack
+        tableau.row_of[slack] = row
+        tableau.column_of[slack] = _NOWHERE
 
 
 @reassociated
-def _pivot(tableau: Floats, basic: Ints, place: Ints, entering: int, position: int) -> int:
-    """Returns the label that leaves the basis."""
-    pivot_line = place[entering]
-    # A copy, which the compiler can tell does not overlap the lines; and no slices, which each cost a reference count.
-    column = tableau[pivot_line].copy()
-    inverse = 1.0 / column[position]
-    for line in range(len(tableau)):
-        factor = tableau[line, position] * inverse
+def _eliminate(columns: Floats, pivot_column: int, pivot_row: int) -> None:
+    """The arithmetic of a pivot. The leaving variable takes over the entering variable's column."""
+    # The compiler can tell that a copy overlaps no other column, and so it can use vector instructions.
+    entering = columns[pivot_column].copy()
+    inverse = 1.0 / entering[pivot_row]
+    for column in range(len(columns)):
+        factor = columns[column, pivot_row] * inverse
         if factor != 0.0:
-            for k in range(len(column)):
-                tableau[line, k] -= factor * column[k]
-            tableau[line, position] = factor
-    for k in range(len(column)):
-        tableau[pivot_line, k] = -column[k] * inverse
-    tableau[pivot_line, position] = inverse
-    leaving: int = basic[position]
-    basic[position], place[entering], place[leaving] = entering, ~position, pivot_line
+            for row in range(len(entering)):
+                columns[column, row] -= factor * entering[row]
+            columns[column, pivot_row] = factor
+    for row in range(len(entering)):
+        columns[pivot_column, row] = -entering[row] * inverse
+    columns[pivot_column, pivot_row] = inverse
+
+
+@compiled
+def _pivot(tableau: _Tableau, entering: int, row: int) -> int:
+    """Bring a label into the basis at the given row, and return the label that leaves."""
+    leaving: int = tableau.basis[row]
+    column = tableau.column_of[entering]
+    _eliminate(tableau.columns, column, row)
+    tableau.basis[row] = entering
+    tableau.row_of[entering] = row
+    tableau.column_of[entering] = _NOWHERE
+    tableau.row_of[leaving] = _NOWHERE
+    tableau.column_of[leaving] = column
     return leaving
 
 
-@compiled
-def _leaving_position(tableau: Floats, place: Ints, entering: int, first_slack: int, tied: Ints) -> int:
-    """The lexicographic minimum ratio: ties in the values go on to the basis's inverse, one column at a time."""
-    column, values = tableau[place[entering]], tableau[-1]
-    least = np.inf
-    for k in range(len(column)):
-        if column[k] > _LEAST_PIVOT and values[k] < least * column[k]:
-            least = values[k] / column[k]
-    count = 0
-    for k in range(len(column)):
-        if column[k] > _LEAST_PIVOT and values[k] - least * column[k] <= _TIE:
-            tied[count] = k
-            count += 1
-    for slack in range(first_slack, first_slack + len(column)):
-        if count <= 1:
-            break
-        line, kept = place[slack], 0
-        least = np.inf if line >= 0 else 0.0
-        for k in tied[: count * (line >= 0)]:
-            least = min(least, tableau[line, k] / column[k])
-        for k in tied[:count]:
-            # A basic slack's column is a unit vector, so its own position loses the tie.
-            if k != ~line if line < 0 else tableau[line, k] / column[k] - least <= _LEXICAL_TIE * (1 + abs(least)):
-                tied[kept] = k
+@shared
+def _minimum_ratio_test(entering: Floats, right_hand_side: Floats, tied_rows: Ints) -> int:
+    """List the rows whose variables reach zero first as the entering variable grows. Returns how many there are."""
+    least_ratio = np.inf
+    for row in range(len(entering)):
+        if entering[row] > _LEAST_PIVOT and right_hand_side[row] < least_ratio * entering[row]:
+            least_ratio = right_hand_side[row] / entering[row]
+    ties = 0
+    for row in range(len(entering)):
+        if entering[row] > _LEAST_PIVOT and right_hand_side[row] - least_ratio * entering[row] <= _RATIO_TIE:
+            tied_rows[ties] = row
+            ties += 1
+    return ties
+
+
+@shared
+def _break_ties(tableau: _Tableau, entering: Floats, slack: int, tied_rows: Ints, ties: int) -> int:
+    """Keep those of the tied rows that have the least ratio in one slack's column. Returns how many are left."""
+    column = tableau.column_of[slack]
+    kept = 0
+    if column == _NOWHERE:
+        # A basic slack's column is a unit vector, so only its own row loses the tie.
+        for row in tied_rows[:ties]:
+            if row != tableau.row_of[slack]:
+                tied_rows[kept] = row
                 kept += 1
-        count = kept
-    return tied[0] if count else -1
+        return kept
+
+    least_ratio = np.inf
+    for row in tied_rows[:ties]:
+        least_ratio = min(least_ratio, tableau.columns[column, row] / entering[row])
+    for row in tied_rows[:ties]:
+        if tableau.columns[column, row] / entering[row] - least_ratio <= _LEXICOGRAPHIC_TIE * (1 + abs(least_ratio)):
+            tied_rows[kept] = row
+            kept += 1
+    return kept
+
+
+@shared
+def _leaving_row(tableau: _Tableau, entering_label: int, tied_rows: Ints) -> int:
+    """The lexicographic minimum ratio test. Returns _NOWHERE if no row qualifies. `tied_rows` is scratch space.
+
+    Ties go on to the columns of the basis's inverse, which are the slacks' columns, one at a time.
+    """
+    entering = tableau.columns[tableau.column_of[entering_label]]
+    ties = _minimum_ratio_test(entering, tableau.columns[-1], tied_rows)
+    for slack in range(tableau.first_slack, tableau.first_slack + len(entering)):
+        if ties <= 1:
+            break
+        ties = _break_ties(tableau, entering, slack, tied_rows, ties)
+    return tied_rows[0] if ties else _NOWHERE
+
+
+@shared
+def _largest_pivot_row(tableau: _Tableau, entering: int, must_stay: Bools) -> int:
+    """The row with the largest pivot among those whose labels may leave the basis, or _NOWHERE if all are too small."""
+    best_row = _NOWHERE
+    largest_pivot = _LEAST_REBUILDING_PIVOT
+    for row in range(len(tableau.basis)):
+        pivot = abs(tableau.columns[tableau.column_of[entering], row])
+        if not must_stay[tableau.basis[row]] and pivot > largest_pivot:
+            best_row = row
+            largest_pivot = pivot
+    return best_row
 
 
 @compiled
-def _rebuild(tableau: Floats, basic: Ints, place: Ints, payoffs: Floats, first: int, first_slack: int) -> bool:
-    """Reach the same basis afresh from the payoffs, by the largest pivots, which clears the accumulated rounding."""
-    wanted = place < 0
-    _reset(tableau, basic, place, payoffs, first, first_slack)
-    for label in range(first, first + len(payoffs)):
-        if wanted[label]:
-            best, largest = -1, 1e-14
-            for k in range(len(basic)):
-                if not wanted[basic[k]] and abs(tableau[place[label], k]) > largest:
-                    best, largest = k, abs(tableau[place[label], k])
-            if best < 0:
+def _rebuild(tableau: _Tableau) -> bool:
+    """Reach the same basis afresh from the payoffs, by the largest pivots, which clears the accumulated rounding.
+
+    Returns False if the basis turns out to be singular.
+    """
+    was_basic = np.empty(len(tableau.row_of), dtype=np.bool_)
+    for label in range(len(was_basic)):
+        was_basic[label] = tableau.row_of[label] != _NOWHERE
+    _move_to_origin(tableau)
+    for label in range(tableau.first_action, tableau.first_action + len(tableau.opponent_payoffs)):
+        if was_basic[label]:
+            row = _largest_pivot_row(tableau, label, was_basic)
+            if row == _NOWHERE:
                 return False
-            _pivot(tableau, basic, place, label, best)
+            _pivot(tableau, label, row)
     return True
 
 
-@compiled
-def _mixture(tableau: Floats, place: Ints, first: int, out: Floats) -> None:
-    for action in range(len(out)):
-        position = place[first + action]
-        out[action] = max(tableau[-1, ~position], 0.0) if position < 0 else 0.0
-    out /= out.sum()
+@shared
+def _read_strategy(tableau: _Tableau, strategy: Floats) -> None:
+    """Write the tableau's vertex into `strategy`, scaled to sum to 1."""
+    total = 0.0
+    for action in range(len(strategy)):
+        row = tableau.row_of[tableau.first_action + action]
+        strategy[action] = 0.0 if row == _NOWHERE else max(tableau.columns[-1, row], 0.0)
+        total += strategy[action]
+    for action in range(len(strategy)):
+        strategy[action] /= total
 
 
 @compiled
-def regret_against(payoffs: Floats, mixture: Floats, reply: Floats) -> float:
-    """What the owner of `payoffs`, which are indexed [opponent's action, own], would gain over `reply`."""
-    values = np.zeros(len(reply))
-    for action in range(len(mixture)):
-        if mixture[action] != 0.0:
-            for k in range(len(reply)):
-                values[k] += mixture[action] * payoffs[action, k]
-    return float(values.max() - (values * reply).sum())
+def _opponents_regret(opponent_payoffs: Floats, strategy: Floats, response: Floats) -> float:
+    """How much more the opponent would earn against `strategy` with a best response than with `response`."""
+    values = np.zeros(len(response))
+    for action in range(len(strategy)):
+        if strategy[action] != 0.0:
+            for opponent_action in range(len(response)):
+                values[opponent_action] += strategy[action] * opponent_payoffs[action, opponent_action]
+    best = earned = 0.0
+    for opponent_action in range(len(response)):
+        best = max(best, values[opponent_action])
+        earned += values[opponent_action] * response[opponent_action]
+    return best - earned
 
 
 @compiled
-def _scrambled(label: int) -> np.uint64:
-    word = np.uint64(label + 1) * np.uint64(0x9E3779B97F4A7C15)
-    return (word ^ word >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+def _read_equilibrium(p: _Tableau, q: _Tableau, target: float, x: Floats, y: Floats) -> bool:
+    """Write the mixed strategies into x and y, and return whether both regrets are within the target."""
+    _read_strategy(p, x)
+    _read_strategy(q, y)
+    column_regret = _opponents_regret(p.opponent_payoffs, x, y)
+    row_regret = _opponents_regret(q.opponent_payoffs, y, x)
+    return column_regret <= target and row_regret <= target
+
+
+@shared
+def _variable_hash(label: int, player: int) -> np.uint64:
+    """64 well-mixed bits for one variable of one player's polytope."""
+    word = np.uint64(2 * label + player + 1) * np.uint64(0x9E3779B97F4A7C15)
+    return (word ^ (word >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
 
 
 @compiled
-def follow(
-    against_row: Floats, against_column: Floats, label: int, cap: int, target: float, out: Floats
+def follow_path(
+    column_payoffs: Floats, row_payoffs: Floats, dropped: int, max_pivots: int, target: float, x: Floats, y: Floats
 ) -> tuple[int, int]:
-    """Drop `label` and pivot at most `cap` times. Returns the outcome and the pivots made; `out` gets both mixtures.
+    """Follow the path of the dropped label. Returns FOUND, CAPPED or STUCK, and the number of pivots made.
 
-    `against_row` is the column player's matrix, and `against_column` the transpose of the row player's.
+    Each matrix is indexed [the other player's action, its owner's action]. With FOUND, x and y hold the row player's
+    and the column player's mixed strategies, whose regret is within `target`. STUCK means that rounding broke the path.
     """
-    m, n = against_row.shape
-    payoffs, firsts = (against_row, against_column), (0, m)
-    tableaus = np.empty((m + 1, n)), np.empty((n + 1, m))
-    basics = np.empty(n, dtype=np.int64), np.empty(m, dtype=np.int64)
-    places, tied = np.empty((2, m + n), dtype=np.int64), np.empty(max(m, n), dtype=np.int64)
-    for side in range(2):
-        _reset(tableaus[side], basics[side], places[side], payoffs[side], firsts[side], firsts[1 - side])
-    side, entering = int(label >= m), label
-    # Exact arithmetic cannot cycle, but rounding can. Brent's method spots a basis that comes round again.
-    basis, remembered, next_remembered = np.uint64(0), np.uint64(0), 1
-    for pivots in range(1, cap + 1):
-        position = _leaving_position(tableaus[side], places[side], entering, firsts[1 - side], tied)
-        if position < 0:
+    m, n = column_payoffs.shape
+    first_row_label = int(np.int64(0))  # For a literal 0, Numba would compile `_new_tableau` a second time.
+    first_column_label = m
+    p = _new_tableau(column_payoffs, first_action=first_row_label, first_slack=first_column_label)
+    q = _new_tableau(row_payoffs, first_action=first_column_label, first_slack=first_row_label)
+    tied_rows = np.empty(max(m, n), dtype=np.int64)
+    rebuild_interval = _REBUILD_INTERVAL_PER_LABEL * (m + n)
+
+    # Exact arithmetic cannot cycle, but rounding can. Brent's method spots a pair of bases that comes round again.
+    bases_hash = np.uint64(0)
+    checkpoint_hash = bases_hash
+    next_checkpoint = 1
+
+    player = 0 if dropped < first_column_label else 1
+    entering = dropped
+    for pivots in range(1, max_pivots + 1):
+        tableau = p if player == 0 else q
+        row = _leaving_row(tableau, entering, tied_rows)
+        if row == _NOWHERE:
             return STUCK, pivots
-        leaving = _pivot(tableaus[side], basics[side], places[side], entering, position)
-        basis ^= _scrambled(2 * entering + side) ^ _scrambled(2 * leaving + side)
-        if basis == remembered:
+        leaving = _pivot(tableau, entering, row)
+
+        bases_hash ^= _variable_hash(entering, player) ^ _variable_hash(leaving, player)
+        if bases_hash == checkpoint_hash:
             return STUCK, pivots
-        if pivots == next_remembered:
-            remembered, next_remembered = basis, 2 * pivots
-        done = leaving == label
-        for fresh in range(2 if done else int(pivots % (_PIVOTS_A_ROW_BETWEEN_REBUILDS * (m + n)) == 0)):
-            for each in range(2):
-                arguments = tableaus[each], basics[each], places[each], payoffs[each], firsts[each], firsts[1 - each]
-                if (fresh or not done) and not _rebuild(*arguments):
-                    return STUCK, pivots
-                _mixture(tableaus[each], places[each], firsts[each], out[m:] if each else out[:m])
-            x, y = out[:m], out[m:]
-            if done and regret_against(against_row, x, y) <= target and regret_against(against_column, y, x) <= target:
-                return FOUND, pivots
-        if done:
+        if pivots == next_checkpoint:
+            checkpoint_hash = bases_hash
+            next_checkpoint *= 2
+
+        if leaving == dropped:
+            found = _read_equilibrium(p, q, target, x, y)
+            if not found and _rebuild(p) and _rebuild(q):
+                found = _read_equilibrium(p, q, target, x, y)
+            return (FOUND if found else STUCK), pivots
+        if pivots % rebuild_interval == 0 and not (_rebuild(p) and _rebuild(q)):
             return STUCK, pivots
-        side, entering = 1 - side, leaving
-    return CAPPED, cap
+
+        player = 1 - player
+        entering = leaving
+    return CAPPED, max_pivots

@@ -1,7 +1,8 @@
-"""Expected payoffs and their derivatives, from the part of the table that a mixed profile can reach.
+"""Expected payoffs and their derivatives, from the part of the payoff table that a mixed profile can reach.
 
-Actions are numbered through all players, from `starts[i]` for player i. `gather` copies, for each player, the payoffs
-of all their own actions against the others' `included` actions. The copy is contiguous, and serves until those change.
+Actions are numbered through all the players, so a profile is one vector. A solver marks the actions that are in the
+support, and `gather` copies each player's payoffs for all their own actions against the others' supports. That copy is
+contiguous, and it serves until the support changes.
 """
 
 import itertools
@@ -10,150 +11,194 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.core.arrays import Bools, Floats, Ints
-from gamut.execution.compiling import compiled, reassociated
+from gamut.execution.compiling import reassociated, shared
 
 
-class Part(NamedTuple):
+class RestrictedGame(NamedTuple):
+    """A game, a support, and the payoffs against that support. Call `gather` after changing `in_support`."""
+
     payoffs: Floats
-    """The whole game, flat and in C order."""
+    """The whole payoff table, flat and in C order."""
     starts: Ints
-    included: Bools
-    listed: Ints
-    """Each player's included actions, from `starts[i]`."""
-    counts: Ints
+    """Player i's actions are `starts[i]` up to `starts[i + 1]`."""
+    in_support: Bools
+    supports: Ints
+    """The actions in player i's support, listed from `supports[starts[i]]`."""
+    support_sizes: Ints
     gathered: Floats
-    ends: Ints
-    """Player i's copy, indexed [own action, the others' profile], lies between `ends[i]` and `ends[i + 1]`."""
+    """Each player's payoffs in turn, indexed [own action, pure profile within the others' supports]."""
+    gathered_starts: Ints
+    """Where each player's payoffs begin in `gathered`."""
     offsets: Ints
+    """Scratch space for `_fill_offsets`."""
     weights: Floats
-    work: Floats
+    """Scratch space for `_fill_weights`."""
+    averages: Floats
+    """Scratch space for `values_and_jacobian`."""
 
 
-def empty_part(payoffs: Floats) -> Part:
-    """The buffers are as large as they could ever need to be; pages that go untouched cost nothing."""
+def with_empty_support(payoffs: Floats) -> RestrictedGame:
+    """The buffers are as large as any support could need. Pages of memory that go untouched cost nothing."""
     players, *actions = payoffs.shape
-    total, most = sum(actions), payoffs[0].size // min(actions)
-    return Part(
-        payoffs.reshape(-1),
-        np.array([0, *itertools.accumulate(actions)]),
-        np.zeros(total, dtype=np.bool_),
-        np.empty(total, dtype=np.int64),
-        np.empty(players, dtype=np.int64),
-        np.empty(payoffs.size),
-        np.zeros(players + 1, dtype=np.int64),
-        np.empty(most, dtype=np.int64),
-        np.empty(2 * most + 1),
-        np.empty(most),
+    total_actions = sum(actions)
+    most_profiles_of_others = payoffs[0].size // min(actions)
+    return RestrictedGame(
+        payoffs=payoffs.reshape(-1),
+        starts=np.array([0, *itertools.accumulate(actions)]),
+        in_support=np.zeros(total_actions, dtype=np.bool_),
+        supports=np.empty(total_actions, dtype=np.int64),
+        support_sizes=np.empty(players, dtype=np.int64),
+        gathered=np.empty(payoffs.size),
+        gathered_starts=np.zeros(players + 1, dtype=np.int64),
+        offsets=np.empty(most_profiles_of_others, dtype=np.int64),
+        weights=np.empty(2 * most_profiles_of_others + 1),
+        averages=np.empty(most_profiles_of_others),
     )
 
 
-@compiled
-def gather(part: Part) -> None:
-    starts, listed, counts, offsets = part.starts, part.listed, part.counts, part.offsets
-    players = len(counts)
-    for i in range(players):
-        counts[i] = 0
-        for action in range(starts[i], starts[i + 1]):
-            if part.included[action]:
-                listed[starts[i] + counts[i]] = action
-                counts[i] += 1
-    for i in range(players):
-        size, stride, own_stride = 1, 1, 1
-        offsets[0] = i * (len(part.payoffs) // players)
-        for j in range(players - 1, -1, -1):
-            if j == i:
-                own_stride = stride
-            else:
-                for k in range(counts[j] - 1, -1, -1):
-                    shift = (listed[starts[j] + k] - starts[j]) * stride
-                    for old in range(size):
-                        offsets[k * size + old] = offsets[old] + shift
-                size *= counts[j]
-            stride *= starts[j + 1] - starts[j]
-        end = part.ends[i]
-        for action in range(starts[i + 1] - starts[i]):
-            for k in range(size):
-                part.gathered[end + k] = part.payoffs[offsets[k] + action * own_stride]
-            end += size
-        part.ends[i + 1] = end
+@shared
+def _fill_offsets(game: RestrictedGame, player: int) -> tuple[int, int]:
+    """Find where in the table the player's first action meets each pure profile within the others' supports.
+
+    Returns the number of those profiles, and the distance in the table from one own action to the next.
+    """
+    starts, offsets = game.starts, game.offsets
+    players = len(game.support_sizes)
+    offsets[0] = player * (len(game.payoffs) // players)
+    profiles = 1
+    stride = own_stride = 1
+    for other in range(players - 1, -1, -1):
+        if other == player:
+            own_stride = stride
+        else:
+            # The offsets so far are repeated for each action. The first copy overwrites them, so it is made last.
+            for k in range(game.support_sizes[other] - 1, -1, -1):
+                shift = (game.supports[starts[other] + k] - starts[other]) * stride
+                for earlier in range(profiles):
+                    offsets[k * profiles + earlier] = offsets[earlier] + shift
+            profiles *= game.support_sizes[other]
+        stride *= starts[other + 1] - starts[other]
+    return profiles, own_stride
+
+
+@shared
+def gather(game: RestrictedGame) -> None:
+    """List the supports that `in_support` marks, and copy out the payoffs against them."""
+    starts, sizes = game.starts, game.support_sizes
+    for player in range(len(sizes)):
+        sizes[player] = 0
+        for action in range(starts[player], starts[player + 1]):
+            if game.in_support[action]:
+                game.supports[starts[player] + sizes[player]] = action
+                sizes[player] += 1
+
+    for player in range(len(sizes)):
+        profiles, own_stride = _fill_offsets(game, player)
+        row_start = game.gathered_starts[player]
+        for action in range(starts[player + 1] - starts[player]):
+            for k in range(profiles):
+                game.gathered[row_start + k] = game.payoffs[game.offsets[k] + action * own_stride]
+            row_start += profiles
+        game.gathered_starts[player + 1] = row_start
 
 
 @reassociated
-def _fill_weights(part: Part, player: int, mixed: Floats) -> tuple[int, int]:
-    """The probabilities of the profiles of the last of the others, then of the last two, and so on, end to end.
+def _fill_weights(game: RestrictedGame, player: int, profile: Floats) -> tuple[int, int]:
+    """Lay blocks of probabilities end to end: of the last opponent's actions, of the last two's profiles, and so on.
 
-    Returns the start and length of the longest, which covers all the others. Those with one action are left out.
+    Returns the start and length of the last block, which covers all the opponents. Those who do not mix are skipped.
     """
-    weights, start, size = part.weights, 0, 1
+    weights = game.weights
     weights[0] = 1.0
-    for j in range(len(part.counts) - 1, -1, -1):
-        if j != player and part.counts[j] > 1:
-            old = weights[start : start + size]
-            for k in range(part.counts[j]):
-                share, new = mixed[part.listed[part.starts[j] + k]], weights[start + (k + 1) * size :]
-                for q in range(size):
-                    new[q] = share * old[q]
-            start, size = start + size, size * part.counts[j]
+    start = 0
+    size = 1
+    for other in range(len(game.support_sizes) - 1, -1, -1):
+        if other != player and game.support_sizes[other] > 1:
+            previous_block = weights[start : start + size]
+            for k in range(game.support_sizes[other]):
+                probability = profile[game.supports[game.starts[other] + k]]
+                next_block = weights[start + (k + 1) * size :]
+                for j in range(size):
+                    next_block[j] = probability * previous_block[j]
+            start += size
+            size *= game.support_sizes[other]
     return start, size
 
 
 @reassociated
-def action_values(part: Part, mixed: Floats, values: Floats) -> None:
-    for i in range(len(part.counts)):
-        start, size = _fill_weights(part, i, mixed)
-        weights, end = part.weights[start : start + size], part.ends[i]
-        for action in range(part.starts[i], part.starts[i + 1]):
-            row, total = part.gathered[end : end + size], 0.0
-            for q in range(size):
-                total += row[q] * weights[q]
+def action_values(game: RestrictedGame, profile: Floats, values: Floats) -> None:
+    """Write each action's expected payoff against the profile into `values`."""
+    for player in range(len(game.support_sizes)):
+        start, size = _fill_weights(game, player, profile)
+        weights = game.weights[start : start + size]
+        row_start = game.gathered_starts[player]
+        for action in range(game.starts[player], game.starts[player + 1]):
+            row = game.gathered[row_start : row_start + size]
+            total = 0.0
+            for j in range(size):
+                total += row[j] * weights[j]
             values[action] = total
-            end += size
+            row_start += size
 
 
 @reassociated
-def values_and_jacobian(part: Part, mixed: Floats, values: Floats, jacobian: Floats) -> None:
-    """`jacobian[a, b]` is the derivative of a's value by b's probability, for each b that another player mixes.
+def values_and_jacobian(game: RestrictedGame, profile: Floats, values: Floats, jacobian: Floats) -> None:
+    """As `action_values`, and `jacobian[a, b]` gets the derivative of a's value by b's probability.
 
-    The others are averaged out one at a time, and what is left after each serves all the later players' derivatives.
-    So a row costs about four passes over its payoffs, however many players there are.
+    Only the columns b in the support of an opponent who mixes are written. The opponents are averaged out one at a
+    time, and what remains after each serves all the later opponents' derivatives. So a row of the Jacobian costs about
+    four passes over its payoffs, however many players there are.
     """
-    for i in range(len(part.counts)):
-        top, whole = _fill_weights(part, i, mixed)
-        end = part.ends[i]
-        for action in range(part.starts[i], part.starts[i + 1]):
-            left, start, size = part.gathered[end : end + whole], top, whole
-            for j in range(len(part.counts)):
-                if j == i or part.counts[j] == 1:
+    sizes = game.support_sizes
+    for player in range(len(sizes)):
+        last_block_start, row_length = _fill_weights(game, player, profile)
+        row_start = game.gathered_starts[player]
+        for action in range(game.starts[player], game.starts[player + 1]):
+            remaining = game.gathered[row_start : row_start + row_length]
+            start = last_block_start
+            size = row_length
+            for other in range(len(sizes)):
+                if other == player or sizes[other] == 1:
                     continue
-                size //= part.counts[j]
+                # Step back to the block of weights that covers the opponents after this one.
+                size //= sizes[other]
                 start -= size
-                later, averaged = part.weights[start : start + size], part.work[:size]
-                for k in range(part.counts[j]):
-                    other, row, total = part.listed[part.starts[j] + k], left[k * size : (k + 1) * size], 0.0
-                    for q in range(size):
-                        total += row[q] * later[q]
-                    jacobian[action, other], share = total, mixed[other]
-                    if k:
-                        for q in range(size):
-                            averaged[q] += share * row[q]
+                later_weights = game.weights[start : start + size]
+                averages = game.averages[:size]
+                for k in range(sizes[other]):
+                    other_action = game.supports[game.starts[other] + k]
+                    payoffs = remaining[k * size : (k + 1) * size]
+                    derivative = 0.0
+                    for j in range(size):
+                        derivative += payoffs[j] * later_weights[j]
+                    jacobian[action, other_action] = derivative
+
+                    probability = profile[other_action]
+                    if k > 0:
+                        for j in range(size):
+                            averages[j] += probability * payoffs[j]
                     else:
-                        for q in range(size):
-                            averaged[q] = share * row[q]
-                left = averaged
-            values[action] = left[0]
-            end += whole
+                        for j in range(size):
+                            averages[j] = probability * payoffs[j]
+                remaining = averages
+            values[action] = remaining[0]
+            row_start += row_length
 
 
-@compiled
-def worst_regret(starts: Ints, mixed: Floats, values: Floats) -> tuple[float, int]:
-    """The largest gain from a deviation, and the first action that gives it."""
-    worst, label = -np.inf, 0
-    for i in range(len(starts) - 1):
-        best, earned = starts[i], 0.0
-        for action in range(starts[i], starts[i + 1]):
-            earned += mixed[action] * values[action]
-            if values[action] > values[best]:
-                best = action
-        if values[best] - earned > worst:
-            worst, label = values[best] - earned, best
-    return worst, label
+@shared
+def worst_regret(starts: Ints, profile: Floats, values: Floats) -> tuple[float, int]:
+    """The most that any player gains by deviating, and the first action that gains it."""
+    regret = -np.inf
+    deviation = 0
+    for player in range(len(starts) - 1):
+        best_response = starts[player]
+        earned = 0.0
+        for action in range(starts[player], starts[player + 1]):
+            earned += profile[action] * values[action]
+            if values[action] > values[best_response]:
+                best_response = action
+        gain = values[best_response] - earned
+        if gain > regret:
+            regret = gain
+            deviation = best_response
+    return regret, deviation
