@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from gamut.analysis.pure import best_replies, by_action, pure_equilibria
-from gamut.analysis.tolerance import Identities, cross_differences, snapped
+from gamut.analysis.pure import best_responses, by_action, pure_equilibria
+from gamut.analysis.tolerance import Sums, Tolerance, cross_differences, snapped
 from gamut.core.arrays import Floats
 from gamut.games.game import Game, contents
 from gamut.games.models import table_size
@@ -14,43 +14,78 @@ from gamut.taxonomy.solvable import dominance_solvable
 from gamut.taxonomy.supermodular import supermodular
 from gamut.taxonomy.unique import unique_nash
 
-
-def _equal(u: Floats, pairs: Iterable[tuple[Floats, Floats]]) -> bool | None:
-    return Identities(u).hold((left - right, np.abs(left) + np.abs(right)) for left, right in pairs)
+_MOST_PLAYERS = 32
 
 
-def _constant_sum(u: Floats) -> bool | None:
-    sums, magnitudes = u.sum(axis=0), np.abs(u).sum(axis=0)
-    surest = magnitudes.argmin()
-    return Identities(u).hold([(sums - sums.flat[surest], 2 * magnitudes)])
+def _all_equal(payoffs: Floats, pairs: Iterable[tuple[Floats, Floats]]) -> bool | None:
+    """Whether the two tables of every pair are equal, within the game's tolerance."""
+    differences = (Sums(left - right, np.abs(left) + np.abs(right)) for left, right in pairs)
+    return Tolerance(payoffs).all_zero(differences)
 
 
-def _symmetric(u: Floats) -> bool | None:
-    if len(set(u.shape[1:])) > 1:
+def _constant_sum(payoffs: Floats) -> bool | None:
+    totals = payoffs.sum(axis=0)
+    magnitudes = np.abs(payoffs).sum(axis=0)
+    # The profile with the smallest payoffs gives the constant with the least rounding error.
+    constant = totals.flat[magnitudes.argmin()]
+    return Tolerance(payoffs).all_zero([Sums(totals - constant, 2 * magnitudes)])
+
+
+def _common_payoff(payoffs: Floats) -> bool | None:
+    first, *others = payoffs
+    return _all_equal(payoffs, [(first, other) for other in others])
+
+
+def _symmetric(payoffs: Floats) -> bool | None:
+    players, *actions = payoffs.shape
+    if len(set(actions)) > 1:
         return False
-    # Exchanges of neighbours generate every order of the first player's opponents.
-    pairs = [(u[i], u[0].swapaxes(0, i)) for i in range(1, len(u))]
-    return _equal(u, pairs + [(u[0], u[0].swapaxes(i, i + 1)) for i in range(1, len(u) - 1)])
+    first = payoffs[0]
+    # Every player earns what the first would in their place.
+    exchanged_players = [(payoffs[player], first.swapaxes(0, player)) for player in range(1, players)]
+    # The order of the first player's opponents does not matter. Exchanges of neighbours generate every order.
+    exchanged_opponents = [(first, first.swapaxes(player, player + 1)) for player in range(1, players - 1)]
+    return _all_equal(payoffs, exchanged_players + exchanged_opponents)
 
 
-def _exact_potential(u: Floats) -> bool | None:
+def _exact_potential(payoffs: Floats) -> bool | None:
     """Around every square of two players' neighbouring actions, the movers' gains must add up to 0."""
-    pairs = itertools.combinations(range(len(u)), 2)
-    return Identities(u).hold(cross_differences(u[i] - u[j], np.abs(u[i]) + np.abs(u[j]), i, j) for i, j in pairs)
+    gains_around_squares = (
+        cross_differences(payoffs[i] - payoffs[j], np.abs(payoffs[i]) + np.abs(payoffs[j]), i, j)
+        for i, j in itertools.combinations(range(len(payoffs)), 2)
+    )
+    return Tolerance(payoffs).all_zero(gains_around_squares)
 
 
-def _dominant_strategy(u: Floats) -> bool:
-    return all(by_action(best_replies(own, player), player).all(axis=1).any() for player, own in enumerate(u))
+def _pure_nash(payoffs: Floats) -> bool:
+    return bool(pure_equilibria(payoffs).any())
+
+
+def _no_pure_nash(payoffs: Floats) -> bool:
+    return not _pure_nash(payoffs)
+
+
+def _strict_nash(payoffs: Floats) -> bool:
+    return bool(pure_equilibria(payoffs, strict=True).any())
+
+
+def _dominant_strategy(payoffs: Floats) -> bool:
+    """Every player must have an action that is a best response to every profile of the others."""
+    for player, own_payoffs in enumerate(payoffs):
+        always_best = by_action(best_responses(own_payoffs, player), player).all(axis=1)
+        if not always_best.any():
+            return False
+    return True
 
 
 PROPERTIES: dict[str, Callable[[Floats], bool | None]] = {
     "ConstantSum": _constant_sum,
-    "CommonPayoff": lambda u: _equal(u, ((u[0], own) for own in u[1:])),
+    "CommonPayoff": _common_payoff,
     "Symmetric": _symmetric,
     "ExactPotential": _exact_potential,
-    "PureNash": lambda u: bool(pure_equilibria(u).any()),
-    "NoPureNash": lambda u: not pure_equilibria(u).any(),
-    "StrictNash": lambda u: bool(pure_equilibria(u, strict=True).any()),
+    "PureNash": _pure_nash,
+    "NoPureNash": _no_pure_nash,
+    "StrictNash": _strict_nash,
     "DominantStrategy": _dominant_strategy,
     "DominanceSolvable": dominance_solvable,
     "UniqueNash": unique_nash,
@@ -58,16 +93,15 @@ PROPERTIES: dict[str, Callable[[Floats], bool | None]] = {
 }
 
 
-def _payoffs(game: Game) -> Floats | None:
-    held = contents(game)
-    if table_size(game.actions) > held.size_limit or game.players > 32:
-        return None
-    return snapped(game.payoffs)
+def _too_large(game: Game) -> bool:
+    return table_size(game.actions) > contents(game).size_limit or game.players > _MOST_PLAYERS
 
 
 def has_property(game: Game, name: str) -> bool | None:
-    u = _payoffs(game)
-    return None if u is None else PROPERTIES[name](u)
+    """One of the answers that `classify` gives."""
+    if _too_large(game):
+        return None
+    return PROPERTIES[name](snapped(game.payoffs))
 
 
 def classify(game: Game) -> dict[str, bool | None]:
@@ -75,5 +109,7 @@ def classify(game: Game) -> dict[str, bool | None]:
 
     None means that the test is too costly for this game, or that rounding could decide it. It is never a guess.
     """
-    u = _payoffs(game)
-    return {name: None if u is None else test(u) for name, test in PROPERTIES.items()}
+    if _too_large(game):
+        return dict.fromkeys(PROPERTIES, None)
+    payoffs = snapped(game.payoffs)
+    return {name: test(payoffs) for name, test in PROPERTIES.items()}

@@ -4,10 +4,11 @@ import contextlib
 import functools
 import itertools
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from gamut.analysis.bimatrix import Doubt, extreme_equilibria
+from gamut.analysis.bimatrix import MOST_ACTIONS, Doubt, extreme_equilibria
 from gamut.analysis.dominance import eliminate
 from gamut.analysis.maximin import maximin
 from gamut.analysis.pure import pure_equilibria
@@ -15,66 +16,95 @@ from gamut.analysis.regret import action_values, pure_profile
 from gamut.core.arrays import Floats
 from gamut.taxonomy.effort import Effort, TooCostly
 
-_LARGEST_PROGRAM = 200_000
+_LARGEST_LINEAR_PROGRAM = 200_000
 _CLEARLY_POSITIVE = 1e-9
+_CLEARLY_DIFFERENT = 1e-6
 
 
-def unique_nash(u: Floats) -> bool | None:
-    if pure_equilibria(u).sum() > 1:
+def unique_nash(payoffs: Floats) -> bool | None:
+    """None if the test is too costly, or if it cannot decide."""
+    if pure_equilibria(payoffs).sum() > 1:
         return False
     # No equilibrium uses a strictly dominated action, so a reduction that is cut short is still sound.
-    for mixtures in (False, True):
+    for by_mixed in (False, True):
         with contextlib.suppress(TooCostly):
-            u, _ = eliminate(u, functools.partial(Effort().dominated, strict=True, mixtures=mixtures))
-        if u[0].size == 1 or (len(u) == 2 and _has_a_regular_saddle_point(u)):
+            payoffs, _ = eliminate(payoffs, functools.partial(Effort().dominated, strict=True, by_mixed=by_mixed))
+        one_profile_left = payoffs[0].size == 1
+        if one_profile_left or (len(payoffs) == 2 and _has_regular_saddle_point(payoffs)):
             return True
     try:
-        return _count_by_pairs(u, Effort())
+        return _unique_by_enumeration(payoffs, Effort())
     except (TooCostly, Doubt):
         return None
 
 
-def _has_a_regular_saddle_point(u: Floats) -> bool:
+def _has_regular_saddle_point(payoffs: Floats) -> bool:
     """In a constant-sum game, a strictly complementary solution on a regular square of actions is the only one."""
-    if u[0].size > _LARGEST_PROGRAM or np.ptp(u.sum(axis=0)) > 1e-13 * np.ptp(u[0]) or not np.ptp(u[0]):
+    row_payoffs, column_payoffs = payoffs
+    if row_payoffs.size > _LARGEST_LINEAR_PROGRAM:
         return False
-    matrix = (u[0] - u[0].min()) / np.ptp(u[0]) + 1
+    payoff_range = np.ptp(row_payoffs)
+    is_constant_sum = np.ptp(row_payoffs + column_payoffs) <= 1e-13 * payoff_range
+    if payoff_range == 0 or not is_constant_sum:
+        return False
+
+    matrix = (row_payoffs - row_payoffs.min()) / payoff_range + 1
     try:
-        (x, value), (y, _) = maximin(matrix), maximin(-matrix.T)
+        x, value = maximin(matrix)
+        y, _ = maximin(-matrix.T)
     except ArithmeticError:
         return False
-    rows, columns = x > _CLEARLY_POSITIVE, y > _CLEARLY_POSITIVE
+
+    row_support = x > _CLEARLY_POSITIVE
+    column_support = y > _CLEARLY_POSITIVE
+    rank = np.linalg.matrix_rank(matrix[np.ix_(row_support, column_support)], tol=_CLEARLY_POSITIVE)
+    best_rows = matrix @ y > value - _CLEARLY_POSITIVE
+    best_columns = x @ matrix < value + _CLEARLY_POSITIVE
     return bool(
-        rows.sum() == columns.sum() == np.linalg.matrix_rank(matrix[np.ix_(rows, columns)], tol=_CLEARLY_POSITIVE)
-        and np.array_equal(matrix @ y > value - _CLEARLY_POSITIVE, rows)
-        and np.array_equal(x @ matrix < value + _CLEARLY_POSITIVE, columns)
+        row_support.sum() == column_support.sum() == rank
+        and np.array_equal(best_rows, row_support)
+        and np.array_equal(best_columns, column_support)
     )
 
 
-def _count_by_pairs(u: Floats, effort: Effort) -> bool | None:
+def _unique_by_enumeration(payoffs: Floats, effort: Effort) -> bool | None:
     """Look for equilibria in which at most two players mix. That finds them all only if no third has a choice."""
-    actions = u.shape[1:]
-    choosers = [player for player, count in enumerate(actions) if count > 1]
+    choosers = [player for player, count in enumerate(payoffs.shape[1:]) if count > 1]
     if len(choosers) == 1:
-        return bool(pure_equilibria(u).sum() == 1)
-    found: list[Floats] = []
+        return bool(pure_equilibria(payoffs).sum() == 1)
+    finds_all = len(choosers) == 2
+
+    first = None
+    for profile in _equilibria_of_pairs(payoffs, choosers, effort):
+        probabilities = np.concatenate(profile)
+        if first is None:
+            first = probabilities
+        # With several pairs of players, one equilibrium may be found more than once.
+        elif finds_all or np.abs(probabilities - first).max() > _CLEARLY_DIFFERENT:
+            return False
+    return True if finds_all and first is not None else None
+
+
+def _equilibria_of_pairs(payoffs: Floats, choosers: list[int], effort: Effort) -> Iterator[list[Floats]]:
+    """Equilibria that are extreme ones of the game between two choosers, while the others play pure actions."""
+    actions = payoffs.shape[1:]
     for i, j in itertools.combinations(choosers, 2):
-        if actions[i] + actions[j] > 62:
+        if actions[i] + actions[j] > MOST_ACTIONS:
             raise TooCostly
-        for fixed in np.ndindex(*(1 if player in (i, j) else count for player, count in enumerate(actions))):
+        other_choosers = [player for player in choosers if player not in (i, j)]
+        choices = [1 if player in (i, j) else count for player, count in enumerate(actions)]
+        for chosen in np.ndindex(*choices):
             effort.spend(5e5 + 5000 * math.comb(actions[i] + actions[j], actions[i]))
-            where = tuple(slice(None) if player in (i, j) else action for player, action in enumerate(fixed))
-            for x, y in extreme_equilibria(u[i][where], u[j][where]):
-                profile = pure_profile(actions, fixed)
+            bimatrix = tuple(slice(None) if player in (i, j) else action for player, action in enumerate(chosen))
+            for x, y in extreme_equilibria(payoffs[i][bimatrix], payoffs[j][bimatrix]):
+                profile = pure_profile(actions, chosen)
                 profile[i], profile[j] = x, y
-                effort.spend(u.size)
-                if all(_is_content(u, k, profile) for k in choosers if k not in (i, j)):
-                    found.append(np.concatenate(profile))
-                    if len(found) > 1 and (len(choosers) == 2 or np.abs(found[-1] - found[0]).max() > 1e-6):
-                        return False
-    return True if len(choosers) == 2 and found else None
+                effort.spend(payoffs.size)
+                if all(_plays_best_response(payoffs, player, profile) for player in other_choosers):
+                    yield profile
 
 
-def _is_content(u: Floats, player: int, profile: list[Floats]) -> bool:
-    values = action_values(u[player], player, profile)
-    return bool(values.max() - values @ profile[player] <= 1e-14 * np.abs(values).max())
+def _plays_best_response(payoffs: Floats, player: int, profile: list[Floats]) -> bool:
+    values = action_values(payoffs[player], player, profile)
+    gain = values.max() - values @ profile[player]
+    return bool(gain <= 1e-14 * np.abs(values).max())

@@ -1,4 +1,4 @@
-"""Best replies and equilibria in pure actions."""
+"""Best responses and equilibria in pure actions."""
 
 from typing import TypeVar
 
@@ -9,21 +9,22 @@ from gamut.core.arrays import Bools, Floats
 Array = TypeVar("Array", Floats, Bools)
 
 
-def best_replies(own: Floats, player: int, strict: bool = False) -> Bools:
-    """The profiles at which the player's action is a best reply or, if `strict`, the only one."""
-    best: Bools = own == own.max(axis=player, keepdims=True)
+def best_responses(own_payoffs: Floats, player: int, strict: bool = False) -> Bools:
+    """Mark the pure profiles at which the player's action is a best response or, if `strict`, the only one."""
+    is_best: Bools = own_payoffs == own_payoffs.max(axis=player, keepdims=True)
     if strict:
-        best &= best.sum(axis=player, keepdims=True) == 1
-    return best
+        is_best &= is_best.sum(axis=player, keepdims=True) == 1
+    return is_best
 
 
-def pure_equilibria(u: Floats, strict: bool = False) -> Bools:
-    stable = np.ones(u.shape[1:], dtype=bool)
-    for player, own in enumerate(u):
-        stable &= best_replies(own, player, strict)
-    return stable
+def pure_equilibria(payoffs: Floats, strict: bool = False) -> Bools:
+    """Mark the pure profiles that are Nash equilibria or, if `strict`, strict ones."""
+    is_equilibrium = np.ones(payoffs.shape[1:], dtype=bool)
+    for player, own_payoffs in enumerate(payoffs):
+        is_equilibrium &= best_responses(own_payoffs, player, strict)
+    return is_equilibrium
 
 
-def by_action(own: Array, player: int) -> Array:
-    """One row for each of the player's actions, and one column for each profile of the others."""
-    return np.moveaxis(own, player, 0).reshape(own.shape[player], -1)
+def by_action(table: Array, player: int) -> Array:
+    """Rearrange a table to have a row for each of the player's actions and a column for each profile of the others."""
+    return np.moveaxis(table, player, 0).reshape(table.shape[player], -1)

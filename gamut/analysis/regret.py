@@ -8,28 +8,37 @@ import numpy as np
 from gamut.core.arrays import Floats
 
 
-def action_values(own: Floats, player: int, profile: Sequence[Floats]) -> Floats:
-    """What each of the player's actions earns against the others' mixtures."""
-    values = own.ravel(order="F")
-    for other in range(len(profile) - 1, player, -1):
-        values = profile[other] @ values.reshape(len(profile[other]), -1)
-    for other in range(player):
-        values = values.reshape(-1, len(profile[other])) @ profile[other]
+def action_values(own_payoffs: Floats, player: int, profile: Sequence[Floats]) -> Floats:
+    """The expected payoff of each of the player's actions against the others' mixed strategies."""
+    # In this order the last player's action varies slowest and the first player's fastest. So the others can be
+    # averaged out from either end, each by one product of a matrix and a vector.
+    values = own_payoffs.ravel(order="F")
+    for later in range(len(profile) - 1, player, -1):
+        values = profile[later] @ values.reshape(len(profile[later]), -1)
+    for earlier in range(player):
+        values = values.reshape(-1, len(profile[earlier])) @ profile[earlier]
     return values
 
 
-def regret(u: Floats, profile: Sequence[Floats]) -> float:
+def regret(payoffs: Floats, profile: Sequence[Floats]) -> float:
     """The most that any player gains by deviating, as a share of that player's payoff range."""
     worst = 0.0
-    for player, own in enumerate(u):
-        # Halved only where the range is wider than the largest double, since halving loses the smallest.
-        shifted = own / (2 if math.isinf(float(own.max()) - float(own.min())) else 1)
+    for player, own_payoffs in enumerate(payoffs):
+        # Halving loses the smallest doubles, so it is done only if the range is wider than the largest one.
+        range_overflows = math.isinf(float(own_payoffs.max()) - float(own_payoffs.min()))
+        shifted = own_payoffs / (2 if range_overflows else 1)
         shifted -= shifted.min()
-        if span := shifted.max():
-            values = action_values(shifted / span, player, profile)
-            worst = max(worst, float(values.max() - values @ profile[player]))
+        payoff_range = shifted.max()
+        if payoff_range != 0:
+            values = action_values(shifted / payoff_range, player, profile)
+            gain = float(values.max() - values @ profile[player])
+            worst = max(worst, gain)
     return worst
 
 
 def pure_profile(actions: Sequence[int], chosen: Sequence[int]) -> list[Floats]:
-    return [np.eye(1, count, action)[0] for count, action in zip(actions, chosen, strict=True)]
+    """The mixed profile in which each player is sure to play the chosen action. `actions` are the players' counts."""
+    profile = [np.zeros(count) for count in actions]
+    for strategy, action in zip(profile, chosen, strict=True):
+        strategy[action] = 1.0
+    return profile

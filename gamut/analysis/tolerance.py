@@ -2,72 +2,100 @@
 
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from gamut.core.arrays import Floats
 
 _ROUNDING = 16 * float(np.finfo(np.float64).eps)
+_LARGEST_SAFE_EXPONENT = 500
 _EXACT_BELOW = 2.0**48
+"""Sums of a few integers below this have no rounding error."""
+_SAMPLE_SIZE = 9973
 
 
-def snapped(u: Floats) -> Floats:
-    """A C-ordered copy in which those of a player's payoffs that differ only by their own rounding are equal.
+def snapped(payoffs: Floats) -> Floats:
+    """A copy in C order, in which those of a player's payoffs that differ only by their own rounding are equal.
 
     After this, payoffs can be compared exactly. Extreme ones are scaled by a power of two, so that no sum overflows.
     """
-    power = math.frexp(max(u.max(), -u.min()))[1]
-    copy: Floats = np.ldexp(u, -power if abs(power) > 500 else 0, order="C")
-    for own in copy:
-        distinct = np.unique(own)
-        apart = np.append(True, np.diff(distinct) > _ROUNDING * np.abs(distinct[1:]))
-        if not apart.all():
-            kept = distinct[apart]
-            own[...] = kept[np.searchsorted(kept, own, side="right") - 1]
+    _, exponent = math.frexp(max(payoffs.max(), -payoffs.min()))
+    shift = -exponent if abs(exponent) > _LARGEST_SAFE_EXPONENT else 0
+    copy: Floats = np.ldexp(payoffs, shift, order="C")
+    for own_payoffs in copy:
+        distinct = np.unique(own_payoffs)
+        starts_a_level = np.append(True, np.diff(distinct) > _ROUNDING * np.abs(distinct[1:]))
+        if not starts_a_level.all():
+            # Each payoff moves down to the nearest level.
+            levels = distinct[starts_a_level]
+            own_payoffs[...] = levels[np.searchsorted(levels, own_payoffs, side="right") - 1]
     return copy
 
 
-class Identities:
-    """Judges equations between sums of a game's payoffs. Those of an integer game must hold exactly."""
+class Sums(NamedTuple):
+    """Sums of payoffs, with what is needed to tell whether they are 0 but for rounding."""
 
-    def __init__(self, u: Floats) -> None:
-        largest = max(float(u.max()), -float(u.min()))
-        sample = np.abs(u.reshape(-1)[:: u.size // 9973 + 1])
-        exact = largest < _EXACT_BELOW and not (sample % 1).any() and not (u % 1).any()
+    values: Floats
+    magnitudes: Floats
+    """For each sum, the total of its terms' absolute values."""
+
+
+class Tolerance:
+    """Judges whether sums of one game's payoffs are 0. In a game of integers they must be exactly 0."""
+
+    def __init__(self, payoffs: Floats) -> None:
+        largest = max(float(payoffs.max()), -float(payoffs.min()))
+        stride = payoffs.size // _SAMPLE_SIZE + 1
+        sample = np.abs(payoffs.reshape(-1)[::stride])
+        # The sample usually spares a pass over the whole table.
+        if largest < _EXACT_BELOW and _all_integers(sample) and _all_integers(payoffs):
+            self._least_allowance = self._most_allowance = self._rounding_of_largest = 0.0
+            return
         # Normalising leaves a payoff near 0 with the rounding error of a larger one.
-        self._floor = 0.0 if exact else 1e-12 * float(np.quantile(sample[sample > 0], 0.1) if sample.any() else 0)
-        self._ceiling = 0.0 if exact else 1e-9 * float(np.ptp(u)) + len(u) * _ROUNDING * largest
-        self._unclear = 0.0 if exact else 1e-13 * largest
+        small_payoff = float(np.quantile(sample[sample > 0], 0.1)) if sample.any() else 0.0
+        self._least_allowance = 1e-12 * small_payoff
+        self._most_allowance = 1e-9 * float(np.ptp(payoffs)) + len(payoffs) * _ROUNDING * largest
+        self._rounding_of_largest = 1e-13 * largest
 
-    def allowance(self, magnitude: Floats) -> Floats:
-        """How far from 0 rounding can put a sum whose terms' sizes add up to `magnitude`."""
-        return np.minimum(1e-10 * magnitude + self._floor, self._ceiling)
+    def allowance(self, magnitudes: Floats) -> Floats:
+        """How far from 0 rounding can put sums with these magnitudes."""
+        return np.minimum(1e-10 * magnitudes + self._least_allowance, self._most_allowance)
 
-    def hold(self, equations: Iterable[tuple[Floats, Floats]]) -> bool | None:
-        """For residuals and their magnitudes. None if one fails, but only by the rounding of far larger payoffs."""
+    def all_zero(self, batches: Iterable[Sums]) -> bool | None:
+        """Whether all the sums are 0. None if some are not, but only by the rounding error of far larger payoffs."""
         verdict: bool | None = True
-        for residual, magnitude in equations:
-            errors = np.abs(residual)
-            if (failing := errors[errors > self.allowance(magnitude)]).size:
-                if failing.max() > self._unclear:
+        for sums in batches:
+            errors = np.abs(sums.values)
+            excessive = errors[errors > self.allowance(sums.magnitudes)]
+            if excessive.size > 0:
+                if excessive.max() > self._rounding_of_largest:
                     return False
                 verdict = None
         return verdict
 
 
-def cross_differences(values: Floats, magnitudes: Floats, i: int, j: int) -> tuple[Floats, Floats]:
-    """The second differences along two axes, between neighbouring actions, and the magnitudes of their terms."""
-    sizes = np.moveaxis(magnitudes, (i, j), (0, 1))
-    sizes = sizes[1:] + sizes[:-1]
-    return np.diff(np.diff(values, axis=i), axis=j), np.moveaxis(sizes[:, 1:] + sizes[:, :-1], (0, 1), (i, j))
+def _all_integers(values: Floats) -> bool:
+    return not (values % 1).any()
 
 
-def unit_scaled(u: Floats) -> Floats:
-    """A C-ordered copy with each player's payoffs scaled to 0..1."""
-    scaled: Floats = np.array(u, dtype=float, order="C")
-    for own in scaled:
-        if math.isinf(float(own.max()) - float(own.min())):
-            own /= 2
-        own -= own.min()
-        own /= own.max() or 1
+def cross_differences(values: Floats, magnitudes: Floats, i: int, j: int) -> Sums:
+    """The second differences along the axes i and j, between neighbouring actions."""
+    differences = np.diff(np.diff(values, axis=i), axis=j)
+    # Each difference has four terms, at the corners of a square.
+    corners = np.moveaxis(magnitudes, (i, j), (0, 1))
+    edges = corners[1:] + corners[:-1]
+    squares = edges[:, 1:] + edges[:, :-1]
+    return Sums(differences, np.moveaxis(squares, (0, 1), (i, j)))
+
+
+def unit_scaled(payoffs: Floats) -> Floats:
+    """A copy in C order, with each player's payoffs scaled to 0..1."""
+    scaled: Floats = np.array(payoffs, dtype=float, order="C")
+    for own_payoffs in scaled:
+        range_overflows = math.isinf(float(own_payoffs.max()) - float(own_payoffs.min()))
+        if range_overflows:
+            own_payoffs /= 2
+        own_payoffs -= own_payoffs.min()
+        own_payoffs /= own_payoffs.max() or 1
     return scaled
