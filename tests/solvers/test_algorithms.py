@@ -96,6 +96,34 @@ def test_lemke_howson_stays_exact_on_a_long_path_and_restarts_shorten_it():
     assert "restarts" in restarted.detail
 
 
+@pytest.mark.parametrize("restart", [0, 3])
+def test_max_pivots_counts_the_pivots_of_all_paths(restart):
+    payoffs = gamut.generate("CovariantGame", players=2, actions=15, r=-0.9, seed=1).payoffs
+    unlimited = answer_of("lemke-howson", payoffs, restart=restart, max_pivots=0)
+    assert unlimited.steps > 10
+
+    just_enough = answer_of("lemke-howson", payoffs, restart=restart, max_pivots=unlimited.steps)
+    assert np.array_equal(just_enough.profile, unlimited.profile)
+    assert just_enough.steps == unlimited.steps
+    assert just_enough.detail == unlimited.detail
+
+    for max_pivots in range(1, unlimited.steps):
+        gave_up = answer_of("lemke-howson", payoffs, restart=restart, max_pivots=max_pivots)
+        assert gave_up.profile is None
+        assert gave_up.steps == max_pivots
+        assert gave_up.detail == "out of pivots"
+
+
+def test_max_pivots_is_an_option_of_solve():
+    game = gamut.generate("CovariantGame", players=2, actions=15, r=-0.9, seed=1)
+    solution = gamut.solve(game, "lemke-howson:max_pivots=5")
+    assert solution.status == "none"
+    assert solution.steps == 5
+    assert solution.detail == "out of pivots"
+    with pytest.raises(gamut.GamutError, match="max_pivots takes an integer in 0"):
+        gamut.solve(game, "lemke-howson:max_pivots=-1")
+
+
 @pytest.mark.parametrize(
     "payoffs",
     [[TRAP, TRAP], [TRAP, np.transpose(TRAP)], [TALL, -(np.fliplr(TALL) ** 2)]],

@@ -72,12 +72,14 @@ def run_lemke_howson(problem: Problem, label: int = 0, restart: int = 0, budget:
             "go on to the next label after this many pivots, doubled each round; 0 never",
             default=0,
         ),
+        Int("max_pivots", 0, UNLIMITED, "give up after this many pivots in all; 0 never", default=0),
     ],
 )
 def lemke_howson(problem: Problem) -> Loaded:
     """Lemke and Howson (1964), with lexicographic tie-breaking. A step is a pivot."""
     label = int(problem.options["label"])
     restart = int(problem.options["restart"])
+    budget = int(problem.options["max_pivots"]) or UNLIMITED
     labels = sum(problem.actions)
     require(label < labels, f"This game's labels are 0..{labels - 1}, not {label}.")
-    return Loaded(functools.partial(run_lemke_howson, problem, label, restart), f"label {label}")
+    return Loaded(functools.partial(run_lemke_howson, problem, label, restart, budget), f"label {label}")
