@@ -1,159 +1,195 @@
 """The compiled loop that plays many matches of one pairing at once.
 
-It calls each side's rule through a pointer, once a round for all lanes. So there is one kernel for each rule, where
-one for each pairing would take minutes to compile.
+It calls each side's rule through a function pointer, once a round for all lanes. So each rule is compiled once, where
+a kernel for each pairing would take minutes to compile.
+
+The loops over lanes are compiled with `_nrt=False`, since counting references to arrays would keep them from using
+vector instructions.
 """
 
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from gamut.core.arrays import Floats, Words
 from gamut.execution.compiling import compiled, compiler, depending_on, numba, shared
-from gamut.learners.rules import LEARNERS, MOST_OPTIONS, Options
-from gamut.learners.state import LANES, OTHER, OWN, POLICY, REWARD, gains, lane_array, pick
+from gamut.learners.random_streams import draw_pair
+from gamut.learners.random_streams import streams as streams
+from gamut.learners.rules import LEARNERS
+from gamut.learners.state import (
+    LANES,
+    OTHER_ACTION,
+    OWN_ACTION,
+    PADDED_OPTIONS_LENGTH,
+    POLICY,
+    REWARD,
+    PaddedOptions,
+    Side,
+    gains_start,
+    pick,
+)
 
-_STATE = Path(inspect.getfile(pick))
-Update = Callable[[Floats, int, int, int, int, Options], None]
+_STATE_FILE = Path(inspect.getfile(pick))
+_STREAMS_FILE = Path(inspect.getfile(draw_pair))
 
+Update = Callable[[Floats, int, int, int, int, PaddedOptions], None]
+"""`update(state, actions, other_actions, t, rounds, options)` applies a learning rule to all lanes."""
 
-def streams(seeds: Sequence[int]) -> Words:
-    """The state of one random stream a match."""
-    words: Words = lane_array(2, len(seeds), np.uint64)
-    words.T[...] = [np.random.SeedSequence(seed).generate_state(2, np.uint64) for seed in seeds]
-    return words
-
-
-@shared
-def _draw(words: Words, i: int) -> tuple[float, float]:
-    """One step of xoroshiro128+ (Blackman and Vigna 2021), cut into a uniform number for each player."""
-    a, b = words[0, i], words[1, i]
-    bits, b = a + b, b ^ a
-    words[0, i] = (a << np.uint64(24) | a >> np.uint64(40)) ^ b ^ b << np.uint64(16)
-    words[1, i] = b << np.uint64(37) | b >> np.uint64(27)
-    high, low = np.int32(bits >> np.uint64(33)), np.int32(bits >> np.uint64(2) & np.uint64(2**31 - 1))
-    return high * 2.0**-31, low * 2.0**-31
-
-
-@compiled
-def uniforms(words: Words, rounds: int) -> Floats:
-    """The next numbers of the first lane's stream, as [round, player]."""
-    drawn = np.empty((rounds, 2))
-    for t in range(rounds):
-        drawn[t, 0], drawn[t, 1] = _draw(words, 0)
-    return drawn
+PlayRounds = Callable[[Update, Update, Side, Side, Words, Floats, Floats, int, int, int, int], None]
+"""The signature of `_play_rounds`."""
 
 
 @shared
-def _choose(s: Floats, i: int, n: int, epsilon: float, uniform: float) -> float:
-    action, total = 0.0, 0.0
-    for a in range(n - 1):
-        total += (1 - epsilon) * s[POLICY + a, i] + epsilon / n
-        action += 1.0 if uniform >= total else 0.0
+def _choose(state: Floats, lane: int, actions: int, epsilon: float, uniform: float) -> float:
+    """The action that a uniform number picks from the policy, once exploration is mixed in."""
+    action = 0.0
+    cumulative = 0.0
+    for candidate in range(actions - 1):
+        cumulative += (1 - epsilon) * state[POLICY + candidate, lane] + epsilon / actions
+        action += 1.0 if uniform >= cumulative else 0.0
     return action
 
 
 @shared
-def _observe(s: Floats, i: int, n: int, m: int, payoffs: Floats, own: float, other: float) -> None:
-    s[OWN, i], s[OTHER, i] = own, other
-    for a in range(n):
-        s[gains(n) + a, i] = pick(payoffs, i, a * m, m, other)
-    s[REWARD, i] = pick(s, i, gains(n), n, own)
+def _observe(
+    state: Floats, lane: int, actions: int, other_actions: int, payoffs: Floats, own: float, other: float
+) -> None:
+    """Write a round into the state: both actions, what each action would have earned, and the reward."""
+    state[OWN_ACTION, lane] = own
+    state[OTHER_ACTION, lane] = other
+    gains = gains_start(actions)
+    for action in range(actions):
+        state[gains + action, lane] = pick(payoffs, lane, action * other_actions, other_actions, other)
+    state[REWARD, lane] = pick(state, lane, gains, actions, own)
 
 
 @compiled
-def choose(s: Floats, n: int, epsilon: float, uniform: float) -> int:
-    return int(_choose(s, 0, n, epsilon, uniform))
+def choose(state: Floats, actions: int, epsilon: float, uniform: float) -> int:
+    """Choose the action of a learner that has one lane."""
+    return int(_choose(state, 0, actions, epsilon, uniform))
 
 
 @compiled
-def observe(s: Floats, n: int, m: int, payoffs: Floats, own: int, other: int) -> None:
-    _observe(s, 0, n, m, payoffs, float(own), float(other))
+def observe(state: Floats, actions: int, other_actions: int, payoffs: Floats, own: int, other: int) -> None:
+    """Show a round to a learner that has one lane."""
+    _observe(state, 0, actions, other_actions, payoffs, float(own), float(other))
 
 
-@functools.cache
-def _update_type() -> Any:
+def _padded_options_type() -> object:
     types = numba().types
-    return types.void(types.float64[:, ::1], *[types.int64] * 4, types.UniTuple(types.float64, MOST_OPTIONS))
+    return types.UniTuple(types.float64, PADDED_OPTIONS_LENGTH)
+
+
+def _update_signature() -> object:
+    """`Update`, in Numba's types."""
+    types = numba().types
+    integer = types.int64
+    return types.void(types.float64[:, ::1], integer, integer, integer, integer, _padded_options_type())
 
 
 @functools.cache
-def update_of(name: str) -> Update:
-    """A learner's rule, compiled for all lanes."""
+def compiled_update(name: str) -> Update:
+    """The rule of the learner with that name, compiled for all lanes."""
     rule = LEARNERS[name].rule
+    options_type = LEARNERS[name].options_type
+    option_count = len(LEARNERS[name].option_names)
 
-    def update(s: Floats, n: int, m: int, t: int, rounds: int, options: Options) -> None:
-        if s.shape[1] == LANES and n == 2 and m == 2:
-            for i in range(LANES):
-                rule(s, i, 2, 2, t, rounds, options)
+    def update(state: Floats, actions: int, other_actions: int, t: int, rounds: int, padded: PaddedOptions) -> None:
+        options = options_type(*padded[:option_count])
+        lanes = state.shape[1]
+        if lanes == LANES and actions == 2 and other_actions == 2:
+            # With constants for the sizes, the compiler unrolls the rule's loops and vectorises this one.
+            for lane in range(LANES):
+                rule(state, lane, 2, 2, t, rounds, options)
         else:
-            for i in range(s.shape[1]):
-                rule(s, i, n, m, t, rounds, options)
+            for lane in range(lanes):
+                rule(state, lane, actions, other_actions, t, rounds, options)
 
-    sources = [*sorted(Path(inspect.getfile(rule)).parent.glob("*.py")), _STATE]
-    # Counting references to arrays would keep the loop from using vector instructions.
-    return compiler(_update_type(), _nrt=False)(depending_on(update, name, *sources))
-
-
-Side = tuple[Floats, Floats, float, Options]
-"""A learner's state; its payoffs, as [own * m + other, lane]; its exploration; its options."""
+    rule_files = sorted(Path(inspect.getfile(rule)).parent.glob("*.py"))
+    return compiler(_update_signature(), _nrt=False)(depending_on(update, name, *rule_files, _STATE_FILE))
 
 
 @shared
-def _round(row: Side, col: Side, words: Words, counts: Floats, lanes: int, n: int, m: int) -> None:
-    # Several short loops, since the compiler gives up on one that writes to many arrays.
-    (ours, our_payoffs, our_epsilon, _), (theirs, their_payoffs, their_epsilon, _) = row, col
-    for i in range(lanes):
-        ours[OWN, i], ours[OTHER, i] = _draw(words, i)
-    for i in range(lanes):
-        own = _choose(ours, i, n, our_epsilon, ours[OWN, i])
-        _observe(ours, i, n, m, our_payoffs, own, _choose(theirs, i, m, their_epsilon, ours[OTHER, i]))
-    for i in range(lanes):
-        _observe(theirs, i, m, n, their_payoffs, ours[OTHER, i], ours[OWN, i])
-    for i in range(lanes):
-        cell = ours[OWN, i] * m + ours[OTHER, i]
-        if n * m <= 4:
-            for k in range(n * m):
-                counts[k, i] += 1.0 if cell == k else 0.0
+def _play_round(
+    row: Side, col: Side, words: Words, counts: Floats, lanes: int, row_actions: int, col_actions: int
+) -> None:
+    """Both sides act and observe, in every lane.
+
+    There are several short loops, since the compiler does not vectorise a loop that writes to many arrays.
+    """
+    # Until the actions are chosen, their slots hold the two players' random numbers.
+    for lane in range(lanes):
+        row.state[OWN_ACTION, lane], row.state[OTHER_ACTION, lane] = draw_pair(words, lane)
+
+    for lane in range(lanes):
+        row_action = _choose(row.state, lane, row_actions, row.epsilon, row.state[OWN_ACTION, lane])
+        col_action = _choose(col.state, lane, col_actions, col.epsilon, row.state[OTHER_ACTION, lane])
+        _observe(row.state, lane, row_actions, col_actions, row.payoffs, row_action, col_action)
+
+    for lane in range(lanes):
+        row_action = row.state[OWN_ACTION, lane]
+        col_action = row.state[OTHER_ACTION, lane]
+        _observe(col.state, lane, col_actions, row_actions, col.payoffs, col_action, row_action)
+
+    profiles = row_actions * col_actions
+    for lane in range(lanes):
+        played = row.state[OWN_ACTION, lane] * col_actions + row.state[OTHER_ACTION, lane]
+        if profiles <= 4:
+            for profile in range(profiles):
+                counts[profile, lane] += 1.0 if played == profile else 0.0
         else:
-            counts[int(cell), i] += 1
+            counts[int(played), lane] += 1
 
 
-def _play(
+@shared
+def _has_full_width(side: Side) -> bool:
+    return bool(side.state.shape[1] == LANES and side.payoffs.shape[1] == LANES)
+
+
+def _play_rounds(
     row_update: Update,
     col_update: Update,
     row: Side,
     col: Side,
     words: Words,
     counts: Floats,
-    n: int,
-    span: tuple[int, int, int],
     history: Floats,
+    row_actions: int,
+    start: int,
+    stop: int,
+    rounds: int,
 ) -> None:
-    (start, stop, rounds), m, lanes = span, len(counts) // n, counts.shape[1]
-    widths = row[0].shape[1], row[1].shape[1], col[0].shape[1], col[1].shape[1], words.shape[1], lanes
+    """Play from round `start` up to round `stop`, of matches that have `rounds` rounds in all.
+
+    Each profile that is played is added to `counts[profile, lane]`. The actions are written to
+    `history[lane, round - start, player]`, which may have no lanes.
+    """
+    profiles, lanes = counts.shape
+    col_actions = profiles // row_actions
     for t in range(start, stop):
-        # Told that every array has this width, the compiler knows every address in the loops.
-        if widths == (LANES, LANES, LANES, LANES, LANES, LANES) and n == 2 and m == 2:
-            _round(row, col, words, counts, LANES, 2, 2)
+        # Once told the width of every array, the compiler knows every address in the loops.
+        full_width = _has_full_width(row) and _has_full_width(col) and words.shape[1] == LANES and lanes == LANES
+        if full_width and row_actions == 2 and col_actions == 2:
+            _play_round(row, col, words, counts, LANES, 2, 2)
         else:
-            _round(row, col, words, counts, lanes, n, m)
-        row_update(row[0], n, m, t, rounds, row[3])
-        col_update(col[0], m, n, t, rounds, col[3])
-        for i in range(history.shape[0]):
-            history[i, t - start, 0], history[i, t - start, 1] = row[0][OWN, i], row[0][OTHER, i]
+            _play_round(row, col, words, counts, lanes, row_actions, col_actions)
+        row_update(row.state, row_actions, col_actions, t, rounds, row.options)
+        col_update(col.state, col_actions, row_actions, t, rounds, col.options)
+        for lane in range(len(history)):
+            history[lane, t - start, 0] = row.state[OWN_ACTION, lane]
+            history[lane, t - start, 1] = row.state[OTHER_ACTION, lane]
 
 
 @functools.cache
-def player() -> Callable[..., None]:
-    """Plays the rounds start..stop of so many. It adds to `counts[cell, lane]`, and fills the lanes of `history`."""
+def compiled_play_rounds() -> PlayRounds:
+    """`_play_rounds`, compiled once for every pairing. Its signature makes Numba pass the rules as pointers."""
     types = numba().types
-    table, update = types.float64[:, ::1], types.FunctionType(_update_type())
-    side = types.Tuple([table, table, types.float64, _update_type().args[-1]])
-    span, words = types.UniTuple(types.int64, 3), types.uint64[:, ::1]
-    signature = types.void(update, update, side, side, words, table, types.int64, span, types.float64[:, :, ::1])
-    return compiler(signature, _nrt=False)(depending_on(_play, "", _STATE))
+    integer = types.int64
+    matrix = types.float64[:, ::1]
+    update = types.FunctionType(_update_signature())
+    side = types.NamedTuple([matrix, matrix, types.float64, _padded_options_type()], Side)
+    words = types.uint64[:, ::1]
+    history = types.float64[:, :, ::1]
+    signature = types.void(update, update, side, side, words, matrix, history, integer, integer, integer, integer)
+    return compiler(signature, _nrt=False)(depending_on(_play_rounds, "", _STATE_FILE, _STREAMS_FILE))

@@ -1,10 +1,19 @@
-"""What a built-in learner knows, as one array `s[slot, lane]`. Each lane is another match.
+"""What a built-in learner knows, as one array `state[slot, lane]`.
 
-A rule is written for one lane `i`, with `n` actions of its own and `m` of the other player's. On 2 x 2 games it is
-compiled into a loop over exactly `LANES` lanes, which the processor runs several at a time.
+Each lane is another match. A slot holds one number for every lane, and the slots come in this order:
+
+1. the last round: `OWN_ACTION`, `OTHER_ACTION` and `REWARD`;
+2. from `POLICY`, the probability of each action before exploration;
+3. from `gains_start(actions)`, what each action would have earned in the last round;
+4. from `memory_start(actions)`, whatever the learning rule keeps.
+
+A rule is written for one lane, in which the learner has `actions` actions and the other player `other_actions`. On
+2 x 2 games it is compiled into a loop over exactly `LANES` lanes, which the processor runs several at a time with
+vector instructions. Those can choose between two values in each lane, but cannot follow a different index in each.
+That is why actions are stored as floats, and why the functions here have a separate case for small counts.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,73 +22,101 @@ from gamut.execution.compiling import shared
 
 LANES = 64
 
-OWN, OTHER, REWARD = 0, 1, 2
-"""The last round: both actions, and the payoff."""
+OWN_ACTION = 0
+OTHER_ACTION = 1
+REWARD = 2
 POLICY = 3
-"""`n` slots: the chance of each action, before exploration."""
+
+PADDED_OPTIONS_LENGTH = 10
+PaddedOptions = tuple[float, ...]
+"""The values of a rule's options, followed by zeros, so that all compiled rules have the same signature."""
+
+_CACHE_LINE_BYTES = 64
+_FLOAT_BYTES = 8
 
 
-def lane_array(slots: int, lanes: int, dtype: type = np.float64) -> Any:
-    """Zeros that start on a cache line, so that no vector straddles two."""
-    room: Any = np.zeros(slots * lanes + 8, dtype)
-    return room[-room.ctypes.data % 64 // 8 :][: slots * lanes].reshape(slots, lanes)
+class Side(NamedTuple):
+    """One built-in learner in all lanes, as the kernel takes it."""
+
+    state: Floats
+    payoffs: Floats
+    """Indexed [own action * other_actions + other's action, lane]."""
+    epsilon: float
+    """The probability of a uniformly random action."""
+    options: PaddedOptions
+
+
+def lane_array(slots: int, lanes: int) -> Floats:
+    """Zeros indexed [slot, lane]. They start on a cache line, so that no vector straddles two."""
+    size = slots * lanes
+    buffer = np.zeros(size + _CACHE_LINE_BYTES // _FLOAT_BYTES)
+    bytes_to_next_line = -buffer.ctypes.data % _CACHE_LINE_BYTES
+    first = bytes_to_next_line // _FLOAT_BYTES
+    return buffer[first : first + size].reshape(slots, lanes)
 
 
 @shared
-def gains(n: int) -> int:
-    """`n` slots: what each action would have earned in the last round."""
-    return POLICY + n
+def gains_start(actions: int) -> int:
+    """The first of the slots that hold what each action would have earned in the last round."""
+    return POLICY + actions
 
 
 @shared
-def memory(n: int) -> int:
+def memory_start(actions: int) -> int:
     """The first of the rule's own slots."""
-    return POLICY + 2 * n
+    return POLICY + 2 * actions
 
 
 @shared
-def pick(s: Floats, i: int, first: int, count: int, index: float) -> float:
-    """`s[first + index, i]`. Lanes can choose between two values together, but cannot each follow an index."""
+def pick(state: Floats, lane: int, first: int, count: int, index: float) -> float:
+    """The value `state[first + index, lane]`, where the index is below `count`."""
     if count == 2:
-        zero, one = s[first, i], s[first + 1, i]
-        return one if index else zero  # type: ignore[no-any-return]
-    return s[first + int(index), i]  # type: ignore[no-any-return]
+        at_zero: float = state[first, lane]
+        at_one: float = state[first + 1, lane]
+        return at_one if index else at_zero
+    value: float = state[first + int(index), lane]
+    return value
 
 
 @shared
-def move_towards(s: Floats, i: int, first: int, count: int, index: float, target: float, rate: float) -> None:
-    """Move `s[first + index, i]` that share of the way to the target."""
+def move_towards(state: Floats, lane: int, first: int, count: int, index: float, target: float, rate: float) -> None:
+    """Move `state[first + index, lane]` the share `rate` of the way to the target. The index is below `count`."""
     if count <= 4:
-        for k in range(4):
-            if k < count:
-                s[first + k, i] += (rate if index == k else 0.0) * (target - s[first + k, i])
+        # The loop has a fixed length, so that the compiler unrolls it. All slots but one move by nothing.
+        for offset in range(4):
+            if offset < count:
+                share = rate if index == offset else 0.0
+                state[first + offset, lane] += share * (target - state[first + offset, lane])
     else:
-        s[first + int(index), i] += rate * (target - s[first + int(index), i])
+        slot = first + int(index)
+        state[slot, lane] += rate * (target - state[slot, lane])
 
 
 @shared
-def largest(s: Floats, i: int, first: int, count: int) -> float:
-    best: float = s[first, i]
-    for k in range(1, count):
-        best = s[first + k, i] if s[first + k, i] > best else best
+def largest(state: Floats, lane: int, first: int, count: int) -> float:
+    """The largest value in the `count` slots from `first`."""
+    best: float = state[first, lane]
+    for offset in range(1, count):
+        value = state[first + offset, lane]
+        best = value if value > best else best
     return best
 
 
 @shared
-def share_of_best(s: Floats, i: int, first: int, count: int, best: float) -> float:
-    """One over the number of values that equal `best`."""
+def share_of_best(state: Floats, lane: int, first: int, count: int, best: float) -> float:
+    """One over the number of ties for `best`, which is the largest value in the `count` slots from `first`."""
     if count == 2:
-        return 0.5 if s[first, i] == s[first + 1, i] else 1.0
+        return 0.5 if state[first, lane] == state[first + 1, lane] else 1.0
     ties = 0.0
-    for k in range(count):
-        ties += s[first + k, i] == best
+    for offset in range(count):
+        ties += 1.0 if state[first + offset, lane] == best else 0.0
     return 1.0 / ties
 
 
 @shared
-def be_greedy(s: Floats, i: int, values: int, n: int) -> None:
-    """Split the policy evenly among the actions of the largest value."""
-    best = largest(s, i, values, n)
-    share = share_of_best(s, i, values, n, best)
-    for a in range(n):
-        s[POLICY + a, i] = share if s[values + a, i] == best else 0.0
+def set_greedy_policy(state: Floats, lane: int, values: int, actions: int) -> None:
+    """Split the policy evenly among the actions of the largest value. The values start at the slot `values`."""
+    best = largest(state, lane, values, actions)
+    share = share_of_best(state, lane, values, actions, best)
+    for action in range(actions):
+        state[POLICY + action, lane] = share if state[values + action, lane] == best else 0.0

@@ -17,82 +17,103 @@ def softmax(scores, rate):
     return [weight / sum(weights) for weight in weights]
 
 
-def nearest_mixture(point):
+def nearest_mixed_strategy(point):
     ordered = sorted(point, reverse=True)
     floor = max((sum(ordered[:count]) - 1) / count for count in range(1, len(point) + 1))
     return [max(value - floor, 0.0) for value in point]
 
 
 class Plain:
+    """What all the learners share. Each option becomes an attribute."""
+
     def __init__(self, payoffs, rounds, start="uniform", **options):
-        self.payoffs, self.rounds, self.n, self.m = payoffs, rounds, len(payoffs), len(payoffs[0])
-        self.policy = [1 / self.n] * self.n if start == "uniform" else [*map(float, start.split("/"))]
-        self.totals = [0.0] * self.n
+        self.payoffs = payoffs
+        self.rounds = rounds
+        self.actions = len(payoffs)
+        self.other_actions = len(payoffs[0])
+        if start == "uniform":
+            self.policy = self.uniform_policy()
+        else:
+            self.policy = [float(part) for part in start.split("/")]
+        self.totals = [0.0] * self.actions
         vars(self).update(options)
         self.begin()
+
+    def uniform_policy(self):
+        return [1 / self.actions] * self.actions
 
     def begin(self):
         pass
 
     def act(self, uniform):
-        total = 0.0
-        for action in range(self.n - 1):
-            total += (1 - self.epsilon) * self.policy[action] + self.epsilon / self.n
-            if uniform < total:
+        cumulative = 0.0
+        for action in range(self.actions - 1):
+            cumulative += (1 - self.epsilon) * self.policy[action] + self.epsilon / self.actions
+            if uniform < cumulative:
                 return action
-        return self.n - 1
+        return self.actions - 1
 
 
-class Q(Plain):
+class QLearning(Plain):
     def begin(self):
-        self.q = [self.initial] * self.n
+        self.q_values = [self.initial] * self.actions
 
-    def rate(self, t):
+    def step_size(self, t):
         return self.alpha * self.shrink ** (t / self.rounds) / (1 + self.decay * t)
 
     def learn_value(self, t, own, other):
-        self.q[own] += self.rate(t) * (self.payoffs[own][other] + self.gamma * max(self.q) - self.q[own])
+        target = self.payoffs[own][other] + self.gamma * max(self.q_values)
+        self.q_values[own] += self.step_size(t) * (target - self.q_values[own])
 
     def learn(self, t, own, other):
         self.learn_value(t, own, other)
-        self.policy = greedy(self.q)
+        self.policy = greedy(self.q_values)
 
 
-class Wolf(Q):
+class Wolf(QLearning):
     def begin(self):
         super().begin()
-        self.average = [0.0] * self.n
+        self.average = [0.0] * self.actions
 
-    def worth(self, policy):
-        return sum(chance * value for chance, value in zip(policy, self.q, strict=True))
+    def value_of(self, policy):
+        return sum(probability * value for probability, value in zip(policy, self.q_values, strict=True))
 
     def learn(self, t, own, other):
         self.learn_value(t, own, other)
         self.average = [old + (new - old) * (1 / (t + 1)) for old, new in zip(self.average, self.policy, strict=True)]
-        step = self.delta / (1 + self.delta_decay * t) / max(self.n - 1, 1)
-        if not self.worth(self.policy) > self.worth(self.average):
+        step = self.delta / (1 + self.delta_decay * t) / max(self.actions - 1, 1)
+        is_winning = self.value_of(self.policy) > self.value_of(self.average)
+        if not is_winning:
             step *= self.ratio
-        best = greedy(self.q)
-        taken = [0.0 if share else min(chance, step) for chance, share in zip(self.policy, best, strict=True)]
-        self.policy = [self.policy[a] - taken[a] + sum(taken) * best[a] for a in range(self.n)]
+        shares = greedy(self.q_values)
+        taken = [0.0 if share else min(held, step) for held, share in zip(self.policy, shares, strict=True)]
+        self.policy = [
+            self.policy[action] - taken[action] + sum(taken) * shares[action] for action in range(self.actions)
+        ]
 
 
-class MinimaxQ(Q):
+class MinimaxQ(QLearning):
     def begin(self):
-        self.q, self.value = [[self.initial] * self.m for _ in range(self.n)], self.initial
+        self.q_values = [[self.initial] * self.other_actions for _ in range(self.actions)]
+        self.value = self.initial
 
     def learn(self, t, own, other):
-        self.q[own][other] += self.rate(t) * (self.payoffs[own][other] + self.gamma * self.value - self.q[own][other])
-        if (self.n, self.m) != (2, 2):
-            self.policy, self.value = maximin(np.array(self.q))
+        target = self.payoffs[own][other] + self.gamma * self.value
+        self.q_values[own][other] += self.step_size(t) * (target - self.q_values[own][other])
+        if (self.actions, self.other_actions) != (2, 2):
+            self.policy, self.value = maximin(np.array(self.q_values))
             return
-        (q00, q01), (q10, q11) = self.q
-        floors = [min(row) for row in self.q]
-        self.policy, self.value = greedy(floors), max(floors)
-        if spread := (q00 - q01) + (q11 - q10):
+        worst_cases = [min(row) for row in self.q_values]
+        self.policy = greedy(worst_cases)
+        self.value = max(worst_cases)
+        (q00, q01), (q10, q11) = self.q_values
+        spread = (q00 - q01) + (q11 - q10)
+        if spread:
             first = (q11 - q10) / spread
-            if 0 < first < 1 and first * q00 + (1 - first) * q10 > self.value:
-                self.policy, self.value = [first, 1 - first], first * q00 + (1 - first) * q10
+            mixed_value = first * q00 + (1 - first) * q10
+            if 0 < first < 1 and mixed_value > self.value:
+                self.policy = [first, 1 - first]
+                self.value = mixed_value
 
 
 class FictitiousPlay(Plain):
@@ -103,30 +124,34 @@ class FictitiousPlay(Plain):
 
 class RegretMatching(Plain):
     def learn(self, t, own, other):
-        self.totals = [self.totals[a] + (self.payoffs[a][other] - self.payoffs[own][other]) for a in range(self.n)]
+        reward = self.payoffs[own][other]
+        self.totals = [total + (row[other] - reward) for total, row in zip(self.totals, self.payoffs, strict=True)]
         positive = [max(regret, 0.0) for regret in self.totals]
         if self.plus:
             self.totals = positive
-        self.policy = [regret / sum(positive) for regret in positive] if any(positive) else [1 / self.n] * self.n
+        self.policy = [regret / sum(positive) for regret in positive] if any(positive) else self.uniform_policy()
 
 
 class Hedge(Plain):
     def learn(self, t, own, other):
-        latest = [(row[other] + 1) / 2 for row in self.payoffs]
-        self.totals = [total + gain for total, gain in zip(self.totals, latest, strict=True)]
-        eta = math.sqrt(8 * math.log(self.n) / self.rounds) if self.eta is None else self.eta
-        self.policy = softmax([self.totals[a] + self.optimistic * latest[a] for a in range(self.n)], eta)
+        gains = [(row[other] + 1) / 2 for row in self.payoffs]
+        self.totals = [total + gain for total, gain in zip(self.totals, gains, strict=True)]
+        scores = self.totals
+        if self.optimistic:
+            scores = [total + gain for total, gain in zip(self.totals, gains, strict=True)]
+        eta = math.sqrt(8 * math.log(self.actions) / self.rounds) if self.eta is None else self.eta
+        self.policy = softmax(scores, eta)
 
 
 class Exp3(Plain):
     def begin(self):
         if self.epsilon is None:
-            self.epsilon = min(1, math.sqrt(self.n * math.log(self.n) / ((math.e - 1) * self.rounds)))
+            self.epsilon = min(1, math.sqrt(self.actions * math.log(self.actions) / ((math.e - 1) * self.rounds)))
 
     def learn(self, t, own, other):
-        chance = (1 - self.epsilon) * self.policy[own] + self.epsilon / self.n
-        self.totals[own] += (self.payoffs[own][other] + 1) / 2 / chance
-        self.policy = softmax(self.totals, self.epsilon / self.n)
+        probability = (1 - self.epsilon) * self.policy[own] + self.epsilon / self.actions
+        self.totals[own] += (self.payoffs[own][other] + 1) / 2 / probability
+        self.policy = softmax(self.totals, self.epsilon / self.actions)
 
 
 class GigaWolf(Plain):
@@ -135,14 +160,15 @@ class GigaWolf(Plain):
 
     def learn(self, t, own, other):
         steps = [self.eta / math.sqrt(t + 1) * row[other] for row in self.payoffs]
-        fast = nearest_mixture([chance + step for chance, step in zip(self.policy, steps, strict=True)])
-        slow = nearest_mixture([chance + step / 3 for chance, step in zip(self.slow, steps, strict=True)])
+        fast = nearest_mixed_strategy([held + step for held, step in zip(self.policy, steps, strict=True)])
+        slow = nearest_mixed_strategy([held + step / 3 for held, step in zip(self.slow, steps, strict=True)])
         pull = min(1, math.dist(slow, self.slow) / math.dist(slow, fast)) if slow != fast else 1
-        self.policy, self.slow = [y + pull * (z - y) for y, z in zip(fast, slow, strict=True)], slow
+        self.policy = [origin + pull * (target - origin) for origin, target in zip(fast, slow, strict=True)]
+        self.slow = slow
 
 
 PLAIN = {
-    "q": Q,
+    "q": QLearning,
     "wolf": Wolf,
     "minimax-q": MinimaxQ,
     "fictitious-play": FictitiousPlay,
@@ -159,11 +185,15 @@ def plain_agent(agent, payoffs, rounds):
 
 def plain_match(pairing, game, uniforms):
     """The actions of every round, and both agents as they end. Payoffs must already span -1..1."""
-    row, col = plain_agent(pairing[0], game[0], len(uniforms)), plain_agent(pairing[1], game[1].T, len(uniforms))
+    row_agent, col_agent = pairing
+    row_payoffs, col_payoffs = game
+    row = plain_agent(row_agent, row_payoffs, len(uniforms))
+    col = plain_agent(col_agent, col_payoffs.T, len(uniforms))
     actions = []
     for t, (row_uniform, col_uniform) in enumerate(uniforms):
-        a, b = row.act(row_uniform), col.act(col_uniform)
-        row.learn(t, a, b)
-        col.learn(t, b, a)
-        actions.append((a, b))
-    return actions, row, col
+        row_action = row.act(row_uniform)
+        col_action = col.act(col_uniform)
+        row.learn(t, row_action, col_action)
+        col.learn(t, col_action, row_action)
+        actions.append((row_action, col_action))
+    return actions, (row, col)

@@ -6,10 +6,11 @@ import pytest
 import gamut
 from gamut.analysis.maximin import maximin
 from gamut.learners.entrant import agent_for, scaled
-from gamut.learners.kernel import streams, uniforms
-from gamut.learners.matches import Batch, Single
+from gamut.learners.matches import COL, ROW, Batch, Single
+from gamut.learners.random_streams import streams, uniforms
 from gamut.learners.rules import LEARNERS
-from gamut.learners.state import LANES, memory
+from gamut.learners.rules.maximin import maximin_slots
+from gamut.learners.state import LANES, PADDED_OPTIONS_LENGTH
 from tests.learners.plain_learners import PLAIN, plain_agent, plain_match
 
 VARIANTS = [
@@ -25,7 +26,8 @@ ROCK_PAPER_SCISSORS = np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 
 def random_games(count, shape, ties=False):
     rng = np.random.default_rng(1)
-    return scaled(rng.integers(0, 3, (count, 2, *shape)) * 1.0 if ties else rng.random((count, 2, *shape)))
+    size = (count, 2, *shape)
+    return scaled(rng.integers(0, 3, size).astype(float) if ties else rng.random(size))
 
 
 def zero_sum_batch(row, col, table, rounds, count=LANES):
@@ -37,56 +39,63 @@ def test_every_learner_has_a_plain_version():
     assert set(PLAIN) == set(LEARNERS.names())
 
 
-def test_the_stream_is_xoroshiro128_plus():
-    (a, b), expected = map(int, streams([5])[:, 0]), []
-    for _ in range(100):
-        bits, b = (a + b) % 2**64, b ^ a
-        a, b = ((a << 24 | a >> 40) ^ b ^ b << 16) % 2**64, (b << 37 | b >> 27) % 2**64
-        expected.append([(bits >> 33) / 2**31, (bits >> 2) % 2**31 / 2**31])
-    assert uniforms(streams([5]), 100).tolist() == expected
+@pytest.mark.parametrize("name", LEARNERS.names())
+def test_a_rules_options_are_parameters_that_fit_the_kernel(name):
+    learner = LEARNERS[name]
+    assert set(learner.option_names) <= {param.name for param in learner.params}
+    assert len(learner.option_names) <= PADDED_OPTIONS_LENGTH
 
 
 @pytest.mark.parametrize(("shape", "ties"), [((2, 2), False), ((2, 2), True), ((3, 5), False), ((1, 2), False)])
 @pytest.mark.parametrize("name", VARIANTS)
 def test_a_rule_plays_as_its_plain_version_in_lanes_and_alone(name, shape, ties):
-    rounds, games = 300, random_games(LANES, shape, ties)
-    agent, other = agent_for(name), agent_for("q:epsilon=0.6")
-    for pairing in ((agent, other), (other, agent)):
-        batch, history = Batch(pairing, games, streams(range(LANES)), rounds), np.empty((LANES, rounds, 2))
-        batch.advance(rounds, history)
+    rounds = 300
+    games = random_games(LANES, shape, ties)
+    agent = agent_for(name)
+    opponent = agent_for("q:epsilon=0.6")
+    for pairing in ((agent, opponent), (opponent, agent)):
+        batch = Batch(pairing, games, streams(range(LANES)), rounds)
+        batch_history = np.empty((LANES, rounds, 2))
+        batch.advance(rounds, batch_history)
         for lane in (0, 17, LANES - 1):
-            single, alone = Single(pairing, games[lane], lane, rounds), np.empty((1, rounds, 2))
-            single.advance(rounds, alone)
-            assert (alone[0] == history[lane]).all()
-            assert all((x[0] == y[lane]).all() for x, y in zip(single.policies(), batch.policies(), strict=True))
+            single = Single(pairing, games[lane], lane, rounds)
+            single_history = np.empty((1, rounds, 2))
+            single.advance(rounds, single_history)
+            assert (single_history[0] == batch_history[lane]).all()
+            for single_policies, batch_policies in zip(single.policies(), batch.policies(), strict=True):
+                assert (single_policies[0] == batch_policies[lane]).all()
+
             if name == "minimax-q" and shape != (2, 2):
                 continue  # It may have many maximin strategies; the next test covers it.
-            actions, *plain = plain_match(pairing, games[lane], uniforms(streams([lane]), rounds).tolist())
-            assert (history[lane] == actions).all()
-            for ours, theirs in zip(batch.policies(), plain, strict=True):
-                assert ours[lane] == pytest.approx(theirs.policy, abs=1e-9)
+            actions, plain_agents = plain_match(pairing, games[lane], uniforms(streams([lane]), rounds).tolist())
+            assert (batch_history[lane] == actions).all()
+            for batch_policies, plain in zip(batch.policies(), plain_agents, strict=True):
+                assert batch_policies[lane] == pytest.approx(plain.policy, abs=1e-9)
 
 
 @pytest.mark.parametrize(("shape", "ties"), [((3, 3), False), ((2, 5), False), ((6, 4), True), ((4, 1), False)])
 def test_minimax_q_is_maximin_for_the_plain_q_values_in_every_round(shape, ties):
     game = random_games(1, shape, ties)[0]
     history = gamut.play(gamut.Game(game), "minimax-q", "q:epsilon=1", rounds=150)
-    plain = plain_agent(agent_for("minimax-q"), game[0], 150)
+    plain = plain_agent(agent_for("minimax-q"), game[ROW], 150)
     for t, (own, other) in enumerate(history.actions[:-1]):
         plain.learn(t, own, other)
-        policy = history.policies[0][t + 1]
-        assert policy.min() >= 0 and policy.sum() == pytest.approx(1)
-        assert (policy @ plain.q).min() == pytest.approx(plain.value, abs=1e-7)
+        policy = history.policies[ROW][t + 1]
+        assert policy.min() >= 0
+        assert policy.sum() == pytest.approx(1)
+        assert (policy @ plain.q_values).min() == pytest.approx(plain.value, abs=1e-7)
 
 
 @pytest.mark.parametrize("ties", [False, True])
 @pytest.mark.parametrize("shape", [(2, 2), (3, 4), (8, 8)])
 def test_minimax_q_ends_with_the_games_own_maximin_strategy(shape, ties):
     games = random_games(12, shape, ties)
-    batch = Batch((agent_for("minimax-q:shrink=1,epsilon=1"), agent_for("q:epsilon=1")), games, streams(range(12)), 1)
+    pairing = agent_for("minimax-q:shrink=1,epsilon=1"), agent_for("q:epsilon=1")
+    batch = Batch(pairing, games, streams(range(12)), 1)
     batch.advance(60_000)
-    for game, policy in zip(games, batch.policies()[0], strict=True):
-        assert (policy @ game[0]).min() == pytest.approx(maximin(game[0])[1], abs=1e-6)
+    for game, policy in zip(games, batch.policies()[ROW], strict=True):
+        _, value = maximin(game[ROW])
+        assert (policy @ game[ROW]).min() == pytest.approx(value, abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -97,34 +106,45 @@ def test_minimax_q_ends_with_the_games_own_maximin_strategy(shape, ties):
     ],
 )
 def test_wolf_approaches_the_mixed_equilibrium_where_plain_hill_climbing_cycles(table, starts, rounds, count, near):
-    def distance(ratio):
-        batch = zero_sum_batch(*(f"wolf:ratio={ratio},start={start}" for start in starts), table, rounds, count)
-        assert np.abs(batch.policies()[0] - 1 / len(table)).sum(axis=1).min() / 2 > 0.39
+    def distances(batch):
+        """The total variation distance of each lane's row policy from the equilibrium, which is uniform."""
+        return np.abs(batch.policies()[ROW] - 1 / len(table)).sum(axis=1) / 2
+
+    def mean_late_distance(ratio):
+        row, col = (f"wolf:ratio={ratio},start={start}" for start in starts)
+        batch = zero_sum_batch(row, col, table, rounds, count)
+        assert distances(batch).min() > 0.39
         batch.advance(rounds * 9 // 10)
-        distances = []
+        samples = []
         for _ in range(100):
             batch.advance(rounds // 1000)
-            distances.append(np.abs(batch.policies()[0] - 1 / len(table)).sum(axis=1) / 2)
-        return np.mean(distances)
+            samples.append(distances(batch))
+        return np.mean(samples)
 
-    assert distance(2) < near and distance(1) > 0.2
+    assert mean_late_distance(ratio=2) < near
+    assert mean_late_distance(ratio=1) > 0.2
 
 
 def test_fictitious_play_splits_ties_that_rounding_would_hide():
-    game, ties = gamut.Game([[[3, 0], [0, 2]], [[2, 0], [0, 3]]]), 0
+    game = gamut.Game([[[3, 0], [0, 2]], [[2, 0], [0, 3]]])
+    ties = 0
     for seed in range(20):
         history = gamut.play(game, "fictitious-play", "q:epsilon=1", rounds=60, seed=seed)
-        totals = game.payoffs[0].T[history.actions[:-1, 1]].cumsum(axis=0)
-        assert (history.policies[0][1:, 0] == (np.sign(totals[:, 0] - totals[:, 1]) + 1) / 2).all()
-        ties += (totals[:, 0] == totals[:, 1]).sum()
+        gains = game.payoffs[ROW].T[history.actions[:-1, COL]]
+        first_totals, second_totals = gains.cumsum(axis=0).T
+        first_probabilities = (np.sign(first_totals - second_totals) + 1) / 2
+        assert (history.policies[ROW][1:, 0] == first_probabilities).all()
+        ties += (first_totals == second_totals).sum()
     assert ties > 10
 
 
 def test_minimax_q_finds_the_maximin_strategy_and_value():
     batch = zero_sum_batch("minimax-q:initial=0", "q", np.array([[3.0, -1], [-2, 1]]) / 3, 10**5)
     batch.advance(10**5)
-    assert batch.policies()[0][:, 0] == pytest.approx(3 / 7, abs=1e-12)
-    assert 0.1 * batch._sides[0].state[memory(2)] == pytest.approx(1 / 21, abs=1e-12)
+    assert batch.policies()[ROW][:, 0] == pytest.approx(3 / 7, abs=1e-12)
+    discounted_values = batch._row.state[maximin_slots(2, 2).value]
+    one_less_gamma = 0.1
+    assert one_less_gamma * discounted_values == pytest.approx(1 / 21, abs=1e-12)
 
 
 @pytest.mark.parametrize("epsilon", [0.2, 0.05])
@@ -132,7 +152,8 @@ def test_q_learning_best_responds_to_a_stationary_opponent(epsilon):
     batch = zero_sum_batch(f"q:epsilon={epsilon}", "wolf:delta=0,epsilon=0,start=0.3/0.7", PENNIES, 10**5)
     batch.advance(90_000)
     earned = (batch.advance(10_000) * PENNIES).sum() / LANES / 10_000
-    assert (batch.policies()[0] == [0, 1]).all() and earned == pytest.approx(0.4 * (1 - epsilon), abs=0.006)
+    assert (batch.policies()[ROW] == [0, 1]).all()
+    assert earned == pytest.approx(0.4 * (1 - epsilon), abs=0.006)
 
 
 @pytest.mark.parametrize("name", ["fictitious-play", "regret-matching", "hedge", "exp3", "giga-wolf"])

@@ -9,8 +9,8 @@ import pytest
 
 from gamut.benchmarks.learning.plan import DEFAULT_AGENTS
 from gamut.learners.entrant import agent_for, scaled
-from gamut.learners.kernel import streams, uniforms
 from gamut.learners.matches import Batch
+from gamut.learners.random_streams import streams, uniforms
 from gamut.learners.state import LANES
 from tests.learners.plain_learners import plain_match
 from tests.support import run_process

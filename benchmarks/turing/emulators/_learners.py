@@ -6,22 +6,29 @@ from gamut.benchmarks.turing.datasets import StageGame
 from gamut.core.arrays import Ints
 from gamut.execution.entrants import Entrant
 from gamut.learners.matches import Batch, Single
-from gamut.learners.state import lane_array
+from gamut.learners.random_streams import streams_from_generator
 
 
 class LearnerEmulator:
     def __init__(self, agent: Entrant) -> None:
-        self._pairing = agent, agent
+        self._agent = agent
 
     def play(self, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
-        """Schedules are set for the longest match, and shorter ones are cut off."""
-        pairs, longest = len(rounds), int(rounds.max())
+        """The actions of every pair's match, one match after another, indexed [round, player].
+
+        Every agent is told that its match is as long as the longest, and the shorter matches are cut off.
+        """
+        pairing = self._agent, self._agent
+        pairs = len(rounds)
+        longest = int(rounds.max())
         history = np.empty((pairs, longest, 2))
-        if self._pairing[0].built_in:
-            words = lane_array(2, pairs, np.uint64)
-            words[...] = rng.integers(1, 2**64, (2, pairs), dtype=np.uint64)
-            Batch(self._pairing, np.array([game.payoffs] * pairs), words, longest).advance(longest, history)
+        if self._agent.built_in:
+            games = np.array([game.payoffs] * pairs)
+            batch = Batch(pairing, games, streams_from_generator(rng, pairs), longest)
+            batch.advance(longest, history)
         else:
             for pair, length in enumerate(rounds.tolist()):
-                Single(self._pairing, game.payoffs, int(rng.integers(2**48)), longest).advance(length, history[pair:])
-        return history[np.arange(longest) < rounds[:, None]].astype(np.int64)
+                match = Single(pairing, game.payoffs, int(rng.integers(2**48)), longest)
+                match.advance(length, history[pair : pair + 1])
+        was_played = np.arange(longest) < rounds[:, None]
+        return history[was_played].astype(np.int64)

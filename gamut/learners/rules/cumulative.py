@@ -1,88 +1,139 @@
 """Learners whose policy follows from one running total for each action."""
 
 import math
+from typing import NamedTuple
 
 from gamut.core.arrays import Floats
 from gamut.core.parameters import Bool, Real
 from gamut.execution.compiling import shared
-from gamut.learners.rules import Options, exploration, learner
-from gamut.learners.state import OWN, POLICY, REWARD, be_greedy, gains, largest, memory, pick
+from gamut.learners.rules import NoOptions, exploration, learner, one_slot_per_action
+from gamut.learners.state import OWN_ACTION, POLICY, REWARD, gains_start, largest, memory_start, pick, set_greedy_policy
+
+_ROUNDING_PER_ROUND = 1e-13
 
 
 @shared
-def _snapped(total: float, t: int) -> float:
-    """A sum of `t` terms that is 0 but for rounding is a tie."""
-    return 0.0 if abs(total) < 1e-13 * (t + 1) else total
+def _snap_to_zero(total: float, t: int) -> float:
+    """A total over the rounds up to `t`, or 0 if only rounding keeps it from 0. Ties then stay ties."""
+    return 0.0 if abs(total) < _ROUNDING_PER_ROUND * (t + 1) else total
 
 
-@learner("fictitious-play", lambda n, m: n, params=[exploration(0.0)])
-def fictitious_play(s: Floats, i: int, n: int, m: int, t: int, rounds: int, options: Options) -> None:
+@shared
+def _set_softmax_policy(state: Floats, lane: int, scores: int, actions: int, rate: float) -> None:
+    """Play each action in proportion to exp(rate * score). The scores start at the slot `scores`."""
+    best = largest(state, lane, scores, actions)
+    total_weight = 0.0
+    for action in range(actions):
+        weight = math.exp(rate * (state[scores + action, lane] - best))
+        state[POLICY + action, lane] = weight
+        total_weight += weight
+    for action in range(actions):
+        state[POLICY + action, lane] /= total_weight
+
+
+@learner("fictitious-play", memory_slots=one_slot_per_action, params=[exploration(0.0)], options_type=NoOptions)
+def fictitious_play(
+    state: Floats, lane: int, actions: int, other_actions: int, t: int, rounds: int, options: NoOptions
+) -> None:
     """Fictitious play (Brown 1951): the best response to the other player's frequencies so far."""
-    totals = memory(n)
-    for a in range(n):
-        s[totals + a, i] += s[gains(n) + a, i]
+    gains = gains_start(actions)
+    totals = memory_start(actions)
+    for action in range(actions):
+        state[totals + action, lane] += state[gains + action, lane]
     # Counted from the best, the totals that matter stay small, and so do their rounding errors.
-    best = largest(s, i, totals, n)
-    for a in range(n):
-        s[totals + a, i] = _snapped(s[totals + a, i] - best, t)
-    be_greedy(s, i, memory(n), n)
+    best = largest(state, lane, totals, actions)
+    for action in range(actions):
+        state[totals + action, lane] = _snap_to_zero(state[totals + action, lane] - best, t)
+    set_greedy_policy(state, lane, totals, actions)
+
+
+class RegretMatchingOptions(NamedTuple):
+    plus: float
 
 
 @learner(
     "regret-matching",
-    lambda n, m: n,
+    memory_slots=one_slot_per_action,
     params=[Bool("plus", "clip the regrets at 0 every round", default=False), exploration(0.0)],
+    options_type=RegretMatchingOptions,
 )
-def regret_matching(s: Floats, i: int, n: int, m: int, t: int, rounds: int, options: Options) -> None:
+def regret_matching(
+    state: Floats, lane: int, actions: int, other_actions: int, t: int, rounds: int, options: RegretMatchingOptions
+) -> None:
     """Regret matching (Hart and Mas-Colell 2000): each action in proportion to the regret for not having played it."""
-    plus, regrets, total = options[0], memory(n), 0.0
-    for a in range(n):
-        regret = _snapped(s[regrets + a, i] + (s[gains(n) + a, i] - s[REWARD, i]), t)
-        s[POLICY + a, i] = positive = regret if regret > 0 else 0.0
-        s[regrets + a, i] = positive if plus else regret
-        total += positive
-    for a in range(n):
-        s[POLICY + a, i] = (s[POLICY + a, i] if total else 1.0) / (total if total else n)
+    gains = gains_start(actions)
+    regrets = memory_start(actions)
+    total_positive = 0.0
+    for action in range(actions):
+        latest_regret = state[gains + action, lane] - state[REWARD, lane]
+        regret = _snap_to_zero(state[regrets + action, lane] + latest_regret, t)
+        positive = regret if regret > 0 else 0.0
+        state[POLICY + action, lane] = positive
+        state[regrets + action, lane] = positive if options.plus else regret
+        total_positive += positive
+    # With nothing to regret, every action has the same weight.
+    for action in range(actions):
+        weight = state[POLICY + action, lane] if total_positive else 1.0
+        total_weight = total_positive if total_positive else actions
+        state[POLICY + action, lane] = weight / total_weight
 
 
-@shared
-def _exponentiate(s: Floats, i: int, n: int, scores: int, rate: float) -> None:
-    best, total = largest(s, i, scores, n), 0.0
-    for a in range(n):
-        s[POLICY + a, i] = math.exp(rate * (s[scores + a, i] - best))
-        total += s[POLICY + a, i]
-    for a in range(n):
-        s[POLICY + a, i] /= total
+class HedgeOptions(NamedTuple):
+    eta: float
+    optimistic: float
+
+
+def _tune_hedge(actions: int, rounds: int) -> dict[str, float]:
+    return {"eta": math.sqrt(8 * math.log(actions) / rounds)}
 
 
 @learner(
     "hedge",
-    lambda n, m: n,
+    memory_slots=one_slot_per_action,
     params=[
         Real("eta", 0, 1e6, "the rate for payoffs in 0..1; tuned, it is sqrt(8 ln n / rounds)"),
         Bool("optimistic", "count the latest round twice", default=False),
         exploration(0.0),
     ],
-    tuned=lambda n, rounds: {"eta": math.sqrt(8 * math.log(n) / rounds)},
+    options_type=HedgeOptions,
+    tuned=_tune_hedge,
 )
-def hedge(s: Floats, i: int, n: int, m: int, t: int, rounds: int, options: Options) -> None:
+def hedge(
+    state: Floats, lane: int, actions: int, other_actions: int, t: int, rounds: int, options: HedgeOptions
+) -> None:
     """Hedge (Freund and Schapire 1997): weights that grow exponentially with what each action would have earned."""
-    eta, optimistic = options[:2]
-    for a in range(n):
-        s[memory(n) + a, i] += s[gains(n) + a, i]
-        s[POLICY + a, i] = s[memory(n) + a, i] + optimistic * s[gains(n) + a, i]
-    _exponentiate(s, i, n, POLICY, eta / 2)
+    gains = gains_start(actions)
+    totals = memory_start(actions)
+    scores = POLICY  # The policy's slots hold the scores until it is set from them.
+    for action in range(actions):
+        gain = state[gains + action, lane]
+        total = state[totals + action, lane] + gain
+        state[totals + action, lane] = total
+        state[scores + action, lane] = total + gain if options.optimistic else total
+    # Payoffs span -1..1 here, which is twice the range that eta is meant for.
+    _set_softmax_policy(state, lane, scores, actions, options.eta / 2)
+
+
+class Exp3Options(NamedTuple):
+    epsilon: float
+
+
+def _tune_exp3(actions: int, rounds: int) -> dict[str, float]:
+    return {"epsilon": min(1, math.sqrt(actions * math.log(actions) / ((math.e - 1) * rounds)))}
 
 
 @learner(
     "exp3",
-    lambda n, m: n,
+    memory_slots=one_slot_per_action,
     params=[Real("epsilon", 0, 1, "the share of uniform play; tuned, it is sqrt(n ln n / ((e - 1) rounds))")],
-    tuned=lambda n, rounds: {"epsilon": min(1, math.sqrt(n * math.log(n) / ((math.e - 1) * rounds)))},
+    options_type=Exp3Options,
+    tuned=_tune_exp3,
 )
-def exp3(s: Floats, i: int, n: int, m: int, t: int, rounds: int, options: Options) -> None:
+def exp3(state: Floats, lane: int, actions: int, other_actions: int, t: int, rounds: int, options: Exp3Options) -> None:
     """Exp3 (Auer, Cesa-Bianchi, Freund and Schapire 2002): Hedge on estimates from its own payoffs alone."""
-    epsilon = options[0]
-    chance = (1 - epsilon) * pick(s, i, POLICY, n, s[OWN, i]) + epsilon / n
-    s[memory(n) + int(s[OWN, i]), i] += (s[REWARD, i] + 1) / 2 / chance
-    _exponentiate(s, i, n, memory(n), epsilon / n)
+    estimates = memory_start(actions)
+    played = state[OWN_ACTION, lane]
+    probability = (1 - options.epsilon) * pick(state, lane, POLICY, actions, played) + options.epsilon / actions
+    unit_reward = (state[REWARD, lane] + 1) / 2  # Moved from -1..1 to 0..1.
+    state[estimates + int(played), lane] += unit_reward / probability
+    _set_softmax_policy(state, lane, estimates, actions, options.epsilon / actions)

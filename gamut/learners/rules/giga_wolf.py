@@ -1,54 +1,77 @@
-"""GIGA-WoLF."""
+"""GIGA-WoLF. Its memory is a slow policy, followed by room for that policy's next value."""
 
 import math
-from typing import Any
+from typing import NamedTuple
 
 from gamut.core.arrays import Floats
 from gamut.core.parameters import Real
 from gamut.execution.compiling import shared
-from gamut.learners.rules import START, Options, exploration, learner
-from gamut.learners.state import POLICY, gains, memory
+from gamut.learners.rules import START, exploration, learner, two_slots_per_action
+from gamut.learners.state import POLICY, gains_start, memory_start
+
+
+class GigaWolfOptions(NamedTuple):
+    eta: float
 
 
 @shared
-def _project(s: Floats, i: int, first: int, n: int) -> None:
-    """Replace a point by the nearest mixture, by Michelot's method: raise a floor until it drops nothing more."""
-    floor, before = -math.inf, n + 1
+def _project_to_simplex(state: Floats, lane: int, first: int, actions: int) -> None:
+    """Replace the point that starts at the slot `first` by the nearest mixed strategy.
+
+    This is Michelot's method: raise a floor until no more coordinates fall below it, and then subtract it.
+    """
+    floor = -math.inf
+    previous_count = actions + 1
     while True:
-        total, count = 0.0, 0
-        for a in range(first, first + n):
-            if s[a, i] > floor:
-                total, count = total + s[a, i], count + 1
-        if count >= before:
+        total = 0.0
+        count = 0
+        for slot in range(first, first + actions):
+            if state[slot, lane] > floor:
+                total += state[slot, lane]
+                count += 1
+        if count >= previous_count:
             break
-        floor, before = (total - 1) / count, count
-    for a in range(first, first + n):
-        s[a, i] = max(s[a, i] - floor, 0.0)
+        floor = (total - 1) / count
+        previous_count = count
+    for slot in range(first, first + actions):
+        state[slot, lane] = max(state[slot, lane] - floor, 0.0)
 
 
-def _begin(s: Floats, n: int, m: int, options: dict[str, Any]) -> None:
-    s[memory(n) : memory(n) + n] = s[POLICY : POLICY + n]
+def _begin(state: Floats, actions: int, other_actions: int, options: GigaWolfOptions) -> None:
+    slow = memory_start(actions)
+    state[slow : slow + actions] = state[POLICY : POLICY + actions]
 
 
 @learner(
     "giga-wolf",
-    lambda n, m: 2 * n,
+    memory_slots=two_slots_per_action,
     params=[Real("eta", 0, 1e6, "the step is eta / sqrt(t + 1)", default=0.1), exploration(0.0), START],
+    options_type=GigaWolfOptions,
     begin=_begin,
 )
-def giga_wolf(s: Floats, i: int, n: int, m: int, t: int, rounds: int, options: Options) -> None:
+def giga_wolf(
+    state: Floats, lane: int, actions: int, other_actions: int, t: int, rounds: int, options: GigaWolfOptions
+) -> None:
     """GIGA-WoLF (Bowling 2004): gradient ascent, pulled towards a second policy that climbs more slowly."""
-    eta, slow, stepped = options[0] / math.sqrt(t + 1), memory(n), memory(n) + n
-    for a in range(n):
-        s[POLICY + a, i] += eta * s[gains(n) + a, i]
-        s[stepped + a, i] = s[slow + a, i] + eta * s[gains(n) + a, i] / 3
-    _project(s, i, POLICY, n)
-    _project(s, i, stepped, n)
-    moved, apart = 0.0, 0.0
-    for a in range(n):
-        moved += (s[stepped + a, i] - s[slow + a, i]) ** 2
-        apart += (s[stepped + a, i] - s[POLICY + a, i]) ** 2
-    pull = math.sqrt(moved / apart) if moved < apart else 1.0
-    for a in range(n):
-        s[POLICY + a, i] += pull * (s[stepped + a, i] - s[POLICY + a, i])
-        s[slow + a, i] = s[stepped + a, i]
+    gains = gains_start(actions)
+    slow = memory_start(actions)
+    next_slow = slow + actions
+
+    # Both policies climb, the slow one by a third of the step.
+    step = options.eta / math.sqrt(t + 1)
+    for action in range(actions):
+        state[POLICY + action, lane] += step * state[gains + action, lane]
+        state[next_slow + action, lane] = state[slow + action, lane] + step * state[gains + action, lane] / 3
+    _project_to_simplex(state, lane, POLICY, actions)
+    _project_to_simplex(state, lane, next_slow, actions)
+
+    # The policy is pulled towards the slow one, by no more than that has just moved.
+    squared_move = 0.0
+    squared_gap = 0.0
+    for action in range(actions):
+        squared_move += (state[next_slow + action, lane] - state[slow + action, lane]) ** 2
+        squared_gap += (state[next_slow + action, lane] - state[POLICY + action, lane]) ** 2
+    pull = math.sqrt(squared_move / squared_gap) if squared_move < squared_gap else 1.0
+    for action in range(actions):
+        state[POLICY + action, lane] += pull * (state[next_slow + action, lane] - state[POLICY + action, lane])
+        state[slow + action, lane] = state[next_slow + action, lane]

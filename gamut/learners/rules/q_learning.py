@@ -1,15 +1,47 @@
-"""Q-learning, and the policy hill-climber that is built on it."""
+"""Q-learning, and the policy hill-climber that is built on it.
 
-from typing import Any
+The memory of both starts with a Q value for each action. WoLF's average policy follows.
+"""
+
+from typing import NamedTuple
 
 from gamut.core.arrays import Floats
 from gamut.core.parameters import Real
 from gamut.execution.compiling import shared
-from gamut.learners.rules import START, Options, exploration, learner
-from gamut.learners.state import OWN, POLICY, REWARD, be_greedy, largest, memory, move_towards, share_of_best
+from gamut.learners.rules import START, exploration, learner, one_slot_per_action, two_slots_per_action
+from gamut.learners.state import (
+    OWN_ACTION,
+    POLICY,
+    REWARD,
+    largest,
+    memory_start,
+    move_towards,
+    set_greedy_policy,
+    share_of_best,
+)
+
+
+class QOptions(NamedTuple):
+    alpha: float
+    decay: float
+    shrink: float
+    gamma: float
+    initial: float
+
+
+class WolfOptions(NamedTuple):
+    alpha: float
+    decay: float
+    shrink: float
+    gamma: float
+    initial: float
+    delta: float
+    delta_decay: float
+    ratio: float
 
 
 def q_params(alpha: float, decay: float, shrink: float, gamma: float, initial: float) -> list[Real]:
+    """The parameters of every learner that keeps Q values, with these defaults."""
     return [
         Real("alpha", 0, 1, "the first step size", default=alpha),
         Real("decay", 0, 1e6, "the step size is divided by 1 + decay t", default=decay),
@@ -20,62 +52,83 @@ def q_params(alpha: float, decay: float, shrink: float, gamma: float, initial: f
     ]
 
 
-@shared
-def step_size(t: int, rounds: int, options: Options) -> float:
-    alpha, decay, shrink = options[:3]
-    return alpha * shrink ** (t / rounds) / (1 + decay * t)  # type: ignore[no-any-return]
+_Q_PARAMS = q_params(alpha=0.01, decay=1e-6, shrink=1.0, gamma=0.0, initial=0.0)
 
 
 @shared
-def _update_values(s: Floats, i: int, n: int, t: int, rounds: int, options: Options) -> None:
-    gamma, values = options[3], memory(n)
-    target = s[REWARD, i] + gamma * largest(s, i, values, n)
-    move_towards(s, i, values, n, s[OWN, i], target, step_size(t, rounds, options))
+def step_size(t: int, rounds: int, options: QOptions | WolfOptions) -> float:
+    """The share of the way that a Q value moves towards its target in round `t`."""
+    shrinkage: float = options.shrink ** (t / rounds)
+    return options.alpha * shrinkage / (1 + options.decay * t)
 
 
-def _begin(s: Floats, n: int, m: int, options: dict[str, Any]) -> None:
-    s[memory(n) : memory(n) + n] = options["initial"]
+@shared
+def _update_q_values(
+    state: Floats, lane: int, actions: int, t: int, rounds: int, options: QOptions | WolfOptions
+) -> None:
+    q_values = memory_start(actions)
+    target = state[REWARD, lane] + options.gamma * largest(state, lane, q_values, actions)
+    move_towards(state, lane, q_values, actions, state[OWN_ACTION, lane], target, step_size(t, rounds, options))
 
 
-_PARAMS = q_params(alpha=0.01, decay=1e-6, shrink=1.0, gamma=0.0, initial=0.0)
+def _begin(state: Floats, actions: int, other_actions: int, options: QOptions | WolfOptions) -> None:
+    q_values = memory_start(actions)
+    state[q_values : q_values + actions] = options.initial
 
 
-@learner("q", lambda n, m: n, params=_PARAMS, begin=_begin)
-def q_learning(s: Floats, i: int, n: int, m: int, t: int, rounds: int, options: Options) -> None:
+@learner("q", memory_slots=one_slot_per_action, params=_Q_PARAMS, options_type=QOptions, begin=_begin)
+def q_learning(
+    state: Floats, lane: int, actions: int, other_actions: int, t: int, rounds: int, options: QOptions
+) -> None:
     """Q-learning with one state (Watkins and Dayan 1992). It sees only its own action and payoff."""
-    _update_values(s, i, n, t, rounds, options)
-    be_greedy(s, i, memory(n), n)
+    _update_q_values(state, lane, actions, t, rounds, options)
+    set_greedy_policy(state, lane, memory_start(actions), actions)
+
+
+@shared
+def _climb(state: Floats, lane: int, actions: int, step: float) -> None:
+    """Take up to `step` of probability from each action that is not greedy, and share it among those that are."""
+    q_values = memory_start(actions)
+    best = largest(state, lane, q_values, actions)
+    total_taken = 0.0
+    for action in range(actions):
+        limit = 0.0 if state[q_values + action, lane] == best else step
+        probability = state[POLICY + action, lane]
+        taken = probability if probability < limit else limit
+        state[POLICY + action, lane] -= taken
+        total_taken += taken
+    given = total_taken * share_of_best(state, lane, q_values, actions, best)
+    for action in range(actions):
+        state[POLICY + action, lane] += given if state[q_values + action, lane] == best else 0.0
 
 
 @learner(
     "wolf",
-    lambda n, m: 2 * n,
+    memory_slots=two_slots_per_action,
     params=[
-        *_PARAMS,
+        *_Q_PARAMS,
         Real("delta", 0, 1, "the first policy step when winning", default=5e-5),
         Real("delta_decay", 0, 1e6, "the policy step is divided by 1 + delta_decay t", default=5e-5),
         Real("ratio", 0, 1e6, "how many times larger the step is when losing; 1 is plain PHC", default=2.0),
         START,
     ],
+    options_type=WolfOptions,
     begin=_begin,
 )
-def wolf(s: Floats, i: int, n: int, m: int, t: int, rounds: int, options: Options) -> None:
+def wolf(state: Floats, lane: int, actions: int, other_actions: int, t: int, rounds: int, options: WolfOptions) -> None:
     """WoLF-PHC (Bowling and Veloso 2002): climbs towards the greedy action, and faster when it is losing."""
-    _update_values(s, i, n, t, rounds, options)
-    delta, delta_decay, ratio = options[6:9]
-    values, average = memory(n), memory(n) + n
-    now, usually = 0.0, 0.0
-    for a in range(n):
-        s[average + a, i] += (s[POLICY + a, i] - s[average + a, i]) * (1 / (t + 1))
-        now += s[POLICY + a, i] * s[values + a, i]
-        usually += s[average + a, i] * s[values + a, i]
-    step = delta / (1 + delta_decay * t) / max(n - 1, 1) * (1.0 if now > usually else ratio)
-    best, moved = largest(s, i, values, n), 0.0
-    for a in range(n):
-        most = 0.0 if s[values + a, i] == best else step
-        taken = s[POLICY + a, i] if s[POLICY + a, i] < most else most
-        s[POLICY + a, i] -= taken
-        moved += taken
-    moved *= share_of_best(s, i, values, n, best)
-    for a in range(n):
-        s[POLICY + a, i] += moved if s[values + a, i] == best else 0.0
+    _update_q_values(state, lane, actions, t, rounds, options)
+    q_values = memory_start(actions)
+    average = q_values + actions
+
+    # It is winning while its policy is worth more than its average policy so far.
+    policy_value = 0.0
+    average_value = 0.0
+    for action in range(actions):
+        state[average + action, lane] += (state[POLICY + action, lane] - state[average + action, lane]) * (1 / (t + 1))
+        policy_value += state[POLICY + action, lane] * state[q_values + action, lane]
+        average_value += state[average + action, lane] * state[q_values + action, lane]
+
+    winning_step = options.delta / (1 + options.delta_decay * t) / max(actions - 1, 1)
+    speed = 1.0 if policy_value > average_value else options.ratio
+    _climb(state, lane, actions, winning_step * speed)

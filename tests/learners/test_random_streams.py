@@ -1,0 +1,19 @@
+"""The matches' random numbers."""
+
+from gamut.learners.random_streams import streams, uniforms
+
+
+def rotated_left(word, bits):
+    return ((word << bits) | (word >> (64 - bits))) % 2**64
+
+
+def test_the_stream_is_xoroshiro128_plus():
+    first, second = streams([5])[:, 0].tolist()
+    expected = []
+    for _ in range(100):
+        output = (first + second) % 2**64
+        mixed = second ^ first
+        first = (rotated_left(first, 24) ^ mixed ^ (mixed << 16)) % 2**64
+        second = rotated_left(mixed, 37)
+        expected.append([(output >> 33) / 2**31, (output >> 2) % 2**31 / 2**31])
+    assert uniforms(streams([5]), 100).tolist() == expected
