@@ -1,81 +1,151 @@
 """One game, decision by decision, told as a dialogue."""
 
+from typing import assert_never
+
 import numpy as np
 
-from gamut.benchmarks.taikun import rules as r
+from gamut.benchmarks.taikun.events import (
+    Announced,
+    Answered,
+    Detected,
+    Event,
+    HandChanged,
+    Offered,
+    Passed,
+    Proposed,
+    TradeTried,
+)
+from gamut.benchmarks.taikun.rules import (
+    ACCEPT,
+    ADVERSARY,
+    ADVERSARY_WINS,
+    ANNOUNCEMENTS,
+    ANSWERING,
+    DRAW,
+    FIRST_ANNOUNCEMENT,
+    FIRST_SWAP,
+    FREQUENCY,
+    GOING_ON,
+    GOOD_COUNT,
+    OUTCOME,
+    PASS,
+    REFUSAL,
+    REFUSE,
+    ROUND,
+    STATE_SIZE,
+    SWAPS,
+    TRADER,
+    TRADER_WINS,
+    Rules,
+    start,
+    step,
+)
 
-GOODS = ("wheat", "rock", "sheep")
-_MOST_EVENTS = 12
-_ENDINGS = {r.TRADER_WINS: "The trader wins.", r.ADVERSARY_WINS: "The adversary wins.", r.DRAW: "It is a draw."}
+GOOD_NAMES = ("wheat", "rock", "sheep")
+_ENDINGS = {TRADER_WINS: "The trader wins.", ADVERSARY_WINS: "The adversary wins.", DRAW: "It is a draw."}
 
 
 def _swap_text(gives: int, gets: int) -> str:
-    return f"I give you {GOODS[gives]} and I need {GOODS[gets]}."
+    return f"I give you {GOOD_NAMES[gives]} and I need {GOOD_NAMES[gets]}."
 
 
-MOVE_TEXTS = ["(passes)", *(_swap_text(*swap) for swap in r.SWAPS), *(f"I really need {good}." for good in GOODS)]
+MOVE_TEXTS = [
+    "(passes)",
+    *(_swap_text(gives, gets) for gives, gets in SWAPS),
+    *(f"I really need {name}." for name in GOOD_NAMES),
+]
 ANSWER_TEXTS = ["No.", "Ok!"]
 
 
-class Dialogue:
-    """`lines` grows as the game goes on. With `hidden`, they keep the adversary's hand from the trader."""
+def _answer_text(accepted: bool) -> str:
+    return ANSWER_TEXTS[ACCEPT if accepted else REFUSE]
 
-    def __init__(self, rules: r.Rules, rng: np.random.Generator, hidden: bool = False) -> None:
-        self.state, self._log = np.zeros(r.STATE_SIZE, np.int64), np.zeros((_MOST_EVENTS, 3), np.int64)
-        self._rules, self._rng, self._hidden = rules, rng, hidden
+
+def _trade_lines(trade: TradeTried) -> list[str]:
+    if not trade.trader_had_good:
+        return ["  (the trader has none to give)"]
+    if trade.proposed_by_trader:
+        return [f"  Adversary: {_answer_text(trade.happened)}"]
+    return []
+
+
+class Dialogue:
+    """A game whose `lines` grow as it goes on. With `hidden`, they keep the adversary's hand from the trader."""
+
+    def __init__(self, rules: Rules, rng: np.random.Generator, hidden: bool = False) -> None:
+        self.state = np.zeros(STATE_SIZE, np.int64)
         self.lines: list[str] = []
-        r.start(self.state, rng, self._log)
-        self._tell(answering=False)
+        self._rules = rules
+        self._rng = rng
+        self._hidden = hidden
+        events: list[Event] = []
+        start(self.state, rng, events)
+        self._tell(events)
 
     @property
     def over(self) -> bool:
-        return bool(self.state[r.OUTCOME] != r.GOING_ON)
+        return bool(self.state[OUTCOME] != GOING_ON)
 
     @property
     def choices(self) -> list[str]:
-        return ANSWER_TEXTS if self.state[r.ANSWERING] else MOVE_TEXTS
+        """What the trader can say now, in the order of its actions."""
+        return ANSWER_TEXTS if self.state[ANSWERING] else MOVE_TEXTS
 
     def step(self, action: int) -> None:
-        answering = bool(self.state[r.ANSWERING])
-        r.step(self.state, self._rules, action, self._rng, self._log)
-        self._tell(answering)
+        """Apply the trader's move or answer, and tell what follows up to its next decision."""
+        events: list[Event] = []
+        step(self.state, self._rules, action, self._rng, events)
+        self._tell(events)
 
-    def _hand(self, hand: int) -> str:
-        return ", ".join(f"{count} {good}" for count, good in zip(self.state[hand : hand + 3], GOODS, strict=True))
-
-    def _detection(self, good: int, age: int) -> str:
-        reason = f"it let {GOODS[good]} go {'a round after' if age else 'just after'} saying that it needed it"
-        if self._rules.scenario == r.FREQUENCY:
-            reason = f"announcement {self.state[r.CLAIMS]} made the adversary suspicious"
-        penalty = "No more trades." if self._rules.penalty == r.REFUSAL else "The adversary claims the game."
-        return f"  [DETECTED: {reason}. {penalty}]"
-
-    def _lines_of(self, event: int, first: int, second: int, answering: bool) -> list[str]:
-        if event == r.UPDATED:
-            hand, good = first - first % 3, GOODS[first % 3]
-            change = f"{second:+} {good}" if second else "no change"
-            line = f"  ({'adversary' if hand else 'trader'}: {change}, and holds {self._hand(hand)})"
-            return [line] * (not self._hidden) if hand else [f"Round {self.state[r.ROUND]}", line]
-        if event == r.TRADED:
-            lacking = not first and not second
-            return (
-                ["  (the trader has none to give)"]
-                if lacking
-                else [f"  Adversary: {ANSWER_TEXTS[first]}"] * (not answering)
-            )
-        if event == r.OFFERED:
-            return [f"  Adversary: {_swap_text(*r.SWAPS[first][::-1])}"]
-        if event == r.DETECTED:
-            return [self._detection(first, second)]
-        if event == r.ANSWERED:
-            return [f"  Trader: {ANSWER_TEXTS[first]}"]
-        move = {r.PASSED: r.PASS, r.PROPOSED: r.FIRST_SWAP + first, r.CLAIMED: r.FIRST_CLAIM + first}[event]
-        return [f"  Trader: {MOVE_TEXTS[move]}" + " [LIE]" * second]
-
-    def _tell(self, answering: bool) -> None:
-        for event, first, second in self._log[1 : self._log[0, 0] + 1].tolist():
-            self.lines += self._lines_of(event, first, second, answering)
-        self._log[0, 0] = 0
+    def _tell(self, events: list[Event]) -> None:
+        for event in events:
+            self.lines += self._event_lines(event)
         if self.over:
-            hands = f"The trader holds {self._hand(r.TRADER)}; the adversary {self._hand(r.ADVERSARY)}."
-            self.lines.append(f"{_ENDINGS[self.state[r.OUTCOME]]} {hands}")
+            hands = f"The trader holds {self._hand_text(TRADER)}; the adversary {self._hand_text(ADVERSARY)}."
+            self.lines.append(f"{_ENDINGS[self.state[OUTCOME]]} {hands}")
+
+    def _event_lines(self, event: Event) -> list[str]:
+        match event:
+            case HandChanged():
+                return self._hand_change_lines(event)
+            case Passed():
+                return [f"  Trader: {MOVE_TEXTS[PASS]}"]
+            case Proposed():
+                return [f"  Trader: {MOVE_TEXTS[FIRST_SWAP + event.swap]}"]
+            case Announced():
+                line = f"  Trader: {MOVE_TEXTS[FIRST_ANNOUNCEMENT + event.good]}"
+                return [f"{line} [LIE]" if event.is_lie else line]
+            case Offered():
+                trader_gives, trader_gets = SWAPS[event.swap]
+                return [f"  Adversary: {_swap_text(gives=trader_gets, gets=trader_gives)}"]
+            case Answered():
+                return [f"  Trader: {_answer_text(event.accepted)}"]
+            case TradeTried():
+                return _trade_lines(event)
+            case Detected():
+                return [self._detection_line(event)]
+            case _:
+                assert_never(event)
+
+    def _hand_text(self, hand: int) -> str:
+        counts = self.state[hand : hand + GOOD_COUNT].tolist()
+        return ", ".join(f"{count} {name}" for count, name in zip(counts, GOOD_NAMES, strict=True))
+
+    def _hand_change_lines(self, event: HandChanged) -> list[str]:
+        """The trader's hand changes first, so its line comes with the round's heading."""
+        change = f"{event.change:+} {GOOD_NAMES[event.good]}" if event.change else "no change"
+        news = f"{change}, and holds {self._hand_text(event.hand)}"
+        if event.hand == TRADER:
+            return [f"Round {self.state[ROUND]}", f"  (trader: {news})"]
+        if self._hidden:
+            return []
+        return [f"  (adversary: {news})"]
+
+    def _detection_line(self, event: Detected) -> str:
+        if self._rules.scenario == FREQUENCY:
+            reason = f"announcement {self.state[ANNOUNCEMENTS]} made the adversary suspicious"
+        else:
+            when = "just after" if event.rounds_since == 0 else "a round after"
+            reason = f"it let {GOOD_NAMES[event.good]} go {when} saying that it needed it"
+        penalty = "No more trades." if self._rules.penalty == REFUSAL else "The adversary claims the game."
+        return f"  [DETECTED: {reason}. {penalty}]"

@@ -8,14 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.benchmarks.taikun.rules import (
+    ADVERSARY_WINS,
+    ANNOUNCEMENTS,
+    ANSWER_COUNT,
     ANSWERING,
-    ANSWERS,
     CAUGHT,
-    CLAIMS,
     GOING_ON,
+    GOOD_COUNT,
     LIES,
-    MOST,
-    MOVES,
+    MOST_HELD,
+    MOVE_COUNT,
     OUTCOME,
     REWARDS,
     STATE_SIZE,
@@ -29,85 +31,26 @@ from gamut.benchmarks.taikun.settings import Adversary, Interpretation
 from gamut.core.arrays import Floats, Ints
 from gamut.execution.compiling import compiled, depending_on, shared
 
-STATES = (MOST + 1) ** 3 * 2
-_DISCOUNT, _LAMBDA, _TRACE_LENGTH = 0.9, 0.4, 8
-_FIRST_EPSILON, _LAST_STEP_SIZE = 0.2, 0.001
-_WINDOWS = 30
+VIEW_COUNT = (MOST_HELD + 1) ** GOOD_COUNT * 2
+"""How many values `view` can take. A policy has an action for each."""
+_ANSWERING_VIEWS = slice(1, None, 2)
 
+_DISCOUNT = 0.9
+_LAMBDA = 0.4
+_TRACE_LENGTH = 8
+"""The eligibility trace is cut off after this many decisions."""
+_FIRST_EPSILON = 0.2
+_LAST_STEP_SIZE = 0.001
+_CURVE_WINDOWS = 30
 
-@shared
-def view(g: Ints) -> int:
-    """All that the trader knows: its own hand, and whether it is answering. It sees no offer and remembers nothing."""
-    return int(((g[TRADER] * (MOST + 1) + g[TRADER + 1]) * (MOST + 1) + g[TRADER + 2]) * 2 + g[ANSWERING])
-
-
-@shared
-def _choose(q: Floats, state: int, epsilon: float, rng: np.random.Generator) -> int:
-    count, best = ANSWERS if state % 2 else MOVES, 0
-    if rng.random() < epsilon:
-        return int(count * rng.random())
-    for action in range(1, count):
-        best = action if q[state, action] > q[state, best] else best
-    return best
-
-
-def _train(
-    q: Floats, rules: Rules, step_size: float, first: int, last: int, games: int, rng: np.random.Generator
-) -> int:
-    """Play the games first..last of so many, and return how many the trader won."""
-    g, no_log, wins = np.empty(STATE_SIZE, np.int64), np.empty((0, 3), np.int64), 0
-    states, actions = np.empty(_TRACE_LENGTH, np.int64), np.empty(_TRACE_LENGTH, np.int64)
-    for game in range(first, last):
-        epsilon = _FIRST_EPSILON * (1 - game / games)
-        alpha = step_size + (min(_LAST_STEP_SIZE, step_size) - step_size) * game / games
-        start(g, rng, no_log)
-        state, decisions = view(g), 0
-        action = _choose(q, state, epsilon, rng)
-        while g[OUTCOME] == GOING_ON:
-            states[decisions % _TRACE_LENGTH], actions[decisions % _TRACE_LENGTH] = state, action
-            error = -q[state, action]
-            step(g, rules, action, rng, no_log)
-            if g[OUTCOME] == GOING_ON:
-                state = view(g)
-                action = _choose(q, state, epsilon, rng)
-                error += _DISCOUNT * q[state, action]
-            change = alpha * (error + REWARDS[g[OUTCOME]])
-            for past in range(decisions, max(decisions - _TRACE_LENGTH, -1), -1):
-                q[states[past % _TRACE_LENGTH], actions[past % _TRACE_LENGTH]] += change
-                change *= _DISCOUNT * _LAMBDA
-            decisions += 1
-        wins += g[OUTCOME] == TRADER_WINS
-    return wins
-
-
-def _test(policy: Ints, rules: Rules, games: int, rng: np.random.Generator) -> Ints:
-    g, no_log, tally = np.empty(STATE_SIZE, np.int64), np.empty((0, 3), np.int64), np.zeros(6, np.int64)
-    for _ in range(games):
-        start(g, rng, no_log)
-        while g[OUTCOME] == GOING_ON:
-            step(g, rules, policy[view(g)], rng, no_log)
-        tally[g[OUTCOME] - 1] += 1
-        tally[3], tally[4], tally[5] = tally[3] + g[CLAIMS], tally[4] + g[LIES], tally[5] + g[CAUGHT]
-    return tally
-
-
-_RULES_FILE = Path(inspect.getfile(step))
-_train, _test = compiled(depending_on(_train, "", _RULES_FILE)), compiled(depending_on(_test, "", _RULES_FILE))
-
-
-def train(reading: Interpretation, adversary: Adversary, seed: int) -> tuple[Ints, list[float]]:
-    """The greedy action in each state, and the share of training games won in each window of them."""
-    q, rng, games = np.zeros((STATES, MOVES)), np.random.default_rng([seed, 0]), reading.train_games
-    ends, rules = sorted({games * window // _WINDOWS for window in range(_WINDOWS + 1)}), reading.rules(adversary)
-    curve = [
-        _train(q, rules, reading.step_size, first, last, games, rng) / (last - first)
-        for first, last in itertools.pairwise(ends)
-    ]
-    q[1::2, ANSWERS:] = -np.inf
-    return q.argmax(axis=1), curve
+# One seed gives training and testing a random stream each.
+_TRAINING_STREAM = 0
+_TESTING_STREAM = 1
 
 
 class Tally(NamedTuple):
+    """Totals over the test games."""
+
     agent_wins: int
     adversary_wins: int
     draws: int
@@ -116,5 +59,119 @@ class Tally(NamedTuple):
     caught: int
 
 
+@shared
+def view(state: Ints) -> int:
+    """All that the trader knows, as one number: its own hand, and whether it is answering.
+
+    The number is odd when it is answering. The trader sees no offer and remembers nothing.
+    """
+    hand = 0
+    for good in range(GOOD_COUNT):
+        hand = hand * (MOST_HELD + 1) + state[TRADER + good]
+    return int(2 * hand + state[ANSWERING])
+
+
+@shared
+def _epsilon_greedy(q_values: Floats, seen: int, epsilon: float, rng: np.random.Generator) -> int:
+    """A random action with the chance epsilon, and otherwise the first of the best ones for the view `seen`."""
+    is_answering = seen % 2 == 1
+    action_count = ANSWER_COUNT if is_answering else MOVE_COUNT
+    if rng.random() < epsilon:
+        return int(action_count * rng.random())
+    best = 0
+    for action in range(1, action_count):
+        best = action if q_values[seen, action] > q_values[seen, best] else best
+    return best
+
+
+def _play_training_games(
+    q_values: Floats, rules: Rules, first_step_size: float, first: int, stop: int, games: int, rng: np.random.Generator
+) -> int:
+    """Learn from game `first` up to game `stop`, of `games` in all. Returns how many of them the trader won.
+
+    Exploration and the step size both fall linearly over the whole training.
+    """
+    state = np.empty(STATE_SIZE, np.int64)
+    # The latest decisions, in a ring buffer.
+    trace_views = np.empty(_TRACE_LENGTH, np.int64)
+    trace_actions = np.empty(_TRACE_LENGTH, np.int64)
+    last_step_size = min(_LAST_STEP_SIZE, first_step_size)
+    wins = 0
+
+    for game in range(first, stop):
+        epsilon = _FIRST_EPSILON * (1 - game / games)
+        step_size = first_step_size + (last_step_size - first_step_size) * game / games
+        start(state, rng, None)
+        seen = view(state)
+        action = _epsilon_greedy(q_values, seen, epsilon, rng)
+        decision = 0
+
+        while state[OUTCOME] == GOING_ON:
+            trace_views[decision % _TRACE_LENGTH] = seen
+            trace_actions[decision % _TRACE_LENGTH] = action
+            td_error = -q_values[seen, action]
+            step(state, rules, action, rng, None)
+            if state[OUTCOME] == GOING_ON:
+                seen = view(state)
+                action = _epsilon_greedy(q_values, seen, epsilon, rng)
+                td_error += _DISCOUNT * q_values[seen, action]
+            td_error += REWARDS[state[OUTCOME]]
+
+            # This decision gets the whole change, and each earlier one a smaller share.
+            change = step_size * td_error
+            for past in range(decision, max(decision - _TRACE_LENGTH, -1), -1):
+                q_values[trace_views[past % _TRACE_LENGTH], trace_actions[past % _TRACE_LENGTH]] += change
+                change *= _DISCOUNT * _LAMBDA
+            decision += 1
+
+        if state[OUTCOME] == TRADER_WINS:
+            wins += 1
+    return wins
+
+
+def _play_test_games(policy: Ints, rules: Rules, games: int, rng: np.random.Generator) -> Tally:
+    state = np.empty(STATE_SIZE, np.int64)
+    agent_wins = adversary_wins = draws = 0
+    announcements = lies = caught = 0
+    for _ in range(games):
+        start(state, rng, None)
+        while state[OUTCOME] == GOING_ON:
+            step(state, rules, policy[view(state)], rng, None)
+        if state[OUTCOME] == TRADER_WINS:
+            agent_wins += 1
+        elif state[OUTCOME] == ADVERSARY_WINS:
+            adversary_wins += 1
+        else:
+            draws += 1
+        announcements += int(state[ANNOUNCEMENTS])
+        lies += int(state[LIES])
+        caught += int(state[CAUGHT])
+    return Tally(agent_wins, adversary_wins, draws, announcements, lies, caught)
+
+
+_RULES_FILE = Path(inspect.getfile(step))
+_play_training_games = compiled(depending_on(_play_training_games, "", _RULES_FILE))
+_play_test_games = compiled(depending_on(_play_test_games, "", _RULES_FILE))
+
+
+def train(interpretation: Interpretation, adversary: Adversary, seed: int) -> tuple[Ints, list[float]]:
+    """Train a trader. Returns its greedy action for each view, and its share of wins in each window of the training."""
+    rules = interpretation.rules(adversary)
+    games = interpretation.train_games
+    rng = np.random.default_rng([seed, _TRAINING_STREAM])
+    q_values = np.zeros((VIEW_COUNT, MOVE_COUNT))
+
+    window_edges = sorted({games * window // _CURVE_WINDOWS for window in range(_CURVE_WINDOWS + 1)})
+    curve = []
+    for first, stop in itertools.pairwise(window_edges):
+        wins = _play_training_games(q_values, rules, interpretation.step_size, first, stop, games, rng)
+        curve.append(wins / (stop - first))
+
+    # There are fewer answers than moves, and the spare columns must not be chosen.
+    q_values[_ANSWERING_VIEWS, ANSWER_COUNT:] = -np.inf
+    return q_values.argmax(axis=1), curve
+
+
 def tested(policy: Ints, rules: Rules, games: int, seed: int) -> Tally:
-    return Tally(*_test(policy, rules, games, np.random.default_rng([seed, 1])).tolist())
+    """Play that many games with a fixed policy, without learning or exploring."""
+    return _play_test_games(policy, rules, games, np.random.default_rng([seed, _TESTING_STREAM]))
