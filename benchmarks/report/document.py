@@ -1,41 +1,28 @@
 """Writing a report: every figure as PDF and PNG, every table as LaTeX and CSV, and one page that holds them all."""
 
-import base64
-import contextlib
-import html
 import json
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from gamut.benchmarks.report.tables import ReportTable, as_csv, as_latex, cell_text, is_numeric
-from gamut.core.errors import require
-from gamut.core.files import make_folder, output
+from gamut.benchmarks.report.folder import ReportFolder
+from gamut.benchmarks.report.page import PageFigure, PageSection
+from gamut.benchmarks.report.tables import ReportTable, as_csv
+from gamut.core.extras import require_installed
+from gamut.core.files import output
 from gamut.plotting.style import save_figure
 
 COLUMN_WIDTH = 3.4
-"""Inches: one column of a two-column paper."""
-_INDEX = ".files.json"
-_PIXELS_AN_INCH = 150
-_STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; color: #1a1a1a; background: white; max-width: 1120px; margin: 2em auto;
-       padding: 0 1em; }
-figure { display: inline-block; vertical-align: top; margin: 0 2em 2em 0; max-width: 100%; }
-img { width: 100%; }
-figcaption, caption { color: #444; font-size: 13px; text-align: left; overflow-wrap: anywhere; }
-.scroll { overflow-x: auto; margin-bottom: 1.5em; }
-table { border-collapse: collapse; font-size: 13px; }
-th, td { padding: 3px 10px; text-align: left; border-bottom: 1px solid #ddd; vertical-align: top; }
-.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
-.note { background: #fdf0d5; padding: 0.5em 1em; }
-"""
+"""The width of one column of a two-column paper, in inches."""
+_PIXELS_PER_INCH = 150
 
 
 class Plot(NamedTuple):
+    """A figure that is yet to be drawn. Its files are named after `name`, and its size is in inches."""
+
     name: str
     caption: str
     draw: Callable[[Axes], object]
@@ -44,6 +31,8 @@ class Plot(NamedTuple):
 
 
 class Section(NamedTuple):
+    """A part of a report. One with no items is left out."""
+
     heading: str
     items: Sequence[Plot | ReportTable]
 
@@ -54,65 +43,53 @@ def _figure(plot: Plot) -> Figure:
     return figure
 
 
-def _table_html(table: ReportTable) -> str:
-    kinds = [' class="number"' * is_numeric(table, column) for column in range(len(table.columns))]
-
-    def row_html(row: Sequence[Any], tag: str) -> str:
-        cells = (f"<{tag}{kind}>{html.escape(cell_text(cell))}</{tag}>" for cell, kind in zip(row, kinds, strict=True))
-        return f"<tr>{''.join(cells)}</tr>"
-
-    rows = "\n".join([row_html(table.columns, "th"), *(row_html(row, "td") for row in table.rows)])
-    return f'<div class="scroll"><table><caption>{html.escape(table.caption)}</caption>\n{rows}</table></div>'
+def _save_plot(plot: Plot, folder: ReportFolder) -> PageFigure:
+    pdf, png = folder.new_files(plot.name, ".pdf", ".png")
+    save_figure(lambda: _figure(plot), pdf, png)
+    return PageFigure(plot.caption, png.read_bytes(), pdf.name, round(plot.width * _PIXELS_PER_INCH))
 
 
-class _Writer:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.files: list[str] = []
+def _save_table(table: ReportTable, folder: ReportFolder) -> None:
+    from gamut.benchmarks.report.rendering import as_latex
 
-    def _paths(self, name: str, *endings: str) -> list[Path]:
-        stem = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-").lower()[:90]
-        while stem + endings[0] in self.files:
-            stem += "-2"
-        self.files += [stem + ending for ending in endings]
-        return [self.folder / (stem + ending) for ending in endings]
+    csv, tex = folder.new_files(table.name, ".csv", ".tex")
+    with output(csv) as file:
+        file.writelines(as_csv(table))
+    with output(tex) as file:
+        file.write(as_latex(table))
 
-    def item(self, item: Plot | ReportTable) -> str:
-        if isinstance(item, ReportTable):
-            for path, pieces in zip(
-                self._paths(item.name, ".csv", ".tex"), (as_csv(item), [as_latex(item)]), strict=True
-            ):
-                with output(path) as file:
-                    file.writelines(pieces)
-            return _table_html(item)
-        pdf, png = self._paths(item.name, ".pdf", ".png")
-        save_figure(lambda: _figure(item), pdf, png)
-        caption, image = html.escape(item.caption), base64.b64encode(png.read_bytes()).decode()
-        return (
-            f'<figure style="width: {item.width * _PIXELS_AN_INCH:.0f}px">'
-            f'<img alt="{caption}" src="data:image/png;base64,{image}">'
-            f"<figcaption>{caption} ({pdf.name})</figcaption></figure>"
+
+def _save_section(section: Section, folder: ReportFolder) -> PageSection:
+    """Write each item's own files, and return the section as the page shows it."""
+    shown: list[PageFigure | ReportTable] = []
+    for item in section.items:
+        if isinstance(item, Plot):
+            shown.append(_save_plot(item, folder))
+        else:
+            _save_table(item, folder)
+            shown.append(item)
+    return PageSection(section.heading, shown)
+
+
+def _settings_section(settings: Mapping[str, object]) -> PageSection:
+    rows = [(name, str(value)) for name, value in settings.items()]
+    return PageSection("Settings", [ReportTable(name="", caption="", columns=["Setting", "Value"], rows=rows)])
+
+
+def _environment_section(sessions: list[dict[str, Any]]) -> PageSection:
+    """One table for each environment that the run was started in, with the date of its first use."""
+    newest_first = reversed(sessions)
+    first_uses = {json.dumps(session["environment"]): session for session in newest_first}
+    tables = [
+        ReportTable(
+            name="",
+            caption=f"From {session['started']} UTC",
+            columns=["Part", "Value"],
+            rows=list(session["environment"].items()),
         )
-
-    def remove_outdated(self) -> None:
-        """Delete what the last report wrote and this one did not, and nothing else."""
-        with contextlib.suppress(OSError, ValueError, TypeError):
-            for name in set(json.loads((self.folder / _INDEX).read_bytes())) - set(self.files):
-                (self.folder / Path(name).name).unlink(missing_ok=True)
-        with output(self.folder / _INDEX) as file:
-            file.write(json.dumps(self.files).encode())
-
-
-def _provenance(settings: dict[str, Any], sessions: list[dict[str, Any]]) -> Iterator[str]:
-    yield "<h2>Settings</h2>"
-    yield _table_html(
-        ReportTable("", "", ["Setting", "Value"], [(name, str(value)) for name, value in settings.items()])
-    )
-    yield "<h2>Environment</h2>"
-    distinct = {json.dumps(session["environment"]): session for session in reversed(sessions)}
-    for session in reversed(distinct.values()):
-        rows = list(session["environment"].items())
-        yield _table_html(ReportTable("", f"From {session['started']} UTC", ["Part", "Value"], rows))
+        for session in reversed(first_uses.values())
+    ]
+    return PageSection("Environment", tables)
 
 
 def write_report(
@@ -120,24 +97,18 @@ def write_report(
     title: str,
     notes: Sequence[str],
     sections: Sequence[Section],
-    settings: dict[str, Any],
+    settings: Mapping[str, object],
     sessions: list[dict[str, Any]],
 ) -> Path:
-    """Returns the page's path."""
-    ours = (folder / _INDEX).exists() or not (folder / "index.html").exists()
-    require(ours, f"{folder} has an index.html that is not a report's. Choose another folder with --out.")
-    make_folder(folder)
-    writer = _Writer(folder)
-    parts = [
-        '<!doctype html><html lang="en"><meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{html.escape(title)}</title><style>{_STYLE}</style><h1>{html.escape(title)}</h1>",
-        *(f'<p class="note">{html.escape(note)}</p>' for note in notes),
-    ]
-    for section in sections:
-        if section.items:
-            parts += [f"<h2>{html.escape(section.heading)}</h2>", *map(writer.item, section.items)]
-    writer.remove_outdated()
-    with output(folder / "index.html") as file:
-        file.write("\n".join([*parts, *_provenance(settings, sessions), "</html>\n"]).encode(errors="replace"))
-    return folder / "index.html"
+    """Write the report's files to `folder`, and return the page's path. `settings` and `sessions` are the run's."""
+    # Describing a report with `Plot` and `Section` does not need Jinja2, so it is imported only here.
+    require_installed("A report", "jinja2")
+    from gamut.benchmarks.report.rendering import as_html
+
+    report_folder = ReportFolder(folder)
+    shown = [_save_section(section, report_folder) for section in sections if section.items]
+    shown += [_settings_section(settings), _environment_section(sessions)]
+    report_folder.remove_outdated()
+    with output(report_folder.page) as file:
+        file.write(as_html(title, notes, shown))
+    return report_folder.page

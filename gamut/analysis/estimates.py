@@ -8,29 +8,43 @@ import numpy as np
 from gamut.core.arrays import Floats
 
 _RESAMPLES = 2000
+_VALUES_PER_BATCH = 10**7
+"""The bootstrap resamples about this many values at a time, which bounds its memory."""
 
 
 class Estimate(NamedTuple):
+    """A value and the ends of its interval. The ends are NaN if there is no interval."""
+
     value: float
     low: float
     high: float
 
 
 def mean_with_interval(values: Floats) -> Estimate:
-    """The mean and its 95% percentile-bootstrap interval, which is the same every time. One value has none."""
+    """The mean and its 95% percentile-bootstrap interval, which is the same every time. One value has no interval."""
     from scipy.stats import bootstrap
 
-    if len(values) < 2:
-        return Estimate(float(values[0]) if len(values) else math.nan, math.nan, math.nan)
+    if len(values) == 0:
+        return Estimate(math.nan, math.nan, math.nan)
+    first = float(values[0])
+    if len(values) == 1:
+        return Estimate(first, math.nan, math.nan)
     if np.ptp(values) == 0:
-        return Estimate(*[float(values[0])] * 3)
-    batch, rng = max(10**7 // len(values), 1), np.random.default_rng(0)
-    result = bootstrap((values,), np.mean, n_resamples=_RESAMPLES, batch=batch, method="percentile", random_state=rng)
-    return Estimate(float(values.mean()), *map(float, result.confidence_interval))
+        return Estimate(first, first, first)
+    result = bootstrap(
+        (values,),
+        np.mean,
+        n_resamples=_RESAMPLES,
+        batch=max(_VALUES_PER_BATCH // len(values), 1),
+        method="percentile",
+        random_state=np.random.default_rng(0),
+    )
+    low, high = result.confidence_interval
+    return Estimate(float(values.mean()), float(low), float(high))
 
 
 def share_with_interval(successes: int, count: int) -> Estimate:
-    """A percentage with Wilson's 95% interval, which has a width even for all or none."""
+    """A percentage with Wilson's 95% interval, which has a width even if all succeed or none does."""
     from scipy.stats import binomtest
 
     low, high = binomtest(successes, count).proportion_ci(method="wilson")
@@ -38,10 +52,12 @@ def share_with_interval(successes: int, count: int) -> Estimate:
 
 
 def mean_with_t_interval(values: Floats) -> Estimate:
-    """For a handful of values, such as seeds, where a bootstrap's interval is too narrow."""
+    """The mean and its 95% t interval. It suits a handful of values, for which the bootstrap's is too narrow."""
     from scipy.stats import t
 
-    if len(values) < 2:
+    count = len(values)
+    if count < 2:
         return mean_with_interval(values)
-    mean, margin = float(values.mean()), float(t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / len(values) ** 0.5)
+    mean = float(values.mean())
+    margin = float(t.ppf(0.975, df=count - 1) * values.std(ddof=1) / count**0.5)
     return Estimate(mean, mean - margin, mean + margin)

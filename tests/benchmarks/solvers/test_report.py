@@ -17,6 +17,14 @@ from gamut.benchmarks.solvers.plan import LAYOUT
 
 ODD = r"=<script>a_b & $\frac$ 100%"
 TIMES = {"fast": [1.0, 2.0, 3.0, "wrong"], ODD: [2.0, 1.0, "timeout", "timeout"]}
+POINTS_PER_INCH = 72
+
+
+def outcome(time):
+    """The columns of an attempt, from its time or else the status that it failed with."""
+    if isinstance(time, str):
+        return {"status": time, "cpu_seconds": 0.001}
+    return {"status": "solved", "cpu_seconds": time}
 
 
 @pytest.fixture(scope="module")
@@ -27,8 +35,7 @@ def folder(tmp_path_factory):
         store.begin_session({"CPU": "an abacus"}, planned=20)
         for solver, times in TIMES.items():
             for instance, time in enumerate(times):
-                status, seconds = (time, 0.001) if isinstance(time, str) else ("solved", time)
-                store.add([game | {"instance": instance, "solver": solver, "status": status, "cpu_seconds": seconds}])
+                store.add([game | {"instance": instance, "solver": solver} | outcome(time)])
     gamut.report(folder)
     return folder
 
@@ -38,7 +45,7 @@ def table(folder, name):
         return list(csv.DictReader(file))
 
 
-def test_unsolved_runs_are_never_averaged_as_solved(folder):
+def test_unsolved_attempts_are_never_averaged_as_solved(folder):
     odd, fast = table(folder, "summary")
     assert (float(fast["Solved (%)"]), float(fast["PAR10"])) == (75, (1 + 2 + 3 + 100) / 4)
     assert (float(odd["Solved (%)"]), float(odd["PAR10"])) == (50, (2 + 1 + 100 + 100) / 4)
@@ -50,7 +57,7 @@ def test_unsolved_runs_are_never_averaged_as_solved(folder):
     assert float(duel["Spearman"]) == pytest.approx(np.corrcoef([2, 1, 3.5, 3.5], [1, 2, 3, 4])[0, 1])
 
 
-def test_quartiles_of_solved_runs_are_numpys():
+def test_quartiles_of_solved_attempts_are_numpys():
     for count in range(1, 9):
         seconds = np.random.default_rng(count).random(count)
         assert quartiles(seconds) == pytest.approx(np.quantile(seconds, [0.25, 0.5, 0.75]))
@@ -58,19 +65,26 @@ def test_quartiles_of_solved_runs_are_numpys():
 
 def test_the_page_stands_alone_and_keeps_text_as_text(folder):
     page = (folder / "report" / "index.html").read_text()
-    assert "<script" not in page and "<i>" not in page and "&lt;script&gt;" in page
-    assert "unfinished: it has 8 rows, of at least 20" in page and "an abacus" in page
+    assert "<script" not in page
+    assert "<i>" not in page
+    assert "&lt;script&gt;" in page
+    assert "unfinished: it has 8 rows, of at least 20" in page
+    assert "an abacus" in page
     sources = re.findall(r'(?:src|href)="(.{5})', page)
-    assert set(sources) == {"data:"} and len(sources) == len(list((folder / "report").glob("*.png"))) == 8
-    assert table(folder, "summary")[0]["Solver"] == "'" + ODD
+    assert set(sources) == {"data:"}
+    assert len(sources) == len(list((folder / "report").glob("*.png"))) == 8
+    odd, _ = table(folder, "summary")
+    assert odd["Solver"] == "'" + ODD
 
 
 def test_figures_fit_a_column_and_embed_their_fonts(folder):
     files = [file.read_bytes() for file in (folder / "report").glob("*.pdf")]
     assert len(files) == 8
     for content in files:
-        assert b"/Type3" not in content and b"/FontFile2" in content
-        assert float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", content)[1]) <= 3.5 * 72
+        assert b"/Type3" not in content
+        assert b"/FontFile2" in content
+        media_box = re.search(rb"/MediaBox \[ 0 0 (?P<width>[\d.]+)", content)
+        assert float(media_box["width"]) <= 3.5 * POINTS_PER_INCH
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
@@ -88,7 +102,8 @@ def test_figures_draw_on_given_axes_with_the_unsolved_beyond_the_cap(folder):
     every, curve, profile = Figure().subplots(3)
     gamut.plots.every_run(every, rows)
     times = np.concatenate([points.get_offsets()[:, 0] for points in every.collections])
-    assert sorted(times[times <= 10]) == [1, 1, 2, 2, 3] and (times > 10).sum() == 3
+    assert sorted(times[times <= 10]) == [1, 1, 2, 2, 3]
+    assert (times > 10).sum() == 3
     gamut.plots.solved_within_time(curve, rows)
     assert sorted(line.get_ydata()[-1] for line in curve.lines) == [0.5, 0.75]
     gamut.plots.performance_profile(profile, rows)
