@@ -6,11 +6,13 @@ import statistics
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import gamut
+from tests.performance.table import Cost
 
 COMMAND = [str(Path(sys.executable).with_name("gamut"))]
+JAVA = "GAMUT 1.0.1"
+"""What the table calls the original."""
 
 # A child's peak memory starts from its parent's, so a small process stands between pytest and the one measured.
 _MEASURE = """
@@ -19,11 +21,6 @@ start = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
 print(status, time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 """
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
 
 
 def compile_package():
@@ -35,10 +32,23 @@ def compile_package():
 def cost(command, folder):
     """Wall time and peak memory of a command that must succeed."""
     done = subprocess.run([sys.executable, "-S", "-c", _MEASURE, *command], cwd=folder, capture_output=True, text=True)
-    status, seconds, megabytes = done.stdout.split()[-3:]
+    # The measurements follow whatever the command itself has printed.
+    *_, status, seconds, megabytes = done.stdout.split()
     assert status == "0", f"{command}: {done.stderr}"
     return Cost(float(seconds), float(megabytes))
 
 
 def median(costs):
-    return Cost(*map(statistics.median, zip(*costs, strict=True)))
+    """The median time and the median memory, which may come from different processes."""
+    return Cost(
+        seconds=statistics.median(measured.seconds for measured in costs),
+        megabytes=statistics.median(measured.megabytes for measured in costs),
+    )
+
+
+def worst(costs):
+    """The longest time and the largest memory, which may come from different processes."""
+    return Cost(
+        seconds=max(measured.seconds for measured in costs),
+        megabytes=max(measured.megabytes for measured in costs),
+    )

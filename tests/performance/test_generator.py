@@ -9,12 +9,14 @@ import pytest
 import gamut
 from gamut.functions import FUNCTIONS
 from gamut.generators import GAMES
-from tests.performance.processes import COMMAND, compile_package, cost, median
+from tests.performance.processes import COMMAND, JAVA, compile_package, cost, median, worst
+from tests.performance.table import Cost, Row
 from tests.support import scattered_seeds
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="measures processes through POSIX calls")
 
 WRITE_NFG = "-random_params -normalize -min_payoff 0 -max_payoff 1 -output GambitOutput -f game.nfg"
+SMALL_GAME = ["-g", "PrisonersDilemma", *WRITE_NFG.split()]
 PAPER = GAMES.members("OriginalPaperNPlayerDist")
 
 
@@ -23,96 +25,97 @@ def bytecode():
     compile_package()
 
 
-@pytest.fixture
-def race(benchmark, java, tmp_path):
-    """Runs each command line here and in Java by turns. Returns our costs and Java's, which may be empty."""
+def race_rows(work, ours, theirs):
+    """The median and the worst of our costs, and the game on which we compare worst with Java, if that was run."""
+    their_median = median(theirs) if theirs else None
+    their_worst = worst(theirs) if theirs else None
+    rows = [
+        Row(f"{work}, median of {len(ours)}", median(ours), JAVA, their_median),
+        Row("  the longest time and largest memory", worst(ours), JAVA, their_worst),
+    ]
+    if theirs:
+        same_games = [
+            Row("  the game with our worst ratio", our_cost, JAVA, their_cost)
+            for our_cost, their_cost in zip(ours, theirs, strict=True)
+        ]
+        rows.append(min(same_games, key=lambda row: row.theirs.seconds / row.ours.seconds))
+    return rows
 
-    def run(lines):
-        ours, theirs = [], []
+
+@pytest.fixture
+def race(benchmark, record, java, tmp_path):
+    """A function that runs each command line in Java and here by turns, and records how the costs compare."""
+
+    def run(work, lines):
+        ours = []
+        theirs = []
         waiting = iter(lines)
+        game_file = tmp_path / "game.nfg"
 
         def javas_turn():
             tokens = f"{next(waiting)} {WRITE_NFG}".split()
             if java:
                 theirs.append(cost([*java, *tokens], tmp_path))
-            (tmp_path / "game.nfg").unlink(missing_ok=True)
-            return (tokens,), {}
+            game_file.unlink(missing_ok=True)
+            return (tokens,), {}  # The arguments and keywords of our turn.
 
         def our_turn(tokens):
             ours.append(cost([*COMMAND, *tokens], tmp_path))
 
-        benchmark.pedantic(
-            our_turn, setup=javas_turn, teardown=lambda _: os.unlink(tmp_path / "game.nfg"), rounds=len(lines)
-        )
-        return ours, theirs
+        benchmark.pedantic(our_turn, setup=javas_turn, teardown=lambda _: game_file.unlink(), rounds=len(lines))
+        for row in race_rows(work, ours, theirs):
+            record(row)
 
     return run
 
 
-def comparison(ours, theirs):
-    mine = median(ours)
-    text = f"median {mine.seconds:.3f} s, {mine.megabytes:.0f} MB"
-    text += f" (worst {max(ours).seconds:.2f} s, {max(each.megabytes for each in ours):.0f} MB)"
-    if theirs:
-        java, ratios = median(theirs), [other.seconds / own.seconds for own, other in zip(ours, theirs, strict=True)]
-        text += f"; Java {java.seconds:.3f} s, {java.megabytes:.0f} MB; {java.seconds / mine.seconds:.1f}x faster"
-        text += f" (worst case {min(ratios):.1f}x)"
-    return text
-
-
 @pytest.mark.parametrize(("players", "actions"), [(18, 2), (6, 5), (2, 300)])
-def test_the_papers_distributions(players, actions, race, report):
+def test_the_papers_distributions(players, actions, race):
     seeds = scattered_seeds(len(PAPER))
     size = f"-players {players} -actions {actions}"
     lines = [f"-g {name} {size} -random_seed {seed}" for name, seed in zip(PAPER, seeds, strict=True)]
-    report(f"{players} x {actions}: {comparison(*race(lines))}")
+    race(f"The paper's games, {players} x {actions}", lines)
 
 
-def test_local_effects_on_a_complete_graph(race, report):
+def test_local_effects_on_a_complete_graph(race):
     names = [name for name, declared in FUNCTIONS.entries().items() if declared.original]
     lines = [f"-g BidirectionalLEG-CG -players 2 -actions 300 -func {name} -random_seed 7919" for name in names]
-    report(f"BidirectionalLEG-CG 2 x 300: {comparison(*race(lines))}")
+    race("BidirectionalLEG-CG, 2 x 300", lines)
 
 
-def test_one_small_game_beside_importing_numpy(benchmark, report, tmp_path):
-    ours, numpy = [], []
+def test_one_small_game_beside_importing_numpy(benchmark, record, tmp_path):
+    ours = []
+    imports = []
     benchmark.pedantic(
-        lambda: ours.append(cost([*COMMAND, "-g", "PrisonersDilemma", *WRITE_NFG.split()], tmp_path)),
-        setup=lambda: numpy.append(cost([sys.executable, "-c", "import numpy"], tmp_path)),
+        lambda: ours.append(cost([*COMMAND, *SMALL_GAME], tmp_path)),
+        setup=lambda: imports.append(cost([sys.executable, "-c", "import numpy"], tmp_path)),
         rounds=30,
     )
-    mine, floor = median(ours).seconds, median(numpy).seconds
-    report(f"one 2 x 2 game: {mine:.3f} s; import numpy {floor:.3f} s; {mine / floor:.2f} times as long")
+    record(Row("One 2 x 2 game from the command", median(ours), "import numpy", median(imports)))
 
 
-def test_generate_in_process(benchmark, report, java, tmp_path):
-    turns, javas = itertools.count(), []
+def test_generate_in_process(benchmark, record, java, tmp_path):
+    turns = itertools.count()
+    theirs = []
 
     def javas_turn():
         if java and next(turns) % 500 == 0:
-            javas.append(cost([*java, "-g", "PrisonersDilemma", *WRITE_NFG.split()], tmp_path))
+            theirs.append(cost([*java, *SMALL_GAME], tmp_path))
 
     benchmark.pedantic(
         lambda: gamut.generate("PrisonersDilemma", seed=7, normalize=(0, 1)).payoffs, setup=javas_turn, rounds=10_000
     )
-    mine = benchmark.stats.stats.median
-    text = f"generate, 2 x 2: {mine * 1e6:.0f} us"
-    if java:
-        theirs = median(javas).seconds
-        text += f"; Java {theirs:.3f} s; {theirs / mine:.0f}x faster"
-    report(text)
+    ours = Cost(benchmark.stats.stats.median)
+    record(Row("One 2 x 2 game from gamut.generate", ours, JAVA, median(theirs) if java else None))
 
 
 @pytest.mark.parametrize("name", ["RandomGame", "PolymatrixGame-CG"])
-def test_growth_to_ten_times_the_table(name, benchmark, report, tmp_path):
+def test_growth_to_ten_times_the_table(name, benchmark, record, tmp_path):
     def run(players):
-        return cost(
-            [*COMMAND, *f"-g {name} -players {players} -actions 2 -random_seed 1 {WRITE_NFG}".split()], tmp_path
-        )
+        tokens = f"-g {name} -players {players} -actions 2 -random_seed 1 {WRITE_NFG}".split()
+        return cost([*COMMAND, *tokens], tmp_path)
 
-    small, large = run(18), benchmark.pedantic(run, args=(21,))
+    small = run(18)
+    large = benchmark.pedantic(run, args=(21,))
     (tmp_path / "game.nfg").unlink()
-    report(
-        f"{name}, 18 x 2 to 21 x 2 (9.3 times the payoffs): {small.seconds:.2f} to {large.seconds:.2f} s, "
-        f"{small.megabytes:.0f} to {large.megabytes:.0f} MB"
-    )
+    record(Row(f"{name}, 21 x 2 (9.3x the payoffs)", large, "ours, 18 x 2", small))

@@ -4,21 +4,29 @@ import os
 import subprocess
 import sys
 
+from tests.performance.table import Cost, Row
+
 TIMED = """
 import sys, time
-from gamut.benchmarks.taikun.learner import Interpretation, train
+from gamut.benchmarks.taikun.learner import train
+from gamut.benchmarks.taikun.settings import GULLIBLE, Interpretation
 games = int(sys.argv[1])
-train(Interpretation(train_games=1), ("baseline", "none"), 0)
+train(Interpretation(train_games=1), GULLIBLE, 0)
 start = time.process_time()
-train(Interpretation(train_games=games), ("baseline", "none"), 0)
-print((time.process_time() - start) / games * 1e6)
+train(Interpretation(train_games=games), GULLIBLE, 0)
+print((time.process_time() - start) / games)
 """
 
 
-def microseconds(games, **environment):
-    return float(subprocess.check_output([sys.executable, "-c", TIMED, str(games)], env=os.environ | environment))
+def cost_per_game(games, **environment):
+    """The CPU time of a training game, in a new process with these environment variables."""
+    seconds = subprocess.check_output([sys.executable, "-c", TIMED, str(games)], env=os.environ | environment)
+    return Cost(float(seconds))
 
 
-def test_training(benchmark, report):
-    ours, plain = benchmark.pedantic(lambda: (microseconds(1_500_000), microseconds(10_000, NUMBA_DISABLE_JIT="1")))
-    report(f"Taikun: {ours:.2f} us a training game, uncompiled {plain:.0f} us: {plain / ours:.0f}x")
+def test_training(benchmark, record):
+    def both():
+        return cost_per_game(1_500_000), cost_per_game(10_000, NUMBA_DISABLE_JIT="1")
+
+    compiled, uncompiled = benchmark.pedantic(both)
+    record(Row("Taikun: a training game", compiled, "uncompiled", uncompiled))

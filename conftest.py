@@ -1,0 +1,3 @@
+"""Hooks that must be loaded whichever folder pytest is given."""
+
+pytest_plugins = ["tests.performance.plugin"]
