@@ -1,0 +1,23 @@
+"""Games and helpers that the tournament's test modules share."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from gamut.benchmarks.turing.data.tidy import read_tidy
+from gamut.benchmarks.turing.datasets import StageGame
+
+GAMES = {"pd": {"row": [[3, 0], [4, 1]], "col": [[3, 4], [0, 1]], "row_labels": ["C", "D"], "col_labels": ["C", "D"]}}
+BATTLE = StageGame("battle", [[[5, 1], [1, 3]], [[3, 1], [1, 5]]])
+DILEMMA = StageGame("dilemma", [[[3, 0], [4, 1]], [[3, 4], [0, 1]]])
+
+
+def from_environment(name, what):
+    if name not in os.environ:
+        pytest.skip(f"{name} does not name {what}")
+    return Path(os.environ[name])
+
+
+def summary(folder):
+    return [(unit.session, [pair.tolist() for pair in unit.data.pairs]) for unit in read_tidy(Path(folder))]

@@ -1,0 +1,27 @@
+"""The oTree project in which people play a pool of games."""
+
+import json
+import subprocess
+from pathlib import Path
+
+from gamut.benchmarks.turing.data.tidy import games_in, read_tidy
+from tests.benchmarks.turing.support import GAMES, from_environment
+
+
+def test_bots_play_the_real_laboratory_and_come_back_as_simulated(cli, tmp_path):
+    otree = from_environment("GAMUT_OTREE", "the otree command of an environment of its own")
+    odd = {"row": [[1.5, 2, 3], [4, 5, 6]], "col": [[9, 8, 7], [-1, 0, 2]], "row_labels": ["<b>", "{{ x }}"]}
+    (tmp_path / "games.json").write_text(json.dumps(GAMES | {'=odd "é"': odd}))
+    assert cli("turing lab . --rounds 3 --out lab")[0] == 0
+    for export in ("one", "two"):
+        done = subprocess.run(
+            [otree, "test", "games", "4", "--export", export], cwd="lab", capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+    status, output, _ = cli("turing import lab/one/all_apps_wide.csv lab/two/all_apps_wide.csv --out data")
+    units = read_tidy(Path("data"))
+    assert status == 0 and "Simulated data sets: 4" in output
+    assert [(unit.simulated, unit.data.rounds.tolist()) for unit in units] == [(True, [3, 3])] * 4
+    assert {unit.data.game.key for unit in units} == {game.key for game in games_in(tmp_path).values()}
+    status, output, _ = cli("turing run --data data --emulators ewa --detectors nash --iterations 2 --out run")
+    assert status == 0 and "No people were involved" in output and ",human," not in cli("export run")[1]
