@@ -1,8 +1,21 @@
-"""Numbers that describe how a pair played. They mean the same in every game, with payoffs scaled to 0..1."""
+"""The 70 features that describe how a pair played. Payoffs are scaled to 0..1, so that they compare across games.
+
+`FEATURE_NAMES` lists the columns. They come in five groups, each defined where it is computed:
+
+- 12 that summarise payoffs and coordination (`Summary`);
+- 14 for how the players react to earlier rounds: the two players' mean of each of the `Reactions`, and then the
+  absolute difference between them;
+- 8 for how often outcomes recur (`Regularity`);
+- 12 for how regular play lasts and breaks down (`Streaks`);
+- 24 for the first four outcomes and the transitions between them (`_fill_outcome_features`).
+
+An *outcome* is a cell of the payoff table, numbered along the rows. A *step* leads from one round to the next.
+"""
 
 import functools
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,147 +24,455 @@ from gamut.benchmarks.turing.structure import favours
 from gamut.core.arrays import Floats, Ints
 from gamut.execution.compiling import compiled
 
-NASH_GAP, SHORTFALL, PAYOFF_CHANGE, TURN_TAKING, STAYING, PAYOFF, REPEATING = range(7)
-"""The columns that are also used by name."""
-_FIRST_CELLS = 4
-_SUMMARY, _REACTIONS, _REGULARITY, _OUTCOMES = 12, 14, 20, _FIRST_CELLS * (2 + _FIRST_CELLS)
+_TIE_TOLERANCE = 1e-9
+_OPENING_ROUNDS = 4
+_CLOSING_ROUNDS = 4
+_SETTLED_STREAK = 4
+"""Play is settled after this many regular rounds in a row."""
+_TRACKED_OUTCOMES = 4
+"""How many outcomes have features of their own. That is all of them in a 2 x 2 game."""
+
+
+class Summary(NamedTuple):
+    """A pair's payoffs and coordination. The pair's payoff in a round is the mean of its two players' payoffs."""
+
+    nash_gap: float
+    """The NashConv of the players' action frequencies: the sum of what each would gain by a best response."""
+    shortfall: float
+    """How far the pair's mean payoff is below that of the best joint outcome."""
+    payoff_change: float
+    """The pair's mean payoff in the second half of the match minus that in the first half."""
+    turn_taking: float
+    """The share of steps from an efficient outcome that favours one player to one that favours the other."""
+    staying: float
+    """The share of steps that stay in a best joint outcome."""
+    payoff: float
+    """The pair's mean payoff."""
+    repeating: float
+    """The share of choices that repeat the same player's last action."""
+    inequality: float
+    """The absolute difference between the two players' mean payoffs."""
+    opening_payoff: float
+    """The pair's mean payoff in the first four rounds."""
+    closing_payoff: float
+    """The pair's mean payoff in the last four rounds."""
+    last_payoff: float
+    """The pair's payoff in the last round."""
+    log_rounds: float
+    """ln(rounds) / 4."""
+
+
+class Reactions(NamedTuple):
+    """How one player's choices follow from earlier rounds. A *win* is a payoff above the mean of the payoff table."""
+
+    inertia: float
+    """The share of steps in which the player repeats their last action."""
+    best_response_to_last: float
+    """The share of steps in which they play a best response to the other's last action."""
+    best_response_to_history: float
+    """The share of steps in which they play a best response to the other's frequencies so far."""
+    imitation: float
+    """The share of steps in which they copy the other's last action."""
+    two_round_cycle: float
+    """The share of steps in which they play their own action of two rounds before."""
+    win_stay: float
+    """The chance of repeating an action after a win, smoothed towards 1/2."""
+    lose_shift: float
+    """The chance of changing action after any other payoff, smoothed towards 1/2."""
+
+
+class Regularity(NamedTuple):
+    """How often a pair's outcomes recur.
+
+    A round is *regular* if it repeats the outcome of two rounds before, as both steady play and turn-taking do.
+    The first two rounds cannot be judged, so the thirds of the match leave them out.
+    """
+
+    same_as_1_before: float
+    """Among rounds that have a predecessor, the share with the same outcome as it."""
+    same_as_2_before: float
+    """The same for the outcome two rounds before."""
+    same_as_3_before: float
+    """The same for the outcome three rounds before."""
+    same_as_4_before: float
+    """The same for the outcome four rounds before."""
+    both_switch: float
+    """The share of steps in which both players change action."""
+    regular_early: float
+    """The share of regular rounds in the first third of the match."""
+    regular_midway: float
+    """The share of regular rounds in the second third."""
+    regular_late: float
+    """The share of regular rounds in the last third."""
+
+
+class Streaks(NamedTuple):
+    """How regular play lasts and breaks down.
+
+    A *streak* is a series of regular rounds, and any other round is a *break*. The first two rounds are neither, and
+    shares of the match leave them out.
+    """
+
+    longest_streak: float
+    """The longest streak, as a share of the match."""
+    final_streak: float
+    """The streak with which the match ends, as a share of the match."""
+    first_break: float
+    """The share of the match that passes before the first break, or 1 if there is none."""
+    relapse_rate: float
+    """The share of breaks that directly follow another, smoothed towards 1/2."""
+    lapse_rate: float
+    """The chance of a *lapse*, which is a break after a streak of four or more, smoothed towards 1/4."""
+    log_breaks: float
+    """ln(1 + breaks) / 3."""
+    log_lapses: float
+    """ln(1 + lapses)."""
+    log_longest_streak: float
+    """ln(1 + the rounds of the longest streak) / 3."""
+    no_breaks: float
+    """1 if there is no break, and otherwise 0."""
+    few_breaks: float
+    """1 if there are at most two breaks."""
+    ends_without_streak: float
+    """1 if the last round is not regular."""
+    ends_with_new_streak: float
+    """1 if the final streak is one round long."""
+
+
+_OUTCOMES = range(_TRACKED_OUTCOMES)
+FEATURE_NAMES = (
+    *Summary._fields,
+    *(f"mean_{name}" for name in Reactions._fields),
+    *(f"difference_in_{name}" for name in Reactions._fields),
+    *Regularity._fields,
+    *Streaks._fields,
+    *(f"share_of_outcome_{outcome}" for outcome in _OUTCOMES),
+    *(f"opens_with_outcome_{outcome}" for outcome in _OUTCOMES),
+    *(f"outcome_{before}_to_{after}" for before in _OUTCOMES for after in _OUTCOMES),
+)
+"""The name of each column of `pair_features`."""
+
+# The columns that other modules use.
+NASH_GAP = FEATURE_NAMES.index("nash_gap")
+SHORTFALL = FEATURE_NAMES.index("shortfall")
+PAYOFF_CHANGE = FEATURE_NAMES.index("payoff_change")
+TURN_TAKING = FEATURE_NAMES.index("turn_taking")
+STAYING = FEATURE_NAMES.index("staying")
+PAYOFF = FEATURE_NAMES.index("payoff")
+REPEATING = FEATURE_NAMES.index("repeating")
+
+# The columns at which the groups start.
+_REACTION_MEANS = FEATURE_NAMES.index("mean_inertia")
+_REACTION_DIFFERENCES = FEATURE_NAMES.index("difference_in_inertia")
+_REGULARITY = FEATURE_NAMES.index("same_as_1_before")
+_STREAKS = FEATURE_NAMES.index("longest_streak")
+_OUTCOME_SHARES = FEATURE_NAMES.index("share_of_outcome_0")
+_OPENINGS = FEATURE_NAMES.index("opens_with_outcome_0")
+_TRANSITIONS = FEATURE_NAMES.index("outcome_0_to_0")
+_FEATURE_COUNT = len(FEATURE_NAMES)
+
+# The kernels add up a share one term at a time. Dividing a count would round differently, and so move every rating.
 
 
 @compiled
-def _summary(u: Floats, favour: Floats, play: Ints, out: Floats) -> None:
-    _, n, m = u.shape
-    rounds, best_total = len(play), (u[0] + u[1]).max()
-    steps, half = max(rounds - 1, 1), rounds // 2
-    row_shares, col_shares = np.zeros(n), np.zeros(m)
+def _nash_gap(payoffs: Floats, row_actions: Ints, column_actions: Ints) -> float:
+    _, rows, columns = payoffs.shape
+    rounds = len(row_actions)
+    row_strategy = np.zeros(rows)
+    column_strategy = np.zeros(columns)
     for t in range(rounds):
-        a, b = play[t, 0], play[t, 1]
-        mean = (u[0, a, b] + u[1, a, b]) / 2
-        row_shares[a] += 1 / rounds
-        col_shares[b] += 1 / rounds
-        out[PAYOFF] += mean / rounds
-        out[PAYOFF_CHANGE] += mean * ((t >= rounds - half) - 1.0 * (t < half)) / max(half, 1)
-        out[7] += (u[0, a, b] - u[1, a, b]) / rounds
-        out[8] += mean * (t < 4) / min(rounds, 4)
-        out[9] += mean * (t >= rounds - 4) / min(rounds, 4)
-        out[10] = mean
-        if t:
-            same_row, same_col = a == play[t - 1, 0], b == play[t - 1, 1]
-            out[TURN_TAKING] += (favour[a * m + b] * favour[play[t - 1, 0] * m + play[t - 1, 1]] < 0) / steps
-            out[STAYING] += (same_row and same_col and 2 * mean >= best_total - 1e-9) / steps
-            out[REPEATING] += (1.0 * same_row + same_col) / 2 / steps
-    row_values, col_values = np.zeros(n), np.zeros(m)
-    for a in range(n):
-        for b in range(m):
-            row_values[a] += u[0, a, b] * col_shares[b]
-            col_values[b] += u[1, a, b] * row_shares[a]
-            out[NASH_GAP] -= (u[0, a, b] + u[1, a, b]) * row_shares[a] * col_shares[b]
-    out[NASH_GAP] += row_values.max() + col_values.max()
-    out[SHORTFALL], out[7], out[11] = best_total / 2 - out[PAYOFF], abs(out[7]), math.log(rounds) / 4
+        row_strategy[row_actions[t]] += 1 / rounds
+        column_strategy[column_actions[t]] += 1 / rounds
+
+    expected_total = 0.0
+    best_row_payoff = 0.0
+    for row in range(rows):
+        deviation_payoff = 0.0
+        for column in range(columns):
+            deviation_payoff += payoffs[0, row, column] * column_strategy[column]
+            total = payoffs[0, row, column] + payoffs[1, row, column]
+            expected_total += total * row_strategy[row] * column_strategy[column]
+        best_row_payoff = max(best_row_payoff, deviation_payoff)
+    best_column_payoff = 0.0
+    for column in range(columns):
+        deviation_payoff = 0.0
+        for row in range(rows):
+            deviation_payoff += payoffs[1, row, column] * row_strategy[row]
+        best_column_payoff = max(best_column_payoff, deviation_payoff)
+    return best_row_payoff + best_column_payoff - expected_total
 
 
 @compiled
-def _reactions(own_payoffs: Floats, own: Ints, other: Ints, out: Floats) -> None:
-    """How one player's choice follows from the rounds before."""
-    n, steps, usual = len(own_payoffs), max(len(own) - 1, 1), own_payoffs.mean()
-    totals, wins, stays, shifts = np.zeros(n), 0.0, 0.0, 0.0
+def _summary(
+    payoffs: Floats, best_total: float, favoured: Floats, row_actions: Ints, column_actions: Ints, outcomes: Ints
+) -> Summary:
+    """`best_total` is the highest sum of both players' payoffs in any outcome."""
+    rounds = len(outcomes)
+    steps = max(rounds - 1, 1)
+    one_step = 1 / steps
+    half = rounds // 2
+    mean_payoff = payoff_change = row_lead = opening_payoff = closing_payoff = 0.0
+    turn_taking = staying = repeating = 0.0
+    payoff = 0.0
+    for t in range(rounds):
+        row, column = row_actions[t], column_actions[t]
+        row_payoff, column_payoff = payoffs[0, row, column], payoffs[1, row, column]
+        payoff = (row_payoff + column_payoff) / 2
+        mean_payoff += payoff / rounds
+        row_lead += (row_payoff - column_payoff) / rounds
+        if t < half:
+            payoff_change -= payoff / half
+        elif t >= rounds - half:
+            payoff_change += payoff / half
+        if t < _OPENING_ROUNDS:
+            opening_payoff += payoff / min(rounds, _OPENING_ROUNDS)
+        if t >= rounds - _CLOSING_ROUNDS:
+            closing_payoff += payoff / min(rounds, _CLOSING_ROUNDS)
+        if t == 0:
+            continue
+        favour_changes_sides = favoured[outcomes[t]] * favoured[outcomes[t - 1]] < 0
+        is_best_joint_outcome = 2 * payoff >= best_total - _TIE_TOLERANCE
+        turn_taking += one_step if favour_changes_sides else 0.0
+        staying += one_step if outcomes[t] == outcomes[t - 1] and is_best_joint_outcome else 0.0
+        repeating_players = int(row == row_actions[t - 1]) + int(column == column_actions[t - 1])
+        repeating += repeating_players / 2 / steps
+    return Summary(
+        nash_gap=_nash_gap(payoffs, row_actions, column_actions),
+        shortfall=best_total / 2 - mean_payoff,
+        payoff_change=payoff_change,
+        turn_taking=turn_taking,
+        staying=staying,
+        payoff=mean_payoff,
+        repeating=repeating,
+        inequality=abs(row_lead),
+        opening_payoff=opening_payoff,
+        closing_payoff=closing_payoff,
+        last_payoff=payoff,
+        log_rounds=math.log(rounds) / 4,
+    )
+
+
+@compiled
+def _reactions(payoffs: Floats, own: Ints, other: Ints) -> Reactions:
+    """`payoffs` is this player's payoff table, indexed [own action, other's action]."""
+    steps = len(own) - 1
+    one_step = 1 / max(steps, 1)
+    usual_payoff = payoffs.mean()
+    totals = np.zeros(len(payoffs))  # What each action would have earned so far.
+    inertia = best_response_to_last = best_response_to_history = imitation = two_round_cycle = 0.0
+    wins = stays_after_win = shifts_after_loss = 0
     for t in range(1, len(own)):
-        best, best_total = 0.0, 0.0
-        for a in range(n):
-            totals[a] += own_payoffs[a, other[t - 1]]
-            best, best_total = max(best, own_payoffs[a, other[t - 1]]), max(best_total, totals[a])
-        won, stayed = own_payoffs[own[t - 1], other[t - 1]] > usual, own[t] == own[t - 1]
-        wins, stays, shifts = wins + won, stays + (won and stayed), shifts + (not won and not stayed)
-        out[0] += stayed / steps
-        out[1] += (own_payoffs[own[t], other[t - 1]] == best) / steps
-        out[2] += (totals[own[t]] >= best_total - 1e-9) / steps
-        out[3] += (own[t] == other[t - 1]) / steps
-        out[4] += (t > 1 and own[t] == own[t - 2]) / steps
-    out[5], out[6] = (stays + 0.5) / (wins + 1), (shifts + 0.5) / (len(own) - wins)
+        action, last_action, others_last_action = own[t], own[t - 1], other[t - 1]
+        best_payoff = best_total = 0.0
+        for alternative in range(len(payoffs)):
+            totals[alternative] += payoffs[alternative, others_last_action]
+            best_payoff = max(best_payoff, payoffs[alternative, others_last_action])
+            best_total = max(best_total, totals[alternative])
+
+        stayed = action == last_action
+        if stayed:
+            inertia += one_step
+        if payoffs[action, others_last_action] == best_payoff:
+            best_response_to_last += one_step
+        if totals[action] >= best_total - _TIE_TOLERANCE:
+            best_response_to_history += one_step
+        if action == others_last_action:
+            imitation += one_step
+        if t >= 2 and action == own[t - 2]:
+            two_round_cycle += one_step
+        if payoffs[last_action, others_last_action] > usual_payoff:
+            wins += 1
+            if stayed:
+                stays_after_win += 1
+        elif not stayed:
+            shifts_after_loss += 1
+    losses = steps - wins
+    return Reactions(
+        inertia=inertia,
+        best_response_to_last=best_response_to_last,
+        best_response_to_history=best_response_to_history,
+        imitation=imitation,
+        two_round_cycle=two_round_cycle,
+        win_stay=(stays_after_win + 0.5) / (wins + 1),
+        lose_shift=(shifts_after_loss + 0.5) / (losses + 1),
+    )
 
 
 @compiled
-def _regularity(play: Ints, m: int, out: Floats) -> None:
-    """A round is regular if it repeats the outcome of two rounds before, as both settled play and turn-taking do."""
-    rounds = len(play)
-    run, longest, first, breaks, relapses, lapses, settled_rounds = 0, 0, -1, 0, 0, 0, 0
-    share = 1 / max(rounds - 2, 1)
-    for t in range(1, rounds):
-        cell = play[t, 0] * m + play[t, 1]
-        for lag in range(1, min(t, 4) + 1):
-            out[lag - 1] += (cell == play[t - lag, 0] * m + play[t - lag, 1]) / (rounds - lag)
-        out[4] += (play[t, 0] != play[t - 1, 0] and play[t, 1] != play[t - 1, 1]) / (rounds - 1)
-        if t > 1:
-            regular = cell == play[t - 2, 0] * m + play[t - 2, 1]
-            out[5 + 3 * (t - 2) // (rounds - 2)] += 3 * share * regular
-            settled_rounds += run >= 4
-            if not regular:
-                first = t - 2 if first < 0 else first
-                breaks, relapses, lapses = breaks + 1, relapses + (run == 0 and breaks > 0), lapses + (run >= 4)
-            run = run + 1 if regular else 0
-            longest = max(longest, run)
-    out[8], out[9], out[10] = longest * share, run * share, 1.0 if first < 0 else first * share
-    out[11], out[12] = (relapses + 0.5) / (breaks + 1), (lapses + 0.25) / (settled_rounds + 1)
-    out[13], out[14], out[15] = math.log1p(breaks) / 3, math.log1p(lapses), math.log1p(longest) / 3
-    out[16], out[17], out[18], out[19] = breaks == 0, breaks <= 2, run == 0, run == 1
+def _share_same_as_before(outcomes: Ints, lag: int) -> float:
+    one_round = 1 / max(len(outcomes) - lag, 1)
+    share = 0.0
+    for t in range(lag, len(outcomes)):
+        share += one_round if outcomes[t] == outcomes[t - lag] else 0.0
+    return share
 
 
 @compiled
-def _outcomes(play: Ints, m: int, out: Floats) -> None:
-    """The first cells' shares, which of them opened, and what follows each."""
-    k = _FIRST_CELLS
-    before = k
-    for t in range(len(play)):
-        cell = play[t, 0] * m + play[t, 1]
-        if cell < k:
-            out[cell] += 1 / len(play)
-            out[k + cell] += t == 0
-            if before < k:
-                out[(2 + before) * k + cell] += 1
-        before = cell
-    for before in range(k):
-        after = out[(2 + before) * k : (3 + before) * k]
-        total = after.sum() + 1
-        for cell in range(k):
-            after[cell] = (after[cell] + 1 / k) / total
+def _share_both_switch(row_actions: Ints, column_actions: Ints) -> float:
+    one_step = 1 / max(len(row_actions) - 1, 1)
+    share = 0.0
+    for t in range(1, len(row_actions)):
+        row_switches = row_actions[t] != row_actions[t - 1]
+        column_switches = column_actions[t] != column_actions[t - 1]
+        share += one_step if row_switches and column_switches else 0.0
+    return share
 
 
 @compiled
-def _describe(u: Floats, column_payoffs: Floats, favour: Floats, rounds: Ints, actions: Ints) -> Floats:
-    rows, start = np.zeros((len(rounds), _SUMMARY + _REACTIONS + _REGULARITY + _OUTCOMES)), 0
+def _regularity(row_actions: Ints, column_actions: Ints, outcomes: Ints) -> Regularity:
+    judged_rounds = len(outcomes) - 2
+    one_round = 1 / max(judged_rounds, 1)
+    regular_early = regular_midway = regular_late = 0.0
+    for t in range(judged_rounds):
+        weight = 3 * one_round if outcomes[t + 2] == outcomes[t] else 0.0
+        if 3 * t < judged_rounds:
+            regular_early += weight
+        elif 3 * t < 2 * judged_rounds:
+            regular_midway += weight
+        else:
+            regular_late += weight
+    return Regularity(
+        same_as_1_before=_share_same_as_before(outcomes, 1),
+        same_as_2_before=_share_same_as_before(outcomes, 2),
+        same_as_3_before=_share_same_as_before(outcomes, 3),
+        same_as_4_before=_share_same_as_before(outcomes, 4),
+        both_switch=_share_both_switch(row_actions, column_actions),
+        regular_early=regular_early,
+        regular_midway=regular_midway,
+        regular_late=regular_late,
+    )
+
+
+@compiled
+def _streaks(outcomes: Ints) -> Streaks:
+    judged_rounds = len(outcomes) - 2
+    one_round = 1 / max(judged_rounds, 1)
+    streak = longest_streak = breaks = relapses = lapses = settled_rounds = 0
+    first_break = 1.0
+    for t in range(judged_rounds):
+        is_settled = streak >= _SETTLED_STREAK
+        if is_settled:
+            settled_rounds += 1
+        if outcomes[t + 2] == outcomes[t]:
+            streak += 1
+            longest_streak = max(longest_streak, streak)
+        else:
+            if breaks == 0:
+                first_break = t * one_round
+            elif streak == 0:
+                relapses += 1
+            if is_settled:
+                lapses += 1
+            breaks += 1
+            streak = 0
+    return Streaks(
+        longest_streak=longest_streak * one_round,
+        final_streak=streak * one_round,
+        first_break=first_break,
+        relapse_rate=(relapses + 0.5) / (breaks + 1),
+        lapse_rate=(lapses + 0.25) / (settled_rounds + 1),
+        log_breaks=math.log1p(breaks) / 3,
+        log_lapses=math.log1p(lapses),
+        log_longest_streak=math.log1p(longest_streak) / 3,
+        no_breaks=1.0 if breaks == 0 else 0.0,
+        few_breaks=1.0 if breaks <= 2 else 0.0,
+        ends_without_streak=1.0 if streak == 0 else 0.0,
+        ends_with_new_streak=1.0 if streak == 1 else 0.0,
+    )
+
+
+@compiled
+def _fill_outcome_features(outcomes: Ints, features: Floats) -> None:
+    """Write the last group into a pair's row of features, in which it must still be zero.
+
+    For outcomes i and j among the first four:
+
+    - `share_of_outcome_i` is the share of rounds with outcome i.
+    - `opens_with_outcome_i` is 1 if the first round has outcome i, and otherwise 0.
+    - `outcome_i_to_j` is the chance that j follows i, given that one of the four does, smoothed towards 1/4.
+    """
+    shares = features[_OUTCOME_SHARES:_OPENINGS]
+    openings = features[_OPENINGS:_TRANSITIONS]
+    transitions = features[_TRANSITIONS:]
+    for t, outcome in enumerate(outcomes):
+        if outcome >= _TRACKED_OUTCOMES:
+            continue
+        shares[outcome] += 1 / len(outcomes)
+        if t == 0:
+            openings[outcome] = 1
+        elif outcomes[t - 1] < _TRACKED_OUTCOMES:
+            transitions[outcomes[t - 1] * _TRACKED_OUTCOMES + outcome] += 1
+    for before in range(_TRACKED_OUTCOMES):
+        followers = transitions[before * _TRACKED_OUTCOMES : (before + 1) * _TRACKED_OUTCOMES]
+        total = followers.sum() + 1
+        for after in range(_TRACKED_OUTCOMES):
+            followers[after] = (followers[after] + 1 / _TRACKED_OUTCOMES) / total
+
+
+@compiled
+def _features_of_pairs(
+    payoffs: Floats, column_payoffs: Floats, favoured: Floats, rounds: Ints, actions: Ints
+) -> Floats:
+    _, _, columns = payoffs.shape
+    best_total = (payoffs[0] + payoffs[1]).max()
+    all_outcomes = actions[:, 0] * columns + actions[:, 1]
+    features = np.zeros((len(rounds), _FEATURE_COUNT))
+    end = 0
     for pair in range(len(rounds)):
-        play, out, half = actions[start : start + rounds[pair]], rows[pair], _REACTIONS // 2
-        start += rounds[pair]
-        _summary(u, favour, play, out)
-        out = out[_SUMMARY:]
-        _reactions(u[0], play[:, 0], play[:, 1], out)
-        _reactions(column_payoffs, play[:, 1], play[:, 0], out[half:])
-        for k in range(half):
-            out[k], out[half + k] = (out[k] + out[half + k]) / 2, abs(out[k] - out[half + k])
-        _regularity(play, u.shape[2], out[_REACTIONS:])
-        _outcomes(play, u.shape[2], out[_REACTIONS + _REGULARITY :])
-    return rows
+        start = end
+        end = start + rounds[pair]
+        row_actions, column_actions = actions[start:end, 0], actions[start:end, 1]
+        outcomes = all_outcomes[start:end]
+
+        summary = _summary(payoffs, best_total, favoured, row_actions, column_actions, outcomes)
+        features[pair, :_REACTION_MEANS] = summary
+
+        row_reactions = _reactions(payoffs[0], row_actions, column_actions)
+        column_reactions = _reactions(column_payoffs, column_actions, row_actions)
+        for index in range(len(row_reactions)):
+            features[pair, _REACTION_MEANS + index] = (row_reactions[index] + column_reactions[index]) / 2
+            features[pair, _REACTION_DIFFERENCES + index] = abs(row_reactions[index] - column_reactions[index])
+
+        features[pair, _REGULARITY:_STREAKS] = _regularity(row_actions, column_actions, outcomes)
+        features[pair, _STREAKS:_OUTCOME_SHARES] = _streaks(outcomes)
+        _fill_outcome_features(outcomes, features[pair])
+    return features
+
+
+class _GameArrays(NamedTuple):
+    """What the kernels need of a game."""
+
+    payoffs: Floats
+    """Indexed [player, row action, column action]."""
+    column_payoffs: Floats
+    """The column player's payoff table from their own seat, indexed [column action, row action]."""
+    favoured: Floats
+    """The player whom each outcome favours, as in `structure.favours`."""
 
 
 @functools.lru_cache(256)
-def _prepared(game: StageGame) -> tuple[Floats, Floats, Floats]:
-    return game.unit, np.ascontiguousarray(game.unit[1].T), favours(game)
+def _arrays_of(game: StageGame) -> _GameArrays:
+    _, column_payoffs = game.unit
+    return _GameArrays(game.unit, np.ascontiguousarray(column_payoffs.T), favours(game))
 
 
-def pair_features(data: Dataset) -> Floats:
-    """One row a pair. It is kept on the data set, since every built-in detector asks for it."""
-    kept: dict[str, Floats] = vars(data)
-    if "_features" not in kept:
-        kept["_features"] = _describe(*_prepared(data.game), data.rounds, data.actions)
-    return kept["_features"]
+def pair_features(dataset: Dataset) -> Floats:
+    """The features, indexed [pair, feature]. They are cached on the data set, as every built-in detector needs them."""
+    attributes: dict[str, Floats] = vars(dataset)
+    if "_features" not in attributes:
+        attributes["_features"] = _features_of_pairs(*_arrays_of(dataset.game), dataset.rounds, dataset.actions)
+    return attributes["_features"]
 
 
 def means_of_pairs(rows: Floats, datasets: Sequence[Dataset]) -> Floats:
-    """From one row for each pair of these data sets, to one for each data set."""
-    counts = np.array([len(each.rounds) for each in datasets])
-    means: Floats = np.add.reduceat(rows, np.cumsum(counts) - counts) / counts[:, None]
+    """Given one row for each pair of these data sets, return each data set's mean row."""
+    pair_counts = np.array([len(dataset.rounds) for dataset in datasets])
+    first_rows = np.cumsum(pair_counts) - pair_counts
+    means: Floats = np.add.reduceat(rows, first_rows) / pair_counts[:, None]
     return means
 
 
 def dataset_means(datasets: Sequence[Dataset]) -> Floats:
-    """The named features, averaged over each data set's pairs."""
-    return means_of_pairs(np.concatenate([pair_features(each)[:, : REPEATING + 1] for each in datasets]), datasets)
+    """The columns from `NASH_GAP` to `REPEATING`, averaged over each data set's pairs."""
+    rows = np.concatenate([pair_features(dataset)[:, : REPEATING + 1] for dataset in datasets])
+    return means_of_pairs(rows, datasets)

@@ -1,4 +1,7 @@
-"""What a stage game's payoffs say about its outcomes. A cell is `row action * columns + column action`."""
+"""What a stage game's payoffs say about its outcomes.
+
+The outcomes are numbered along the rows of the payoff table: `row action * columns + column action`.
+"""
 
 import numpy as np
 
@@ -6,43 +9,73 @@ from gamut.analysis.pure import pure_equilibria
 from gamut.benchmarks.turing.datasets import StageGame
 from gamut.core.arrays import Bools, Floats, Ints
 
+_TIE_TOLERANCE = 1e-9
+
 
 def efficient(game: StageGame) -> Bools:
-    """The cells that no other cell betters for one player without harming the other."""
-    u = game.unit.reshape(2, -1).T
-    return np.array([not ((u >= cell).all(axis=1) & (u > cell).any(axis=1)).any() for cell in u])
+    """For each outcome, whether it is Pareto efficient: no other is better for one player and as good for the other."""
+    outcomes = game.unit.reshape(2, -1).T
+    is_efficient = []
+    for payoffs in outcomes:
+        worse_for_neither = (outcomes >= payoffs).all(axis=1)
+        better_for_one = (outcomes > payoffs).any(axis=1)
+        is_efficient.append(not (worse_for_neither & better_for_one).any())
+    return np.array(is_efficient)
 
 
 def favours(game: StageGame) -> Floats:
-    """For each cell: 1 if it is efficient and better for the row player, -1 if for the column player, or else 0."""
-    lead = (game.unit[0] - game.unit[1]).ravel()
-    result: Floats = np.sign(lead) * (np.abs(lead) > 1e-9) * efficient(game)
-    return result
+    """For each outcome: 1 if it is efficient and favours the row player, -1 if the column player, and otherwise 0."""
+    row_payoffs, column_payoffs = game.unit
+    row_lead = (row_payoffs - column_payoffs).ravel()
+    is_unequal = np.abs(row_lead) > _TIE_TOLERANCE
+    favoured: Floats = np.sign(row_lead) * is_unequal * efficient(game)
+    return favoured
 
 
 def cooperation(game: StageGame) -> tuple[int, int] | None:
-    """In a Prisoner's Dilemma, the dominated actions that are better for both. None for any other game."""
-    u = game.payoffs
-    for a, b in np.ndindex(2, 2) if game.actions == (2, 2) else ():
-        dominated = (u[0, a] < u[0, 1 - a]).all() and (u[1, :, b] < u[1, :, 1 - b]).all()
-        if dominated and (u[:, a, b] > u[:, 1 - a, 1 - b]).all():
-            return a, b
+    """The cooperative profile of a Prisoner's Dilemma, or None for any other game.
+
+    Each of its actions is strictly dominated, and yet it pays both players more than the dominant actions do.
+    """
+    if game.actions != (2, 2):
+        return None
+    row_payoffs, column_payoffs = game.payoffs
+    for row, column in np.ndindex(2, 2):
+        other_row, other_column = 1 - row, 1 - column
+        row_is_dominated = (row_payoffs[row] < row_payoffs[other_row]).all()
+        column_is_dominated = (column_payoffs[:, column] < column_payoffs[:, other_column]).all()
+        better_for_both = (game.payoffs[:, row, column] > game.payoffs[:, other_row, other_column]).all()
+        if row_is_dominated and column_is_dominated and better_for_both:
+            return row, column
     return None
 
 
 def is_battle(game: StageGame) -> bool:
-    """A Battle of the Sexes: two strict equilibria, one better for each player, and both better than the rest."""
-    stable = pure_equilibria(game.payoffs, strict=True)
-    if game.actions != (2, 2) or stable.sum() != 2:
+    """Whether this is a Battle of the Sexes.
+
+    That has two strict equilibria. The players prefer different ones, and both prefer either to any other outcome.
+    """
+    is_equilibrium = pure_equilibria(game.payoffs, strict=True)
+    if game.actions != (2, 2) or is_equilibrium.sum() != 2:
         return False
-    met, missed = game.payoffs[:, stable], game.payoffs[:, ~stable]
-    return bool(np.diff(met).prod() < 0 and (met.min(axis=1) > missed.max(axis=1)).all())
+    coordinated = game.payoffs[:, is_equilibrium]
+    miscoordinated = game.payoffs[:, ~is_equilibrium]
+    preferences_conflict = np.diff(coordinated).prod() < 0
+    coordination_pays = (coordinated.min(axis=1) > miscoordinated.max(axis=1)).all()
+    return bool(preferences_conflict and coordination_pays)
 
 
 def mirror(game: StageGame) -> Ints | None:
-    """Where the players can trade seats, perhaps with the actions in reverse order: each action's counterpart."""
-    n, u = game.actions[0], game.payoffs
-    for order in (np.arange(n), np.arange(n)[::-1]) if n == game.actions[1] else ():
-        if np.array_equal(u[0], u[1].T[order][:, order]):
-            return order
+    """Each action's counterpart in the other seat, if the players can trade seats. Otherwise None.
+
+    The game must be symmetric as it stands, or with one player's actions in reverse order.
+    """
+    rows, columns = game.actions
+    if rows != columns:
+        return None
+    row_payoffs, column_payoffs = game.payoffs
+    actions = np.arange(rows)
+    for counterparts in (actions, actions[::-1]):
+        if np.array_equal(row_payoffs, column_payoffs.T[counterparts][:, counterparts]):
+            return counterparts
     return None

@@ -2,40 +2,50 @@
 
 import csv
 import hashlib
-import http.client
 import os
 import urllib.parse
-import urllib.request
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from importlib import resources
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gamut.benchmarks.turing.data import converters
+from gamut.benchmarks.turing.data.downloads import DownloadError, download
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, session_in, write_tidy
-from gamut.benchmarks.turing.datasets import Dataset, StageGame, Unit
+from gamut.benchmarks.turing.datasets import Dataset, Unit
 from gamut.core.errors import GamutError, did_you_mean, listing
 from gamut.core.files import make_folder, output
 from gamut.core.progress import progress_bar
 
 _HOST = "https://raw.githubusercontent.com"
-_TIMEOUT_SECONDS = 30
 _UNLICENSED = "none stated. The authors made the data public; do not redistribute it"
 _BROCAS = "labelinstitute/dev_DM/25c2d6246ce96130cca7ca54252634cedaf51ff9"
 
 
 class Study(NamedTuple):
+    """A published experiment, and how to get its data."""
+
     summary: str
     citation: str
     source: str
-    """The repository on GitHub, and the commit."""
-    convert: Callable[[converters.Files], converters.Pairs]
+    """Where its raw files are on GitHub, as owner/repository/commit."""
+    convert: Callable[[converters.Files], Iterator[converters.Pair]]
     licence: str = _UNLICENSED
 
     @property
     def credit(self) -> str:
-        return f"{self.citation}. From github.com/{self.source.rpartition('/')[0]}. Licence: {self.licence}."
+        repository, _, _commit = self.source.rpartition("/")
+        return f"{self.citation}. From github.com/{repository}. Licence: {self.licence}."
+
+
+class PinnedFile(NamedTuple):
+    """One of a study's raw files, as sources.tsv lists it."""
+
+    path: str
+    """Its path within the study's repository."""
+    sha256: str
+    size: int
 
 
 STUDIES = {
@@ -93,59 +103,80 @@ STUDIES = {
 
 
 def cache_folder() -> Path:
-    shared = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
-    return Path(os.environ.get("GAMUT_CACHE") or Path(shared, "gamut")) / "turing"
+    """The folder of the converted studies. Their raw files are in its subfolder `raw`."""
+    user_cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+    package_cache = os.environ.get("GAMUT_CACHE") or Path(user_cache, "gamut")
+    return Path(package_cache, "turing")
 
 
-def pinned_files(name: str) -> list[dict[str, str]]:
-    """Each raw file's path, sha256 and size."""
+def pinned_files(name: str) -> list[PinnedFile]:
+    """The raw files of the study of that name."""
     lines = (resources.files(__package__) / "sources.tsv").read_text().splitlines()
-    return [each for each in csv.DictReader(lines, delimiter="\t") if each["study"] == name]
+    return [
+        PinnedFile(record["path"], record["sha256"], int(record["bytes"]))
+        for record in csv.DictReader(lines, delimiter="\t")
+        if record["study"] == name
+    ]
 
 
-def _raw_file(name: str, pinned: dict[str, str]) -> bytes:
-    path = cache_folder() / "raw" / name / pinned["path"]
-    if path.is_file() and hashlib.sha256(data := path.read_bytes()).hexdigest() == pinned["sha256"]:
-        return data
+def _download_into_cache(name: str, pinned: PinnedFile, path: Path) -> bytes:
     host = os.environ.get("GAMUT_DATA_MIRROR", _HOST).rstrip("/")
-    address = f"{host}/{STUDIES[name].source}/{urllib.parse.quote(pinned['path'])}"
+    address = f"{host}/{STUDIES[name].source}/{urllib.parse.quote(pinned.path)}"
     try:
-        with urllib.request.urlopen(address, timeout=_TIMEOUT_SECONDS) as response:
-            data = response.read(int(pinned["bytes"]) + 1)
-        if hashlib.sha256(data).hexdigest() != pinned["sha256"]:
-            raise ValueError("what came has the wrong sha256")
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        wrong = " The file that is there now has the wrong sha256." * path.is_file()
-        others = " The study's other files go beside it, as in its repository." * (len(pinned_files(name)) > 1)
-        raise GamutError(
-            f"Cannot download {address} ({getattr(error, 'reason', error)}). Get it another way, save it as {path}, "
-            f"and run this again.{wrong}{others}"
-        ) from None
+        content = download(address, pinned.sha256, pinned.size)
+    except DownloadError as error:
+        message = f"Cannot download {address} ({error}). Get it another way, save it as {path}, and run this again."
+        if path.is_file():
+            message += " The file that is there now has the wrong sha256."
+        if len(pinned_files(name)) > 1:
+            message += " The study's other files go beside it, as in its repository."
+        raise GamutError(message) from None
     make_folder(path.parent)
     with output(path) as file:
-        file.write(data)
-    return bytes(data)
+        file.write(content)
+    return content
 
 
-def units_of(pairs: converters.Pairs) -> list[Unit]:
-    gathered: dict[str, tuple[StageGame, list[Any]]] = {}
-    for name, game, actions in pairs:
-        gathered.setdefault(name, (game, []))[1].append(actions)
-    return [Unit(name, session_in(name), Dataset.of(*gathered[name])) for name in sorted(gathered)]
+def _raw_file(name: str, pinned: PinnedFile) -> bytes:
+    """A raw file's content. One that is intact in the cache needs neither a download nor pooch."""
+    path = cache_folder() / "raw" / name / pinned.path
+    if path.is_file():
+        content = path.read_bytes()
+        if hashlib.sha256(content).hexdigest() == pinned.sha256:
+            return content
+    return _download_into_cache(name, pinned, path)
+
+
+def _raw_texts(name: str, progress: bool) -> converters.Files:
+    files = pinned_files(name)
+    texts = {}
+    with progress_bar(len(files), "files", shown=progress) as bar:
+        for pinned in files:
+            texts[pinned.path] = _raw_file(name, pinned).decode("utf-8-sig", errors="replace")
+            bar.update()
+    return texts
+
+
+def units_of(pairs: Iterable[converters.Pair]) -> list[Unit]:
+    """Gather pairs into their data sets, which are sorted by name."""
+    by_dataset: dict[str, list[converters.Pair]] = {}
+    for pair in pairs:
+        by_dataset.setdefault(pair.dataset_id, []).append(pair)
+    units = []
+    for dataset_id, members in sorted(by_dataset.items()):
+        dataset = Dataset.of(members[0].game, [pair.actions for pair in members])
+        units.append(Unit(dataset_id, session_in(dataset_id), dataset))
+    return units
 
 
 def fetch(name: str, again: bool = False, progress: bool = False) -> Path:
     """The folder of a study's tidy form. With `again`, its raw files are checked and converted even if it is there."""
     if name not in STUDIES:
-        raise GamutError(
-            f"There is no study {name!r}.{did_you_mean(name, STUDIES) or f' There are {listing(STUDIES)}.'}"
-        )
+        hint = did_you_mean(name, STUDIES) or f" There are {listing(STUDIES)}."
+        raise GamutError(f"There is no study {name!r}.{hint}")
     folder = cache_folder() / name
-    if again or not all((folder / file).is_file() for file in (PLAYS_FILE, GAMES_FILE)):
-        files, texts = pinned_files(name), {}
-        with progress_bar(len(files), "files", shown=progress) as bar:
-            for pinned in files:
-                texts[pinned["path"]] = _raw_file(name, pinned).decode("utf-8-sig", errors="replace")
-                bar.update()
-        write_tidy(folder, units_of(STUDIES[name].convert(texts)))
+    is_converted = (folder / PLAYS_FILE).is_file() and (folder / GAMES_FILE).is_file()
+    if again or not is_converted:
+        pairs = STUDIES[name].convert(_raw_texts(name, progress))
+        write_tidy(folder, units_of(pairs))
     return folder

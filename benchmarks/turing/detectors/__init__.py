@@ -1,19 +1,26 @@
-"""The built-in detectors. A module here is found without being listed.
+"""The built-in detectors. A module in this folder is found without being listed.
 
-Each rates every data set by itself alone, and changes nothing when it does, so many iterations can be rated at once.
+A built-in detector's rating of a data set depends on no other data set, and rating changes nothing in the detector.
+So many iterations can be rated at once.
 """
 
 from collections.abc import Callable
+from typing import TypeVar
 
-from gamut.benchmarks.turing.emulators import Declared, Made
+from gamut.benchmarks.turing.detectors._calibrated import Calibrated
+from gamut.benchmarks.turing.emulators import Declared
 from gamut.core.parameters import Parameter
 from gamut.core.registry import Registry
 
-DETECTORS: Registry[Declared] = Registry("detector", __name__)
+DetectorFactory = TypeVar("DetectorFactory", bound=Callable[..., Calibrated])
+
+DETECTORS: Registry[Declared[Calibrated]] = Registry("detector", __name__)
 
 
-def detector(name: str, *params: Parameter) -> Callable[[Made], Made]:
-    def declare(make: Made) -> Made:
+def detector(name: str, *params: Parameter) -> Callable[[DetectorFactory], DetectorFactory]:
+    """Register the decorated class or function as the detector of that name, with these options."""
+
+    def declare(make: DetectorFactory) -> DetectorFactory:
         DETECTORS.add(name, Declared(make, params))
         return make
 

@@ -1,98 +1,123 @@
-"""What the built-in detectors share: models for each game, whose scores are calibrated on sessions they never saw."""
+"""What the built-in detectors share: models for each game, whose scores are calibrated by cross-validation.
+
+A data set's *source* is 0 for the people, and 1, 2, ... for the emulators. A data set has one *score* for each
+emulator: the log probability that the models give to the people, minus the one that they give to that emulator.
+"""
 
 import abc
-import warnings
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.datasets import Dataset, by_game
+from gamut.benchmarks.turing.datasets import Dataset, GameKey, by_game
+from gamut.benchmarks.turing.detectors._sklearn import Classifier, balanced_weights, sklearn
 from gamut.core.arrays import Floats, Ints
-from gamut.core.extras import optional
 
-_MOST_BORROWED = 4
+_PEOPLE = 0
+_FIRST_EMULATOR = 1
+_MOST_BORROWED_MODELS = 4
 
-
-def sklearn(module: str) -> Any:
-    return optional(f"sklearn.{module}", "A trained detector")
-
-
-def balanced(classes: Ints) -> Floats:
-    """Weights that give every class the total of the smallest, which is as much evidence as there is."""
-    counts = np.bincount(classes)
-    weights: Floats = counts[counts > 0].min() / counts[classes]
-    return weights
+FoldData = tuple[Sequence[Dataset], Sequence[int], Sequence[bool]]
+"""One fold of the cross-validation: the data sets, their sources, and whether each is held out."""
 
 
-def fitted(classifier: Any, features: Floats, classes: Ints, weights: Floats) -> Any:
-    model = sklearn("pipeline").Pipeline([("scale", sklearn("preprocessing").StandardScaler()), ("model", classifier)])
-    with warnings.catch_warnings(action="ignore", category=sklearn("exceptions").ConvergenceWarning):
-        return model.fit(features, classes, model__sample_weight=weights)
+class _Calibration(NamedTuple):
+    """For each emulator, the line that turns a score into the log odds of the people against that emulator."""
+
+    slopes: Floats
+    intercepts: Floats
 
 
-def _platt(scores: Floats, human: Ints) -> tuple[float, float]:
+def _platt_scaling(scores: Floats, is_human: Ints) -> tuple[float, float]:
     """The slope and intercept, with both sides weighted equally. No evidence, or contrary evidence, gives even odds."""
-    model = sklearn("linear_model").LogisticRegression().fit(scores[:, None], human, balanced(human))
-    slope, intercept = float(model.coef_[0, 0]), float(model.intercept_[0])
+    regression = sklearn("linear_model").LogisticRegression()
+    regression.fit(scores[:, None], is_human, balanced_weights(is_human))
+    slope = regression.coef_.item()
+    intercept = regression.intercept_.item()
     return (slope, intercept) if slope > 0 else (0.0, 0.0)
 
 
-def _calibration(leads: Sequence[Floats], truth: Sequence[int], emulators: int) -> Floats:
-    """For each emulator, what turns the people's lead over it into log odds. As [slope or intercept, emulator]."""
-    if not truth:
-        return np.zeros((2, emulators))
-    scores, sources = np.array(leads), np.array(truth)
-    duels = [(sources == 0) | (sources == each + 1) for each in range(emulators)]
-    return np.array([_platt(scores[rows, n], (sources[rows] == 0).astype(np.int64)) for n, rows in enumerate(duels)]).T
+def _calibrate(scores: Sequence[Floats], sources: Sequence[int], emulators: int) -> _Calibration:
+    """Calibrate on the scores of held-out data sets. Without any, every rating will be 1/2."""
+    calibration = _Calibration(slopes=np.zeros(emulators), intercepts=np.zeros(emulators))
+    if not sources:
+        return calibration
+    score_array = np.array(scores)
+    source_array = np.array(sources)
+    is_human = source_array == _PEOPLE
+    for emulator in range(emulators):
+        compared = is_human | (source_array == _FIRST_EMULATOR + emulator)
+        slope, intercept = _platt_scaling(score_array[compared, emulator], is_human[compared].astype(np.int64))
+        calibration.slopes[emulator] = slope
+        calibration.intercepts[emulator] = intercept
+    return calibration
 
 
 class Calibrated(abc.ABC):
-    @abc.abstractmethod
-    def train(self, datasets: Sequence[Dataset], sources: Ints) -> Any:
-        """A model of one game. Source 0 is the people."""
+    """A detector that trains a model for each game and fold, and rates a data set with all the models of its game."""
 
     @abc.abstractmethod
-    def evidence(self, models: Sequence[Any], datasets: Sequence[Dataset]) -> Floats:
-        """As [data set, source]: the models' mean log probability of each source."""
+    def train(self, datasets: Sequence[Dataset], sources: Ints) -> Classifier:
+        """Fit a model that tells the sources of one game's data sets apart."""
 
-    def _leads(self, models: Sequence[Any], datasets: Sequence[Dataset], positions: Iterable[int]) -> Floats:
-        evidence = self.evidence(models, [datasets[each] for each in positions])
-        return evidence[:, :1] - evidence[:, 1:]
+    @abc.abstractmethod
+    def log_probabilities(self, models: Sequence[Classifier], datasets: Sequence[Dataset]) -> Floats:
+        """The models' mean log probability of each source, indexed [data set, source]."""
 
-    def rehearse(self, rehearsals: Sequence[tuple[Sequence[Dataset], Sequence[int], Sequence[bool]]]) -> None:
-        """Each rehearsal has data sets, their sources, and which of them are held out. It adds a model of each game."""
-        self._models: dict[tuple[int, bytes], list[Any]] = {}
-        leads: list[Floats] = []
-        truth: list[int] = []
-        for datasets, sources, held in rehearsals:
+    def rehearse(self, folds: Sequence[FoldData]) -> None:
+        """Cross-validate: train on each fold's training part, and calibrate on the data sets that it holds out."""
+        self._models: dict[GameKey, list[Classifier]] = {}
+        held_out_scores: list[Floats] = []
+        held_out_sources: list[int] = []
+        for datasets, sources, is_held_out in folds:
             for key, positions in by_game(datasets).items():
-                rest, out = ([each for each in positions if held[each] == side] for side in (False, True))
-                if rest:
-                    model = self.train([datasets[each] for each in rest], np.take(sources, rest))
-                    self._models.setdefault(key, []).append(model)
-                if rest and out:
-                    leads.extend(self._leads([model], datasets, out))
-                    truth.extend(sources[each] for each in out)
-        self._known = _calibration(leads, truth, max(sources))
-        leads, truth = [], []
-        for key, positions in by_game(datasets).items() if len(self._models) > 1 else ():
-            leads.extend(self._leads(self._of_other_games(key), datasets, positions))
-            truth.extend(sources[each] for each in positions)
-        self._unknown = _calibration(leads, truth, max(sources))
+                training = [position for position in positions if not is_held_out[position]]
+                held_out = [position for position in positions if is_held_out[position]]
+                if not training:
+                    continue
+                model = self.train([datasets[position] for position in training], np.take(sources, training))
+                self._models.setdefault(key, []).append(model)
+                if held_out:
+                    held_out_scores.extend(self._scores([model], datasets, held_out))
+                    held_out_sources.extend(sources[position] for position in held_out)
+        last_datasets, last_sources, _ = folds[-1]
+        self._for_trained_games = _calibrate(held_out_scores, held_out_sources, emulators=max(last_sources))
+        self._for_new_games = self._calibrate_across_games(last_datasets, last_sources)
 
-    def _of_other_games(self, key: tuple[int, bytes]) -> list[Any]:
-        return [models[0] for other, models in self._models.items() if other != key][:_MOST_BORROWED]
+    def _calibrate_across_games(self, datasets: Sequence[Dataset], sources: Sequence[int]) -> _Calibration:
+        """Hold out each game in turn, to learn how far other games' models can be trusted."""
+        held_out_scores: list[Floats] = []
+        held_out_sources: list[int] = []
+        if len(self._models) > 1:
+            for key, positions in by_game(datasets).items():
+                held_out_scores.extend(self._scores(self._models_of_other_games(key), datasets, positions))
+                held_out_sources.extend(sources[position] for position in positions)
+        return _calibrate(held_out_scores, held_out_sources, emulators=max(sources))
+
+    def _models_of_other_games(self, key: GameKey) -> list[Classifier]:
+        first_models = [models[0] for other_key, models in self._models.items() if other_key != key]
+        return first_models[:_MOST_BORROWED_MODELS]
+
+    def _scores(self, models: Sequence[Classifier], datasets: Sequence[Dataset], positions: Sequence[int]) -> Floats:
+        """The scores of the data sets at these positions, indexed [data set, emulator]."""
+        by_source = self.log_probabilities(models, [datasets[position] for position in positions])
+        return by_source[:, _PEOPLE, None] - by_source[:, _FIRST_EMULATOR:]
 
     def rate(self, datasets: Sequence[Dataset]) -> Floats:
-        """A game that was not in the training data is rated by other games' models, as far as that worked for them."""
+        """Each data set's probability of being human. A game without training data is rated by other games' models."""
         from scipy.special import expit, logsumexp
 
         ratings = np.empty(len(datasets))
         for key, positions in by_game(datasets).items():
-            slope, intercept = self._known if key in self._models else self._unknown
-            models = self._models.get(key) or self._of_other_games(key)
+            if key in self._models:
+                models = self._models[key]
+                calibration = self._for_trained_games
+            else:
+                models = self._models_of_other_games(key)
+                calibration = self._for_new_games
+            log_odds = calibration.slopes * self._scores(models, datasets, positions) + calibration.intercepts
             # Bayes's rule, where a machine is any one of the emulators with equal chance.
-            odds = slope * self._leads(models, datasets, positions) + intercept
-            ratings[positions] = expit(-logsumexp(-odds, axis=1, b=1 / len(slope)))
+            emulators = len(calibration.slopes)
+            ratings[positions] = expit(-logsumexp(-log_odds, axis=1, b=1 / emulators))
         return ratings

@@ -1,33 +1,39 @@
 """The original tournament's detectors. Each learns which values of one simple statistic are people's."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from gamut.benchmarks.turing import features
 from gamut.benchmarks.turing.datasets import Dataset
 from gamut.benchmarks.turing.detectors import detector
-from gamut.benchmarks.turing.detectors._calibrated import Calibrated, balanced, fitted, sklearn
+from gamut.benchmarks.turing.detectors._calibrated import Calibrated
+from gamut.benchmarks.turing.detectors._sklearn import Classifier, balanced_weights, fit_standardised, sklearn
 from gamut.core.arrays import Floats, Ints
+
+_PROBABILITY_FLOOR = 1e-4
+"""Added to every probability, so that its logarithm is finite."""
 
 
 class _Statistic(Calibrated):
-    columns: tuple[int, ...]
+    """A logistic regression on a data set's means of a few features."""
 
-    def _terms(self, datasets: Sequence[Dataset]) -> Floats:
-        """With squares, since sources may differ in spread as well as in level."""
+    columns: tuple[int, ...]
+    """The features that it looks at."""
+
+    def _regressors(self, datasets: Sequence[Dataset]) -> Floats:
+        """The means and their squares, since sources may differ in spread as well as in level."""
         means = features.dataset_means(datasets)[:, self.columns]
         return np.hstack([means, means**2])
 
-    def train(self, datasets: Sequence[Dataset], sources: Ints) -> Any:
-        return fitted(
-            sklearn("linear_model").LogisticRegression(C=3), self._terms(datasets), sources, balanced(sources)
-        )
+    def train(self, datasets: Sequence[Dataset], sources: Ints) -> Classifier:
+        regression = sklearn("linear_model").LogisticRegression(C=3)
+        return fit_standardised(regression, self._regressors(datasets), sources, balanced_weights(sources))
 
-    def evidence(self, models: Sequence[Any], datasets: Sequence[Dataset]) -> Floats:
-        terms = self._terms(datasets)
-        mean: Floats = np.mean([np.log(model.predict_proba(terms) + 1e-4) for model in models], axis=0)
+    def log_probabilities(self, models: Sequence[Classifier], datasets: Sequence[Dataset]) -> Floats:
+        regressors = self._regressors(datasets)
+        by_model = [np.log(model.predict_proba(regressors) + _PROBABILITY_FLOOR) for model in models]
+        mean: Floats = np.mean(by_model, axis=0)
         return mean
 
 
@@ -56,4 +62,4 @@ class PayoffChange(_Statistic):
 class Coordination(_Statistic):
     """Coordination across rounds: taking turns between efficient outcomes, and staying in the best joint one."""
 
-    columns = features.TURN_TAKING, features.STAYING
+    columns = (features.TURN_TAKING, features.STAYING)

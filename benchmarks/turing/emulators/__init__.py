@@ -1,61 +1,80 @@
-"""The built-in emulators. A module here is found without being listed."""
+"""The built-in emulators. A module in this folder is found without being listed."""
 
 import abc
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from gamut.benchmarks.turing.datasets import Dataset, StageGame, by_game
+from gamut.benchmarks.turing.datasets import Dataset, GameKey, StageGame, by_game
 from gamut.core.arrays import Ints
 from gamut.core.parameters import Bool, Parameter
 from gamut.core.registry import Registry
 
-Made = TypeVar("Made", bound=Callable[..., Any])
+
+class BuiltInEmulator(Protocol):
+    """Like a user's emulator, except that `play` returns all pairs' rounds in one array, as in `Dataset.actions`."""
+
+    def fit(self, datasets: Sequence[Dataset]) -> None: ...
+
+    def play(self, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints: ...
+
+
+Made = TypeVar("Made")
+EmulatorFactory = TypeVar("EmulatorFactory", bound=Callable[..., BuiltInEmulator])
 Model = TypeVar("Model")
 
 
-class Declared(NamedTuple):
-    """An emulator or a detector. `make(**options)` gives an object with the interface of a user's, and has the help."""
+class Declared(NamedTuple, Generic[Made]):
+    """A built-in emulator or detector, as its registry holds it."""
 
-    make: Callable[..., Any]
+    make: Callable[..., Made]
+    """Takes a keyword for each of the `params`. Its docstring is what `gamut list` shows."""
     params: Sequence[Parameter] = ()
 
 
-EMULATORS: Registry[Declared] = Registry("emulator", __name__)
+EMULATORS: Registry[Declared[BuiltInEmulator]] = Registry("emulator", __name__)
 
 
-def emulator(name: str, *params: Parameter) -> Callable[[Made], Made]:
-    def declare(make: Made) -> Made:
+def emulator(name: str, *params: Parameter) -> Callable[[EmulatorFactory], EmulatorFactory]:
+    """Register the decorated class or function as the emulator of that name, with these options."""
+
+    def declare(make: EmulatorFactory) -> EmulatorFactory:
         EMULATORS.add(name, Declared(make, params))
         return make
 
     return declare
 
 
-def fitting(default: bool) -> Bool:
+def fit_option(*, default: bool) -> Bool:
+    """The option `fit`, which every `ModelForEachGame` takes."""
     return Bool("fit", "fit it to each game's training sessions", default=default)
 
 
 class ModelForEachGame(abc.ABC, Generic[Model]):
-    """An emulator that has a model fitted to each game of the training data, and its default for any other game."""
+    """An emulator that fits a model to each game of the training data, and uses a default model for any other game."""
 
-    def __init__(self, fit: bool, **options: Any) -> None:
-        self.options, self._fits = options, fit
-        self._models: dict[tuple[int, bytes], Model] = {}
-
-    @abc.abstractmethod
-    def default(self, game: StageGame) -> Model: ...
+    def __init__(self, fit: bool) -> None:
+        self._should_fit = fit
+        self._models: dict[GameKey, Model] = {}
 
     @abc.abstractmethod
-    def fitted(self, datasets: Sequence[Dataset]) -> Model: ...
+    def default(self, game: StageGame) -> Model:
+        """The model of a game for which there is no training data."""
 
     @abc.abstractmethod
-    def simulate(self, model: Model, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints: ...
+    def fitted(self, datasets: Sequence[Dataset]) -> Model:
+        """The model of these data sets, which are all of one game."""
+
+    @abc.abstractmethod
+    def simulate(self, model: Model, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
+        """The actions of pairs that follow the model, one pair after another, indexed [round, player]."""
 
     def fit(self, datasets: Sequence[Dataset]) -> None:
-        for key, positions in by_game(datasets).items() if self._fits else ():
-            self._models[key] = self.fitted([datasets[each] for each in positions])
+        if not self._should_fit:
+            return
+        for key, positions in by_game(datasets).items():
+            self._models[key] = self.fitted([datasets[position] for position in positions])
 
     def play(self, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
         if game.key not in self._models:

@@ -1,172 +1,242 @@
-"""The original tournament's emulators, which learn over single actions. Payoffs are scaled to 0..1."""
+"""The original tournament's emulators, which learn over single actions. Payoffs are scaled to 0..1.
+
+There are two models of learning. In experience-weighted attraction (EWA) a player makes a logit choice among the
+actions' *attractions*; fictitious play and Cournot's rule are special cases of it. In reinforcement learning a player
+chooses in proportion to the actions' *propensities*.
+"""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gamut.benchmarks.turing.datasets import Dataset, StageGame, joined
-from gamut.benchmarks.turing.emulators import ModelForEachGame, emulator, fitting
+from gamut.benchmarks.turing.emulators import ModelForEachGame, emulator, fit_option
 from gamut.benchmarks.turing.emulators._sampling import draw, logit_weights
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import Real
 from gamut.execution.compiling import compiled
 
-_EWA, _REINFORCEMENT = 0.0, 1.0
 _SMALLEST_PROPENSITY = 1e-4
+_LARGEST_ATTRACTION = 1e100
+_SMALLEST_PROBABILITY = 1e-300
+
+_PRECISION = Real("precision", 0, 200, "lambda of the logit choice", default=8.0)
+_EWA_PARAMS = (
+    _PRECISION,
+    Real("delta", 0, 1, "the weight of payoffs that were passed up", default=0.5),
+    Real("phi", 0, 1, "the discount of attractions", default=0.9),
+    Real("rho", 0, 1, "the discount of experience", default=0.8),
+)
+_REINFORCEMENT_PARAMS = (
+    Real("strength", 0.01, 200, "the weight of the first propensities", default=9.0),
+    Real("spill", 0, 1, "the share of a reward that goes to the other actions", default=0.2),
+    Real("forgetting", 0, 1, "the share of each propensity that is lost each round", default=0.1),
+    Real("adjustment", 0, 1, "how fast the reference point follows gains; twice that for losses", default=0.01),
+)
+
+_LEARNING_RULE = np.dtype(
+    [("is_ewa", bool), *((param.name, float) for param in (*_EWA_PARAMS, *_REINFORCEMENT_PARAMS))], align=True
+)
+"""The record that tells the kernels how one player learns. The other model's parameters stay zero."""
+_LearningRules = NDArray[np.void]
 
 
 @compiled
-def _learn(rule: Floats, u: Floats, own: int, other: int, values: Floats, scalar: float) -> float:
-    """Update the attractions or propensities. Returns the new `scalar`: the experience, or the reference point."""
-    n = len(values)
-    if rule[0] == _EWA:
-        delta, phi, rho = rule[2], rule[3], rule[4]
-        experience = rho * scalar + 1
-        for a in range(n):
-            values[a] = (phi * scalar * values[a] + (1.0 if a == own else delta) * u[a, other]) / experience
-            values[a] = min(values[a], 1e100)
-        return float(experience)
-    spill, forgetting, adjustment, reward = rule[2], rule[3], rule[4], u[own, other] - scalar
-    for a in range(n):
-        share = 1 - spill if a == own else spill / (n - 1)
-        values[a] = max((1 - forgetting) * values[a] + share * reward, _SMALLEST_PROPENSITY)
-    return float(scalar + min(adjustment * (1 if reward >= 0 else 2), 1) * reward)
+def _update_attractions(
+    rule: np.void, payoffs: Floats, own: int, other: int, attractions: Floats, experience: float
+) -> float:
+    """Learn from one round by EWA, and return the new experience."""
+    new_experience = rule["rho"] * experience + 1
+    for action in range(len(attractions)):
+        weight = 1.0 if action == own else rule["delta"]
+        total = rule["phi"] * experience * attractions[action] + weight * payoffs[action, other]
+        attractions[action] = min(total / new_experience, _LARGEST_ATTRACTION)
+    return float(new_experience)
 
 
 @compiled
-def _follow(tables: tuple[Floats, Floats], rules: Floats, rounds: Ints, uniforms: Floats, actions: Ints) -> float:
-    """With `uniforms`, fill `actions` by playing. With none, return their log-likelihood. `rules` is [pair, player]."""
-    values = np.empty(len(tables[0])), np.empty(len(tables[1]))
-    weights = np.empty(len(tables[0])), np.empty(len(tables[1]))
-    scalars, likelihood, t = np.empty(2), 0.0, 0
+def _update_propensities(
+    rule: np.void, payoffs: Floats, own: int, other: int, propensities: Floats, reference_point: float
+) -> float:
+    """Learn from one round by reinforcement, and return the new reference point."""
+    reward = payoffs[own, other] - reference_point
+    for action in range(len(propensities)):
+        share = 1 - rule["spill"] if action == own else rule["spill"] / (len(propensities) - 1)
+        propensity = (1 - rule["forgetting"]) * propensities[action] + share * reward
+        propensities[action] = max(propensity, _SMALLEST_PROPENSITY)
+    adjustment = rule["adjustment"] if reward >= 0 else 2 * rule["adjustment"]
+    return float(reference_point + min(adjustment, 1) * reward)
+
+
+@compiled
+def _fill_first_values(rule: np.void, payoffs: Floats, values: Floats) -> None:
+    """Set the attractions or propensities with which a player starts a match."""
+    for action in range(len(payoffs)):
+        if rule["is_ewa"]:
+            values[action] = payoffs[action].mean()
+        else:
+            values[action] = max(rule["strength"] * payoffs.mean() / len(payoffs), _SMALLEST_PROPENSITY)
+
+
+@compiled
+def _follow_rules(
+    tables: tuple[Floats, Floats],
+    rules: _LearningRules,
+    followed: Ints,
+    rounds: Ints,
+    uniforms: Floats,
+    actions: Ints,
+) -> float:
+    """Take each pair through its rounds, either to simulate `actions` or to find their log-likelihood.
+
+    `followed[pair, player]` is the index of that player's rule. Given `uniforms`, indexed [round, player], the players
+    choose and `actions` is filled in. If `uniforms` is empty, `actions` is read, and its log-likelihood is returned.
+    """
+    is_simulating = len(uniforms) > 0
+    row_table, column_table = tables
+    values = np.empty(len(row_table)), np.empty(len(column_table))  # Attractions, or propensities.
+    logit_buffers = np.empty(len(row_table)), np.empty(len(column_table))
+    experience = np.empty(2)
+    reference_point = np.empty(2)
+    log_likelihood = 0.0
+    t = 0
     for pair in range(len(rounds)):
         for player in range(2):
-            u, rule = tables[player], rules[pair, player]
-            scalars[player] = rule[0] == _EWA
-            for a in range(len(u)):
-                start = u[a].mean() if rule[0] == _EWA else max(rule[1] * u.mean() / len(u), _SMALLEST_PROPENSITY)
-                values[player][a] = start
+            _fill_first_values(rules[followed[pair, player]], tables[player], values[player])
+            experience[player] = 1.0
+            reference_point[player] = 0.0
         for _ in range(rounds[pair]):
             for player in range(2):
-                chances = values[player]
-                if rules[pair, player, 0] == _EWA:
-                    chances = weights[player]
-                    logit_weights(values[player], rules[pair, player, 1], chances)
-                if len(uniforms):
-                    actions[t, player] = draw(chances, uniforms[t, player])
+                rule = rules[followed[pair, player]]
+                if rule["is_ewa"]:
+                    weights = logit_buffers[player]
+                    logit_weights(values[player], rule["precision"], weights)
                 else:
-                    likelihood += math.log(max(chances[actions[t, player]] / chances.sum(), 1e-300))
+                    weights = values[player]
+                if is_simulating:
+                    actions[t, player] = draw(weights, uniforms[t, player])
+                else:
+                    probability = weights[actions[t, player]] / weights.sum()
+                    log_likelihood += math.log(max(probability, _SMALLEST_PROBABILITY))
             for player in range(2):
+                rule = rules[followed[pair, player]]
                 own, other = actions[t, player], actions[t, 1 - player]
-                scalars[player] = _learn(
-                    rules[pair, player], tables[player], own, other, values[player], scalars[player]
-                )
+                if rule["is_ewa"]:
+                    experience[player] = _update_attractions(
+                        rule, tables[player], own, other, values[player], experience[player]
+                    )
+                else:
+                    reference_point[player] = _update_propensities(
+                        rule, tables[player], own, other, values[player], reference_point[player]
+                    )
             t += 1
-    return likelihood
+    return log_likelihood
 
 
-def _tables(game: StageGame) -> tuple[Floats, Floats]:
+def _payoff_tables(game: StageGame) -> tuple[Floats, Floats]:
+    """Each player's payoff table, indexed [own action, other's action]."""
     return game.unit[0], np.ascontiguousarray(game.unit[1].T)
 
 
+def _log_likelihood(rule: _LearningRules, dataset: Dataset) -> float:
+    """The log-likelihood of a data set in which every player follows the one rule in this array."""
+    followed = np.zeros((len(dataset.rounds), 2), dtype=np.int64)
+    no_uniforms = np.empty((0, 2))
+    return _follow_rules(_payoff_tables(dataset.game), rule, followed, dataset.rounds, no_uniforms, dataset.actions)
+
+
 class _Family(NamedTuple):
+    """The learning rules that differ only in the values of `params`."""
+
     params: Sequence[Real]
-    rule: Callable[..., tuple[float, ...]]
-    """From the parameters' values to the kernel's five numbers."""
+    fixed: Mapping[str, float]
+    """The fields of the rule that the family sets itself."""
+
+    def rule(self, values: Sequence[float] | Floats) -> _LearningRules:
+        """An array of one rule, with these values of the `params`."""
+        rule = np.zeros(1, _LEARNING_RULE)
+        for name, value in self.fixed.items():
+            rule[name] = value
+        for param, value in zip(self.params, values, strict=True):
+            rule[param.name] = value
+        return rule
 
 
-_PRECISION = Real("precision", 0, 200, "lambda of the logit choice", default=8.0)
 _FAMILIES = {
-    "fictitious-play": _Family([_PRECISION], lambda precision: (_EWA, precision, 1, 1, 1)),
-    "cournot": _Family([_PRECISION], lambda precision: (_EWA, precision, 1, 0, 0)),
-    "reinforcement": _Family(
-        [
-            Real("strength", 0.01, 200, "the weight of the first propensities", default=9.0),
-            Real("spill", 0, 1, "the share of a reward that goes to the other actions", default=0.2),
-            Real("forgetting", 0, 1, "the share of each propensity that is lost each round", default=0.1),
-            Real("adjustment", 0, 1, "how fast the reference point follows gains; twice that for losses", default=0.01),
-        ],
-        lambda *values: (_REINFORCEMENT, *values),
-    ),
-    "ewa": _Family(
-        [
-            _PRECISION,
-            Real("delta", 0, 1, "the weight of payoffs that were passed up", default=0.5),
-            Real("phi", 0, 1, "the discount of attractions", default=0.9),
-            Real("rho", 0, 1, "the discount of experience", default=0.8),
-        ],
-        lambda *values: (_EWA, *values),
-    ),
+    "fictitious-play": _Family([_PRECISION], fixed={"is_ewa": True, "delta": 1, "phi": 1, "rho": 1}),
+    "cournot": _Family([_PRECISION], fixed={"is_ewa": True, "delta": 1, "phi": 0, "rho": 0}),
+    "reinforcement": _Family(_REINFORCEMENT_PARAMS, fixed={"is_ewa": False}),
+    "ewa": _Family(_EWA_PARAMS, fixed={"is_ewa": True}),
 }
 
 
-def _most_likely(family: _Family, start: Sequence[float], data: Dataset) -> Floats:
+def _maximum_likelihood_rule(family: _Family, start: Sequence[float], dataset: Dataset) -> _LearningRules:
+    """Search the family, from these values of its parameters, for the rule that best explains the data set."""
     from scipy.optimize import minimize
 
-    # In units that make the parameters alike in size.
-    tables, scales = _tables(data.game), np.array([max(param.high / 20, 1) for param in family.params])
+    # The search works in units that make the parameters alike in size.
+    scales = np.array([max(param.high / 20, 1) for param in family.params])
+    bounds = [(param.low / scale, param.high / scale) for param, scale in zip(family.params, scales, strict=True)]
 
     def loss(point: Floats) -> float:
-        rules = np.full((len(data.rounds), 2, 5), family.rule(*point * scales), dtype=float)
-        return -_follow(tables, rules, data.rounds, np.empty((0, 2)), data.actions) / len(data.actions)
+        return -_log_likelihood(family.rule(point * scales), dataset) / len(dataset.actions)
 
-    bounds = [(param.low / scale, param.high / scale) for param, scale in zip(family.params, scales, strict=True)]
-    best: Floats = minimize(loss, np.divide(start, scales), bounds=bounds, method="L-BFGS-B").x * scales
-    return best
+    best = minimize(loss, np.divide(start, scales), bounds=bounds, method="L-BFGS-B")
+    return family.rule(best.x * scales)
 
 
-class _Population(ModelForEachGame[Floats]):
-    """Each player follows one of the families, drawn evenly. A model has each family's five numbers."""
+class _Population(ModelForEachGame[_LearningRules]):
+    """Each player follows one of the named families, drawn evenly. A model has one rule from each family."""
 
-    def __init__(self, names: Sequence[str], fit: bool, **options: Any) -> None:
+    def __init__(self, family_names: Sequence[str], fit: bool, options: Mapping[str, float]) -> None:
         super().__init__(fit)
-        self._starts = {
-            name: [options.get(each.name, each.default) for each in _FAMILIES[name].params] for name in names
+        self._values: dict[str, list[float]] = {
+            name: [options.get(param.name, param.default) for param in _FAMILIES[name].params] for name in family_names
         }
 
-    def default(self, game: StageGame) -> Floats:
-        return np.array([_FAMILIES[name].rule(*start) for name, start in self._starts.items()], dtype=float)
+    def default(self, game: StageGame) -> _LearningRules:
+        return np.concatenate([_FAMILIES[name].rule(values) for name, values in self._values.items()])
 
-    def fitted(self, datasets: Sequence[Dataset]) -> Floats:
-        families = [(_FAMILIES[name], start) for name, start in self._starts.items()]
-        return np.array(
-            [each.rule(*_most_likely(each, start, joined(datasets))) for each, start in families], dtype=float
-        )
+    def fitted(self, datasets: Sequence[Dataset]) -> _LearningRules:
+        dataset = joined(datasets)
+        rules = [_maximum_likelihood_rule(_FAMILIES[name], values, dataset) for name, values in self._values.items()]
+        return np.concatenate(rules)
 
-    def simulate(self, model: Floats, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
-        rules = model[(rng.random((len(rounds), 2)) * len(model)).astype(int)]
+    def simulate(self, model: _LearningRules, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
+        followed = (rng.random((len(rounds), 2)) * len(model)).astype(np.int64)
         actions = np.empty((rounds.sum(), 2), dtype=np.int64)
-        _follow(_tables(game), rules, rounds, rng.random((len(actions), 2)), actions)
+        _follow_rules(_payoff_tables(game), model, followed, rounds, rng.random((len(actions), 2)), actions)
         return actions
 
 
-@emulator("fictitious-play", *_FAMILIES["fictitious-play"].params, fitting(False))
-def fictitious_play(**options: Any) -> _Population:
+@emulator("fictitious-play", *_FAMILIES["fictitious-play"].params, fit_option(default=False))
+def fictitious_play(fit: bool, **options: float) -> _Population:
     """A logit reply to the other player's frequencies so far."""
-    return _Population(["fictitious-play"], **options)
+    return _Population(["fictitious-play"], fit, options)
 
 
-@emulator("cournot", *_FAMILIES["cournot"].params, fitting(False))
-def cournot(**options: Any) -> _Population:
+@emulator("cournot", *_FAMILIES["cournot"].params, fit_option(default=False))
+def cournot(fit: bool, **options: float) -> _Population:
     """A logit reply to the other player's last action."""
-    return _Population(["cournot"], **options)
+    return _Population(["cournot"], fit, options)
 
 
-@emulator("reinforcement", *_FAMILIES["reinforcement"].params, fitting(False))
-def reinforcement(**options: Any) -> _Population:
+@emulator("reinforcement", *_FAMILIES["reinforcement"].params, fit_option(default=False))
+def reinforcement(fit: bool, **options: float) -> _Population:
     """Roth and Erev's reinforcement, adjusted by a moving reference point."""
-    return _Population(["reinforcement"], **options)
+    return _Population(["reinforcement"], fit, options)
 
 
-@emulator("ewa", *_FAMILIES["ewa"].params, fitting(False))
-def experience_weighted_attraction(**options: Any) -> _Population:
+@emulator("ewa", *_FAMILIES["ewa"].params, fit_option(default=False))
+def experience_weighted_attraction(fit: bool, **options: float) -> _Population:
     """Experience-weighted attraction (Camerer and Ho 1999)."""
-    return _Population(["ewa"], **options)
+    return _Population(["ewa"], fit, options)
 
 
-@emulator("mixed", fitting(False))
-def mixed(**options: Any) -> _Population:
+@emulator("mixed", fit_option(default=False))
+def mixed(fit: bool, **options: float) -> _Population:
     """Each player follows fictitious-play, cournot, reinforcement or ewa, drawn evenly."""
-    return _Population(list(_FAMILIES), **options)
+    return _Population(list(_FAMILIES), fit, options)

@@ -1,13 +1,19 @@
-"""Learning over repeated-game strategies, after Hanaki, Sethi, Erev and Peterhansl (2005)."""
+"""Learning over repeated-game strategies, after Hanaki, Sethi, Erev and Peterhansl (2005).
+
+A strategy is an automaton of one or two states. Each player has an attraction to every automaton, and now and then
+makes a new logit choice among them. A population first learns for a long time. Its members then come to the
+laboratory, where they play the pairs of a data set.
+"""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.datasets import Dataset, StageGame, joined
-from gamut.benchmarks.turing.emulators import ModelForEachGame, emulator, fitting
+from gamut.benchmarks.turing.datasets import Dataset, GameKey, StageGame, joined
+from gamut.benchmarks.turing.emulators import ModelForEachGame, emulator, fit_option
 from gamut.benchmarks.turing.emulators._sampling import draw, logit_weights
 from gamut.benchmarks.turing.features import pair_features
 from gamut.benchmarks.turing.structure import mirror
@@ -15,119 +21,195 @@ from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import Real
 from gamut.execution.compiling import compiled
 
-_MOST_AUTOMATA = 400
-_POPULATION, _MEETINGS, _ROUNDS_A_MEETING = 16, 1200, 40
-_CANDIDATES = 20
-_RANGES = {"precision": (15, 100), "review": (0.02, 0.08), "omega": (0.05, 0.3), "tremble": (0.01, 0.2)}
-"""Where fitting looks."""
+_MOST_TWO_STATE_AUTOMATA = 400
+_POPULATION_SIZE = 16
+_MATCHES_PER_MEMBER = 1200
+_ROUNDS_PER_MATCH = 40
+_CANDIDATE_POPULATIONS = 20
+_PAIRS_PER_CANDIDATE = 200
+_VARIANCE_FLOOR = 0.01
+"""Added to each feature's variance, so that one that hardly varies among people cannot decide the fit."""
+
+# A state of an automaton is a row of numbers: its action, and then the next state for each action of the other player.
+_ACTION = 0
+_NEXT_STATES = 1
+
+# A player has three uniform numbers each round: whether to review, which automaton to choose, and whether to tremble.
+_DRAWS_PER_ROUND = 3
+_REVIEW_DRAW, _CHOICE_DRAW, _TREMBLE_DRAW = range(_DRAWS_PER_ROUND)
 
 
-def automata(n: int, m: int) -> Ints:
-    """As [automaton, state, 0] the action, and [automaton, state, 1 + other's action] the next state.
+class _LearningRule(NamedTuple):
+    """The emulator's options of the same names."""
 
-    A state is left always, never, on one action of the other's, or on all but one. For 2 x 2 that makes all 26.
+    precision: float
+    review: float
+    omega: float
+    tremble: float
+
+
+# Fitting searches between these two.
+_LOWEST_RULE = _LearningRule(precision=15, review=0.02, omega=0.05, tremble=0.01)
+_HIGHEST_RULE = _LearningRule(precision=100, review=0.08, omega=0.3, tremble=0.2)
+
+
+class _Population(NamedTuple):
+    """Players and what they have learned. The first two fields have one array for each seat."""
+
+    automata: tuple[Ints, Ints]
+    attractions: tuple[Floats, Floats]
+    """Indexed [member, automaton]."""
+    rule: _LearningRule
+
+
+def automata(own_actions: int, other_actions: int) -> Ints:
+    """The automata among which a player chooses, indexed [automaton, state, entry]. Each starts in state 0.
+
+    A state is left always, never, on one action of the other player, or on all but one. In a 2 x 2 game that makes all
+    26 automata of one or two states. A large game gets a fixed sample of those with two.
     """
-    triggers = np.unique(np.vstack([np.eye(m), 1 - np.eye(m), np.zeros(m), np.ones(m)]).astype(int), axis=0).tolist()
-    constant = [[[a, *[0] * m]] * 2 for a in range(n)]
-    options = [*itertools.permutations(range(n), 2)], triggers[1:], triggers
-    count = int(np.prod([*map(len, options)]))
-    chosen = np.sort(np.random.default_rng(0).choice(count, min(count, _MOST_AUTOMATA), replace=False))
-    switching = []
-    for index in chosen:
-        places = np.unravel_index(index, [*map(len, options)])
-        (first, second), leave, back = (each[place] for each, place in zip(options, places, strict=True))
-        switching.append([[first, *leave], [second, *(1 - each for each in back)]])
-    return np.array(constant + switching, dtype=np.int64)
+    one_state = []
+    for action in range(own_actions):
+        state = [action] + [0] * other_actions
+        one_state.append([state, state])
+
+    # A trigger has a 1 for each action of the other player on which a state is left.
+    on_one = np.eye(other_actions, dtype=int)
+    never = np.zeros(other_actions, dtype=int)
+    triggers = np.unique(np.vstack([on_one, 1 - on_one, never, 1 - never]), axis=0).tolist()
+    first_triggers = [trigger for trigger in triggers if any(trigger)]
+    action_pairs = list(itertools.permutations(range(own_actions), 2))
+
+    grid = len(action_pairs), len(first_triggers), len(triggers)
+    count = math.prod(grid)
+    sample = np.random.default_rng(0).choice(count, min(count, _MOST_TWO_STATE_AUTOMATA), replace=False)
+    two_states = []
+    for index in np.sort(sample):
+        actions_index, first_index, second_index = np.unravel_index(index, grid)
+        first_action, second_action = action_pairs[actions_index]
+        after_first = first_triggers[first_index]
+        after_second = [0 if leaves else 1 for leaves in triggers[second_index]]
+        two_states.append([[first_action, *after_first], [second_action, *after_second]])
+    return np.array(one_state + two_states, dtype=np.int64)
 
 
 @compiled
-def _meet(
-    u: Floats,
-    machines: tuple[Ints, Ints],
+def _play_match(
+    payoffs: Floats,
+    automata: tuple[Ints, Ints],
     attractions: tuple[Floats, Floats],
-    rule: Floats,
+    rule: _LearningRule,
     uniforms: Floats,
     actions: Ints,
 ) -> None:
-    """One pair plays `len(actions)` rounds, and updates its attractions. `uniforms` is [round, player, 3]."""
-    precision, review, omega, tremble = rule[0], rule[1], rule[2], rule[3]
-    weights = np.empty(len(machines[0])), np.empty(len(machines[1]))
-    used, state, earned, age = np.zeros(2, np.int64), np.zeros(2, np.int64), np.zeros(2), np.zeros(2)
+    """One pair fills in `actions` and updates its `attractions`. `uniforms` is indexed [round, player, draw]."""
+    row_attractions, column_attractions = attractions
+    weights = np.empty(len(row_attractions)), np.empty(len(column_attractions))
+    _, rows, columns = payoffs.shape
+    action_counts = rows, columns
+    # Each player's automaton and its state, and the payoffs and rounds since the player's last review.
+    in_use = np.zeros(2, np.int64)
+    state = np.zeros(2, np.int64)
+    earned = np.zeros(2)
+    rounds_played = np.zeros(2)
+
+    def update_attraction(player: int) -> None:
+        mean_payoff = earned[player] / rounds_played[player]
+        attractions[player][in_use[player]] += rule.omega * (mean_payoff - attractions[player][in_use[player]])
+
     for t in range(len(actions)):
         for player in range(2):
-            if t == 0 or uniforms[t, player, 0] < review:
-                if t:
-                    attractions[player][used[player]] += omega * (
-                        earned[player] / age[player] - attractions[player][used[player]]
-                    )
-                logit_weights(attractions[player], precision, weights[player])
-                chosen = draw(weights[player], uniforms[t, player, 1])
-                state[player] *= chosen == used[player]
-                used[player], earned[player], age[player] = chosen, 0.0, 0.0
-            actions[t, player] = machines[player][used[player], state[player], 0]
-            if uniforms[t, player, 2] < tremble:
-                actions[t, player] = int(uniforms[t, player, 2] / tremble * u.shape[1 + player])
+            if t == 0 or uniforms[t, player, _REVIEW_DRAW] < rule.review:
+                if t > 0:
+                    update_attraction(player)
+                logit_weights(attractions[player], rule.precision, weights[player])
+                chosen = draw(weights[player], uniforms[t, player, _CHOICE_DRAW])
+                if chosen != in_use[player]:
+                    in_use[player] = chosen
+                    state[player] = 0
+                earned[player] = 0.0
+                rounds_played[player] = 0.0
+            actions[t, player] = automata[player][in_use[player], state[player], _ACTION]
+            tremble_draw = uniforms[t, player, _TREMBLE_DRAW]
+            if tremble_draw < rule.tremble:
+                # The draw is uniform below the threshold, so it can choose the action too.
+                actions[t, player] = int(tremble_draw / rule.tremble * action_counts[player])
         for player in range(2):
-            state[player] = machines[player][used[player], state[player], 1 + actions[t, 1 - player]]
-            earned[player] += u[player, actions[t, 0], actions[t, 1]]
-            age[player] += 1
+            others_action = actions[t, 1 - player]
+            state[player] = automata[player][in_use[player], state[player], _NEXT_STATES + others_action]
+            earned[player] += payoffs[player, actions[t, 0], actions[t, 1]]
+            rounds_played[player] += 1
     for player in range(2):
-        attractions[player][used[player]] += omega * (earned[player] / age[player] - attractions[player][used[player]])
+        update_attraction(player)
 
 
 @compiled
-def _play(
-    u: Floats,
-    machines: tuple[Ints, Ints],
-    people: tuple[Floats, Floats],
-    rule: Floats,
-    pairs: Ints,
-    rounds: Ints,
-    uniforms: Floats,
-    remember: bool,
+def _play_matches(
+    payoffs: Floats, population: _Population, members: Ints, rounds: Ints, uniforms: Floats, keep_learning: bool
 ) -> Ints:
-    """`pairs` says which of the people meet. They keep what they learn only if they `remember`."""
-    actions, start = np.empty((len(uniforms), 2), np.int64), 0
-    for pair in range(len(pairs)):
-        row, col, end = people[0][pairs[pair, 0]], people[1][pairs[pair, 1]], start + rounds[pair]
-        both = (row, col) if remember else (row.copy(), col.copy())
-        _meet(u, machines, both, rule, uniforms[start:end], actions[start:end])
+    """Play one match after another, and return their actions. `members[match, seat]` says who meets."""
+    row_members, column_members = population.attractions
+    actions = np.empty((len(uniforms), 2), np.int64)
+    start = 0
+    for match in range(len(members)):
+        end = start + rounds[match]
+        row, column = row_members[members[match, 0]], column_members[members[match, 1]]
+        attractions = (row, column) if keep_learning else (row.copy(), column.copy())
+        _play_match(payoffs, population.automata, attractions, population.rule, uniforms[start:end], actions[start:end])
         start = end
     return actions
 
 
-class _Society(NamedTuple):
-    machines: tuple[Ints, Ints]
-    people: tuple[Floats, Floats]
-    """For each seat, the attractions with which each member of the population comes to the laboratory."""
-    rule: Floats
+def _uniforms_for(rounds: Ints, rng: np.random.Generator) -> Floats:
+    return rng.random((rounds.sum(), 2, _DRAWS_PER_ROUND))
 
 
-def _society(game: StageGame, rule: Floats) -> _Society:
-    """The long first phase, in which a population is paired at random again and again."""
-    rng, machines = np.random.default_rng(0), (automata(*game.actions), automata(*game.actions[::-1]))
-    row, col = (np.full((_POPULATION, len(each)), u.mean()) for each, u in zip(machines, game.unit, strict=True))
-    pairs = rng.integers(_POPULATION, size=(_POPULATION * _MEETINGS, 2))
-    if (order := mirror(game)) is not None:
-        # One population fills both seats. Two would settle on one seat's favourite outcome, and never take turns.
-        mirrored = np.dstack([order[machines[0][:, :, 0]], machines[0][:, :, 1 + order]])
-        machines, col = (machines[0], np.ascontiguousarray(mirrored)), row
-        pairs[:, 1] = (pairs[:, 0] + rng.integers(1, _POPULATION, len(pairs))) % _POPULATION
-    rounds = np.full(len(pairs), _ROUNDS_A_MEETING)
-    _play(game.unit, machines, (row, col), rule, pairs, rounds, rng.random((rounds.sum(), 2, 3)), True)
-    return _Society(machines, (row, col), rule)
+def _mirrored(row_automata: Ints, counterparts: Ints) -> Ints:
+    """The same strategies as played from the other seat. `counterparts` is what `structure.mirror` gives."""
+    actions = counterparts[row_automata[:, :, _ACTION]]
+    next_states = row_automata[:, :, _NEXT_STATES + counterparts]
+    return np.ascontiguousarray(np.dstack([actions, next_states]))
 
 
-_CANDIDATE_SOCIETIES: dict[tuple[int, bytes], list[_Society]] = {}
+def _trained_population(game: StageGame, rule: _LearningRule) -> _Population:
+    """Run the long first phase, in which a population is paired at random again and again."""
+    rng = np.random.default_rng(0)
+    rows, columns = game.actions
+    row_payoffs, column_payoffs = game.unit
+    row_automata = automata(rows, columns)
+    row_attractions = np.full((_POPULATION_SIZE, len(row_automata)), row_payoffs.mean())
+    matches = _POPULATION_SIZE * _MATCHES_PER_MEMBER
+    members = rng.integers(_POPULATION_SIZE, size=(matches, 2))
+
+    counterparts = mirror(game)
+    if counterparts is None:
+        column_automata = automata(columns, rows)
+        column_attractions = np.full((_POPULATION_SIZE, len(column_automata)), column_payoffs.mean())
+    else:
+        # The same members fill both seats. Two groups would settle on one seat's favourite, and never take turns.
+        column_automata = _mirrored(row_automata, counterparts)
+        column_attractions = row_attractions
+        # Nobody may meet themselves.
+        members[:, 1] = (members[:, 0] + rng.integers(1, _POPULATION_SIZE, matches)) % _POPULATION_SIZE
+
+    population = _Population((row_automata, column_automata), (row_attractions, column_attractions), rule)
+    rounds = np.full(matches, _ROUNDS_PER_MATCH)
+    keep_learning = True
+    _play_matches(game.unit, population, members, rounds, _uniforms_for(rounds, rng), keep_learning)
+    return population
 
 
-def _candidates(game: StageGame) -> list[_Society]:
-    """They do not depend on the data, so every fold shares them."""
-    if game.key not in _CANDIDATE_SOCIETIES:
-        low, high = np.log(list(_RANGES.values())).T
-        rules = np.exp(np.random.default_rng(0).uniform(low, high, (_CANDIDATES, len(_RANGES))))
-        _CANDIDATE_SOCIETIES[game.key] = [_society(game, rule) for rule in rules]
-    return _CANDIDATE_SOCIETIES[game.key]
+_CANDIDATES_BY_GAME: dict[GameKey, list[_Population]] = {}
+
+
+def _candidates(game: StageGame) -> list[_Population]:
+    """Populations whose rules are drawn log-uniformly. They do not depend on the data, so every fold shares them."""
+    if game.key not in _CANDIDATES_BY_GAME:
+        size = _CANDIDATE_POPULATIONS, len(_LearningRule._fields)
+        logarithms = np.random.default_rng(0).uniform(np.log(_LOWEST_RULE), np.log(_HIGHEST_RULE), size)
+        rules = [_LearningRule(*values) for values in np.exp(logarithms).tolist()]
+        _CANDIDATES_BY_GAME[game.key] = [_trained_population(game, rule) for rule in rules]
+    return _CANDIDATES_BY_GAME[game.key]
 
 
 @emulator(
@@ -136,26 +218,34 @@ def _candidates(game: StageGame) -> list[_Society]:
     Real("review", 0, 1, "the chance each round of reviewing one's strategy", default=0.03),
     Real("omega", 0, 1, "the weight of a strategy's latest payoff in its attraction", default=0.1),
     Real("tremble", 0, 1, "the chance of a random action", default=0.02),
-    fitting(True),
+    fit_option(default=True),
 )
-class Automata(ModelForEachGame[_Society]):
+class Automata(ModelForEachGame[_Population]):
     """Learns which automaton of one or two states to play, first in a population and then in the laboratory."""
 
-    def default(self, game: StageGame) -> _Society:
-        return _society(game, np.array([self.options[name] for name in _RANGES], dtype=float))
+    def __init__(self, fit: bool, precision: float, review: float, omega: float, tremble: float) -> None:
+        super().__init__(fit)
+        self._rule = _LearningRule(float(precision), float(review), float(omega), float(tremble))
 
-    def fitted(self, datasets: Sequence[Dataset]) -> _Society:
-        """The likelihood has no closed form, so this searches at random for play with the same mean features."""
-        data, rng = joined(datasets), np.random.default_rng(0)
-        seen, rounds = pair_features(data), np.resize(rng.permutation(data.rounds), 200)
+    def default(self, game: StageGame) -> _Population:
+        return _trained_population(game, self._rule)
 
-        def distance(society: _Society) -> float:
-            actions = self.simulate(society, data.game, rounds, np.random.default_rng(1))
-            made = pair_features(Dataset(data.game, rounds, actions))
-            return float(((made.mean(axis=0) - seen.mean(axis=0)) ** 2 / (seen.var(axis=0) + 0.01)).sum())
+    def fitted(self, datasets: Sequence[Dataset]) -> _Population:
+        """The likelihood has no closed form, so this picks the population whose mean features are nearest people's."""
+        people = joined(datasets)
+        game = people.game
+        observed = pair_features(people)
+        rounds = np.resize(np.random.default_rng(0).permutation(people.rounds), _PAIRS_PER_CANDIDATE)
 
-        return min([self.default(data.game), *_candidates(data.game)], key=distance)
+        def distance(population: _Population) -> float:
+            actions = self.simulate(population, game, rounds, np.random.default_rng(1))
+            simulated = pair_features(Dataset(game, rounds, actions))
+            differences = simulated.mean(axis=0) - observed.mean(axis=0)
+            return float((differences**2 / (observed.var(axis=0) + _VARIANCE_FLOOR)).sum())
 
-    def simulate(self, model: _Society, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
-        pairs = (rng.random((len(rounds), 2)) * _POPULATION).astype(np.int64)
-        return _play(game.unit, *model, pairs, rounds, rng.random((rounds.sum(), 2, 3)), False)
+        return min([self.default(game), *_candidates(game)], key=distance)
+
+    def simulate(self, model: _Population, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
+        members = (rng.random((len(rounds), 2)) * _POPULATION_SIZE).astype(np.int64)
+        keep_learning = False
+        return _play_matches(game.unit, model, members, rounds, _uniforms_for(rounds, rng), keep_learning)

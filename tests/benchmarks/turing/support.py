@@ -14,10 +14,16 @@ DILEMMA = StageGame("dilemma", [[[3, 0], [4, 1]], [[3, 4], [0, 1]]])
 
 
 def from_environment(name, what):
+    """The path in that environment variable. Without it the test is skipped."""
     if name not in os.environ:
         pytest.skip(f"{name} does not name {what}")
     return Path(os.environ[name])
 
 
+def human_data():
+    return from_environment("GAMUT_HUMAN", "a folder of the studies in the tidy form")
+
+
 def summary(folder):
+    """The session and the pairs' actions of each data set in a folder in the tidy form."""
     return [(unit.session, [pair.tolist() for pair in unit.data.pairs]) for unit in read_tidy(Path(folder))]

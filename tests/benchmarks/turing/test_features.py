@@ -1,23 +1,88 @@
-"""The features of a pair's play, and what a game's payoffs say about its outcomes."""
+"""The features of a pair's play."""
+
+import math
 
 import numpy as np
 import pytest
 
-import gamut
-from gamut.benchmarks.turing import features, structure
-from gamut.benchmarks.turing.datasets import Dataset, StageGame
-from tests.benchmarks.turing.support import BATTLE
+from gamut.benchmarks.turing import features
+from gamut.benchmarks.turing.datasets import Dataset
+from tests.benchmarks.turing.support import BATTLE, DILEMMA
 
 
-def test_features_and_structure_of_known_play():
-    turns, settled = [[0, 0], [1, 1]] * 5, [[0, 1]] * 5 + [[0, 0]] * 5
-    rows = features.pair_features(Dataset.of(BATTLE, [turns, settled]))
-    named = [features.TURN_TAKING, features.STAYING, features.SHORTFALL, features.PAYOFF_CHANGE, features.NASH_GAP]
-    assert rows[:, named] == pytest.approx(np.array([[1, 0, 0, 0, 0.25], [0, 4 / 9, 0.375, 0.75, 0.25]]))
-    assert rows.shape[1] == 70 and np.isfinite(features.pair_features(Dataset.of(BATTLE, [[[0, 1]]]))).all()
-    games = {
-        name: StageGame(name, gamut.generate(f"Turing-{name}").payoffs)
-        for name in ("BattleOfTheSexes", "PrisonersDilemma", "Chicken", "StagHunt", "Centipede")
+def test_features_of_turn_taking_and_of_settling_down():
+    taking_turns = [[0, 0], [1, 1]] * 5
+    settling = [[0, 1]] * 5 + [[0, 0]] * 5
+    rows = features.pair_features(Dataset.of(BATTLE, [taking_turns, settling]))
+    assert rows[:, features.TURN_TAKING] == pytest.approx([1, 0])
+    assert rows[:, features.STAYING] == pytest.approx([0, 4 / 9])
+    assert rows[:, features.SHORTFALL] == pytest.approx([0, 0.375])
+    assert rows[:, features.PAYOFF_CHANGE] == pytest.approx([0, 0.75])
+    assert rows[:, features.NASH_GAP] == pytest.approx([0.25, 0.25])
+
+
+def test_a_single_round_has_all_70_features():
+    (row,) = features.pair_features(Dataset.of(BATTLE, [[[0, 1]]]))
+    assert len(row) == 70
+    assert len(set(features.FEATURE_NAMES)) == 70
+    assert np.isfinite(row).all()
+
+
+def test_each_name_labels_the_feature_that_it_defines():
+    """Both cooperate for six rounds. Then the column player defects twice, and the row player follows at once."""
+    actions = [[0, 0]] * 6 + [[0, 1], [1, 1]]
+    (row,) = features.pair_features(Dataset.of(DILEMMA, [actions]))
+    expected = {
+        "nash_gap": (7 / 8 + 6 / 8) / 4,  # Cooperating forgoes a quarter of the range of payoffs.
+        "shortfall": 3 / 32,
+        "payoff_change": -3 / 16,
+        "turn_taking": 0,
+        "staying": 5 / 7,
+        "payoff": 21 / 32,
+        "repeating": 6 / 7,
+        "inequality": 1 / 8,
+        "opening_payoff": 3 / 4,
+        "closing_payoff": 9 / 16,
+        "last_payoff": 1 / 4,
+        "log_rounds": math.log(8) / 4,
+        "same_as_1_before": 5 / 7,
+        "same_as_2_before": 4 / 6,
+        "same_as_3_before": 3 / 5,
+        "same_as_4_before": 2 / 4,
+        "both_switch": 0,
+        "regular_early": 1,
+        "regular_midway": 1,
+        "regular_late": 0,
+        "longest_streak": 4 / 6,
+        "final_streak": 0,
+        "first_break": 4 / 6,
+        "relapse_rate": 1.5 / 3,
+        "lapse_rate": 1.25 / 2,
+        "log_breaks": math.log(3) / 3,
+        "log_lapses": math.log(2),
+        "log_longest_streak": math.log(5) / 3,
+        "no_breaks": 0,
+        "few_breaks": 1,
+        "ends_without_streak": 1,
+        "ends_with_new_streak": 0,
     }
-    assert [name for name, game in games.items() if structure.is_battle(game)] == ["BattleOfTheSexes"]
-    assert [name for name, game in games.items() if structure.cooperation(game)] == ["PrisonersDilemma"]
+    reactions_by_player = {
+        "inertia": (6 / 7, 6 / 7),
+        "best_response_to_last": (1 / 7, 2 / 7),
+        "best_response_to_history": (1 / 7, 2 / 7),
+        "imitation": (7 / 7, 5 / 7),
+        "two_round_cycle": (5 / 7, 4 / 7),
+        "win_stay": (6.5 / 7, 6.5 / 8),
+        "lose_shift": (1.5 / 2, 0.5 / 1),
+    }
+    for name, (row_value, column_value) in reactions_by_player.items():
+        expected[f"mean_{name}"] = (row_value + column_value) / 2
+        expected[f"difference_in_{name}"] = abs(row_value - column_value)
+    outcome_counts = [6, 1, 0, 1]
+    transition_counts = [[5, 1, 0, 0], [0, 0, 0, 1], [0, 0, 0, 0], [0, 0, 0, 0]]
+    for outcome, followers in enumerate(transition_counts):
+        expected[f"share_of_outcome_{outcome}"] = outcome_counts[outcome] / 8
+        expected[f"opens_with_outcome_{outcome}"] = 1 if outcome == 0 else 0
+        for after, count in enumerate(followers):
+            expected[f"outcome_{outcome}_to_{after}"] = (count + 1 / 4) / (sum(followers) + 1)
+    assert dict(zip(features.FEATURE_NAMES, row, strict=True)) == pytest.approx(expected)
