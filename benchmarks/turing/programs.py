@@ -16,7 +16,7 @@ from gamut.benchmarks.turing.data.sheets import lines_of
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, play_lines, read_plays
 from gamut.benchmarks.turing.datasets import Dataset, Shape, StageGame
 from gamut.core.errors import GamutError, require
-from gamut.execution.workers import ending
+from gamut.execution.workers import how_it_ended
 
 Result = TypeVar("Result")
 
@@ -50,7 +50,7 @@ class Program:
             if status:
                 complaints.seek(max(complaints.seek(0, os.SEEK_END) - _TAIL, 0))
                 said = " ".join(complaints.read().decode(errors="replace").split())
-                raise GamutError(f"the program {ending(status)}" + f": {said}" * bool(said))
+                raise GamutError(f"the program {how_it_ended(status)}" + f": {said}" * bool(said))
             try:
                 return read(Path(name))
             except GamutError as error:

@@ -1,21 +1,23 @@
-"""Running the same jobs on Dask distributed. Each of its threads drives one of our killable workers."""
+"""Running a pool's jobs on Dask distributed. Each of Dask's threads drives one of our killable workers."""
 
 import collections
 import contextlib
 import functools
 import logging
+import math
 import sqlite3
 import time
 import uuid
 import warnings
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import CancelledError
-from typing import Any, TypeVar
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError, Future
+from typing import TypeVar
 
+from gamut.core import spelling
 from gamut.core.errors import GamutError, GamutWarning
 from gamut.core.extras import optional
 from gamut.execution.environment import environment
-from gamut.execution.pool import WorkerShelf, as_finished
+from gamut.execution.pool import WorkerShelf, results_as_finished
 from gamut.execution.workers import Worker
 
 Task = TypeVar("Task")
@@ -23,70 +25,100 @@ Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2
+_TASKS_PER_THREAD = 4
+_LONGEST_MESSAGE = 200
 _SHELVES: dict[str, WorkerShelf] = {}
-"""On a Dask worker: our workers, by run."""
-
-
-def _remote(run: str, job: Callable[[Task, Worker], Result], task: Task) -> Result:
-    with _SHELVES.setdefault(run, WorkerShelf()).borrowed() as worker:
-        return job(task, worker)
-
-
-def _release(run: str) -> None:
-    # The closed shelf stays, so that a task that was already on its way starts no new process.
-    _SHELVES.setdefault(run, WorkerShelf()).close()
+"""On a Dask worker: our workers, by the id of the run that they serve."""
 
 
 class Cluster:
+    """A `Pool` on the workers of the Dask scheduler at `address`."""
+
     def __init__(self, address: str) -> None:
-        self._dask = optional("distributed", "--scheduler")
-        self._run, self._counted, self._threads = uuid.uuid4().hex, -float("inf"), 0
+        distributed = optional("distributed", spelling.option("scheduler"))
+        self._run_id = uuid.uuid4().hex
+        self._threads = 0
+        self._threads_counted_at = -math.inf
         # Dask logs tracebacks for what is reported here in one line.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
-            self._client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
             raise GamutError(f"Cannot reach a Dask scheduler at {address!r} ({error}). Check the address.") from None
 
-    def _window(self) -> int:
-        if time.monotonic() - self._counted > _RECOUNT_SECONDS:
-            self._counted, self._threads = time.monotonic(), sum(self._client.nthreads().values())
-        return 4 * self._threads + 4
+    def run(self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+        in_shell = spelling.in_shell()
+
+        def submit(task: Task) -> Future[Result]:
+            # The arguments are bound, so that Dask does not search them for further tasks.
+            bound = functools.partial(_run_on_dask_worker, self._run_id, job, task, in_shell)
+            # Dask's futures are a class of their own, with the same methods as Python's.
+            future: Future[Result] = self._client.submit(bound, key=f"gamut-{uuid.uuid4().hex}")
+            return future
+
+        with _failures_explained():
+            yield from results_as_finished(submit, tasks, self._most_pending)
 
     def environment(self) -> dict[str, str]:
-        with self._failures():
-            found = self._client.run(environment).values()
-        if not found:
+        """One entry for each kind of machine in the cluster, with the number of Dask workers of that kind."""
+        with _failures_explained():
+            machines = self._client.run(environment).values()
+        if not machines:
             warnings.warn("The scheduler has no workers yet. The run waits for some.", GamutWarning, stacklevel=1)
-        kinds = collections.Counter("; ".join(f"{k} {v}" for k, v in each.items() if k != "host") for each in found)
-        return {f"{count} Dask workers, kind {n}": kind for n, (kind, count) in enumerate(kinds.items(), start=1)}
-
-    def run(self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
-        def submit(task: Task) -> Any:
-            # Bound, so that Dask does not look for further tasks inside this one.
-            return self._client.submit(
-                functools.partial(_remote, self._run, job, task), key=f"gamut-{uuid.uuid4().hex}"
-            )
-
-        with self._failures():
-            for _, future in as_finished(submit, tasks, self._window):
-                yield future.result()
-
-    @contextlib.contextmanager
-    def _failures(self) -> Generator[None, None, None]:
-        try:
-            yield
-        except (GamutError, sqlite3.Error):
-            raise
-        except (Exception, CancelledError) as error:
-            raise GamutError(
-                f"The cluster failed: {type(error).__name__}: {str(error)[:200]}. Its workers need this package "
-                "installed. The finished rows are safe, and the same command resumes."
-            ) from None
+        counts = collections.Counter(_kind_of(machine) for machine in machines)
+        return {
+            f"{count} Dask workers, kind {number}": kind for number, (kind, count) in enumerate(counts.items(), start=1)
+        }
 
     def close(self) -> None:
+        """End this run's workers and disconnect, as far as the cluster can still be reached. Dask's workers stay."""
         with contextlib.suppress(Exception):
             if self._client.status == "running":
-                self._client.run(_release, self._run)
+                self._client.run(_close_shelf, self._run_id)
         with contextlib.suppress(Exception):
             self._client.close(timeout=_CONNECT_SECONDS)
+
+    def _most_pending(self) -> int:
+        """Enough tasks to keep every thread busy. The threads are counted again now and then, as they come and go."""
+        now = time.monotonic()
+        if now - self._threads_counted_at > _RECOUNT_SECONDS:
+            self._threads = sum(self._client.nthreads().values())
+            self._threads_counted_at = now
+        # The extra thread's share is what waits on a cluster that has no workers yet.
+        return _TASKS_PER_THREAD * (self._threads + 1)
+
+
+def _kind_of(machine: Mapping[str, str]) -> str:
+    """A machine's environment in one line, without its name."""
+    return "; ".join(f"{name} {value}" for name, value in machine.items() if name != "host")
+
+
+@contextlib.contextmanager
+def _failures_explained() -> Iterator[None]:
+    """Turn Dask's failures into a GamutError. Our own errors, and those of the run's database, pass through."""
+    try:
+        yield
+    except (GamutError, sqlite3.Error):
+        raise
+    except (Exception, CancelledError) as error:
+        cause = f"{type(error).__name__}: {str(error)[:_LONGEST_MESSAGE]}"
+        raise GamutError(
+            f"The cluster failed: {cause}. Its workers need this package installed. "
+            "The finished rows are safe, and the same command resumes."
+        ) from None
+
+
+# These run on Dask's workers.
+
+
+def _shelf_of(run_id: str) -> WorkerShelf:
+    return _SHELVES.setdefault(run_id, WorkerShelf())
+
+
+def _run_on_dask_worker(run_id: str, job: Callable[[Task, Worker], Result], task: Task, in_shell: bool) -> Result:
+    return _shelf_of(run_id).run(job, task, in_shell)
+
+
+def _close_shelf(run_id: str) -> None:
+    """The closed shelf stays, so that a task that was already on its way starts no new process."""
+    _shelf_of(run_id).close()

@@ -17,6 +17,7 @@ _PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "pygambit", "quantecon",
 
 @functools.cache
 def package_version(name: str) -> str | None:
+    """The version of a package, by the name under which it is installed, or None if it is not."""
     try:
         return importlib.metadata.version(name)
     except importlib.metadata.PackageNotFoundError:
@@ -24,20 +25,26 @@ def package_version(name: str) -> str | None:
 
 
 def _processor() -> str:
+    """The CPU's model. On Linux, `platform` knows only its architecture."""
     with contextlib.suppress(OSError):
         for line in Path("/proc/cpuinfo").read_text().splitlines():
-            if line.startswith("model name"):
-                return line.partition(":")[2].strip()
+            field, _, value = line.partition(":")
+            if field.startswith("model name"):
+                return value.strip()
     return platform.processor() or platform.machine()
 
 
 def environment() -> dict[str, str]:
-    return {
+    """This machine, its Python, and the versions of those installed packages that can affect a result."""
+    facts = {
         "host": platform.node(),
         "CPU": f"{_processor()}, {os.cpu_count()} cores",
         "memory": bytes_text(psutil.virtual_memory().total),
         "system": platform.platform(),
         "Python": platform.python_version(),
         "gamut-games": VERSION,
-        **{name: version for name in _PACKAGES if (version := package_version(name))},
     }
+    for package in _PACKAGES:
+        if version := package_version(package):
+            facts[package] = version
+    return facts

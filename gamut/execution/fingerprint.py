@@ -1,4 +1,7 @@
-"""A checksum of a user's function, class or program, by which a run notices that it has been edited."""
+"""A checksum of a user's function, class or program, by which a run notices that it has been edited.
+
+Stored runs hold these checksums. Any change to what is hashed, or to its order, stops those runs from resuming.
+"""
 
 import ast
 import contextlib
@@ -11,81 +14,137 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-_SCRIPTS = (".py", ".sh", ".r", ".jl", ".m", ".jar", ".js", ".rb", ".pl", ".lua")
+_SCRIPT_ENDINGS = (".py", ".sh", ".r", ".jl", ".m", ".jar", ".js", ".rb", ".pl", ".lua")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_HEX_DIGITS = 16
 
 
-def _names(node: ast.AST, context: type[ast.expr_context]) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, context)}
+def fingerprint(thing: object, source: str = "", name: str = "") -> str:
+    """The checksum of a callable, with the helpers and constants that it uses in its own file, but no other file.
+
+    If it was found as `name` in a module whose text is `source`, the statements that make it there count too.
+    """
+    texts = []
+    if source:
+        top_name, _, _ = name.partition(".")
+        texts.append(_statements_behind(top_name, source))
+
+    values = [repr(value) for value in _carried_values(thing) if value is not None and _is_plain(value)]
+    if isinstance(thing, functools.partial):
+        texts += [*values, fingerprint(thing.func)]
+    elif not hasattr(thing, "__name__"):  # It is an object with a `__call__` method.
+        texts += [*values, fingerprint(type(thing))]
+    else:
+        texts += [*_definition(thing), *values]
+    return _checksum([text.encode() for text in texts])
 
 
-def _bound_by(node: ast.AST) -> set[str]:
+def program_fingerprint(words: Sequence[str]) -> str:
+    """The checksum of a command's executable and scripts. Any other file may be one that the program writes."""
+    program, *arguments = words
+    executable = shutil.which(program) or ""
+    scripts = [argument for argument in arguments if argument.lower().endswith(_SCRIPT_ENDINGS)]
+    readable = [file for file in (executable, *scripts) if os.path.isfile(file) and os.access(file, os.R_OK)]
+    return _checksum([Path(file).read_bytes() for file in readable])
+
+
+def _checksum(parts: Sequence[bytes]) -> str:
+    if not any(parts):
+        return "no source"
+    digest = hashlib.sha256(b"\n".join(parts)).hexdigest()
+    return f"sha256 {digest[:_HEX_DIGITS]}"
+
+
+def _definition(function_or_class: Any) -> list[str]:
+    """The texts that stand for its code: the statements behind it, or else its own source, or else its bytecode."""
+    statements = None
+    try:
+        module_source = inspect.getsource(inspect.getmodule(function_or_class) or function_or_class)
+        statements = _statements_behind(function_or_class.__name__, module_source)
+        # No statement of the module binds the name of a lambda or of a nested function.
+        return [statements or inspect.getsource(function_or_class)]
+    except (OSError, TypeError, AttributeError, SyntaxError):
+        if statements is None:
+            return _bytecode(function_or_class)
+        return [statements, *_bytecode(function_or_class)]  # The text is empty, but stored checksums include it.
+
+
+def _bytecode(function: object) -> list[str]:
+    """A function from a notebook or a prompt has no file, but it has its code. A class or a built-in has neither."""
+    code = getattr(function, "__code__", None)
+    if not code:
+        return []
+    constants = [constant for constant in code.co_consts if not inspect.iscode(constant)]
+    return [repr((code.co_code, constants))]
+
+
+# The values that a callable carries.
+
+
+def _carried_values(thing: object) -> list[object]:
+    """What a callable has besides its code: a partial's arguments, or its attributes, closure and defaults."""
+    if isinstance(thing, functools.partial):
+        return [*thing.args, *sorted(thing.keywords.items())]
+    values: list[object] = []
+    if not inspect.isclass(thing):
+        values += sorted(getattr(thing, "__dict__", {}).items())
+    for cell in getattr(thing, "__closure__", None) or ():
+        with contextlib.suppress(ValueError):  # The variable has no value yet.
+            values.append(cell.cell_contents)
+    values.append(getattr(thing, "__defaults__", None))
+    return values
+
+
+def _is_plain(value: object) -> bool:
+    """Whether it is simple data, whose repr is the same in every process."""
+    if isinstance(value, dict):
+        return all(_is_plain(item) for item in value.items())
+    if isinstance(value, (tuple, list)):
+        return all(_is_plain(item) for item in value)
+    return value is None or isinstance(value, (int, float, str, bytes))
+
+
+# The statements on which a name depends.
+
+
+def _statements_behind(name: str, source: str) -> str:
+    """The statements of a module on which `name` depends. A second solver in the file leaves the first's unchanged.
+
+    Comments and layout are left out.
+    """
+    statements = ast.parse(source).body
+    needed = {name}
+    while True:
+        chosen = [statement for statement in statements if _names_bound_by(statement) & needed]
+        used = {used_name for statement in chosen for used_name in _names_used_by(statement)}
+        if used <= needed:
+            return "\n".join(ast.unparse(statement) for statement in chosen)
+        needed |= used
+
+
+def _names_bound_by(node: ast.AST) -> set[str]:
     """The module's names that a statement sets, or sets a part of."""
     if isinstance(node, _DEFINITIONS):
         return {node.name}
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and isinstance(node.value.func, ast.Attribute):
-        return _names(node.value.func, ast.Load)  # As in SETTINGS.update(...).
-    if isinstance(node, ast.alias):
-        return {(node.asname or node.name).partition(".")[0]}
-    if isinstance(getattr(node, "ctx", None), ast.Store):
-        return _names(node, ast.expr_context)
-    return set().union(*map(_bound_by, ast.iter_child_nodes(node)))
+        return _names_in(node.value.func, ast.Load)  # As in SETTINGS.update(...).
+    if isinstance(node, ast.alias):  # As in import os.path, which binds os.
+        top_name, _, _ = (node.asname or node.name).partition(".")
+        return {top_name}
+    if isinstance(getattr(node, "ctx", None), ast.Store):  # As in LIMIT = ..., or SETTINGS[KEY] = ...
+        return _names_in(node, ast.expr_context)
+    return {name for child in ast.iter_child_nodes(node) for name in _names_bound_by(child)}
 
 
-def _used_by(node: ast.stmt) -> set[str]:
-    own = _names(node, ast.Store) | {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
-    return _names(node, ast.Load) - (own if isinstance(node, ast.FunctionDef) else set())
+def _names_used_by(statement: ast.stmt) -> set[str]:
+    """The names that a statement reads, other than a function's own variables."""
+    read = _names_in(statement, ast.Load)
+    if not isinstance(statement, ast.FunctionDef):
+        return read
+    parameters = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
+    return read - parameters - _names_in(statement, ast.Store)
 
 
-def _reachable(source: str, name: str) -> str:
-    """The statements of a module on which `name` depends. A second solver in the file leaves the first unchanged."""
-    statements = ast.parse(source).body
-    needed, before = {name}, set[str]()
-    while needed != before:
-        chosen, before = [each for each in statements if _bound_by(each) & needed], needed
-        needed = needed.union(*map(_used_by, chosen))
-    return "\n".join(map(ast.unparse, chosen))
-
-
-def _digest(parts: Sequence[bytes]) -> str:
-    return "sha256 " + hashlib.sha256(b"\n".join(parts)).hexdigest()[:16] if any(parts) else "no source"
-
-
-def _is_plain(value: Any) -> bool:
-    if isinstance(value, (tuple, list, dict)):
-        return all(map(_is_plain, value.items() if isinstance(value, dict) else value))
-    return value is None or isinstance(value, (int, float, str, bytes))
-
-
-def _bound_values(thing: Any) -> list[Any]:
-    """What a partial, a closure or a callable object carries besides its code."""
-    if isinstance(thing, functools.partial):
-        return [*thing.args, *sorted(thing.keywords.items())]
-    values = [] if inspect.isclass(thing) else sorted(getattr(thing, "__dict__", {}).items())
-    for cell in getattr(thing, "__closure__", None) or ():
-        with contextlib.suppress(ValueError):
-            values.append(cell.cell_contents)
-    return [*values, getattr(thing, "__defaults__", None)]
-
-
-def program_fingerprint(words: Sequence[str]) -> str:
-    """It covers the executable and the scripts among the words. Any other file may be one that the program writes."""
-    files = [shutil.which(words[0]) or "", *(word for word in words[1:] if word.lower().endswith(_SCRIPTS))]
-    return _digest([Path(file).read_bytes() for file in files if os.path.isfile(file) and os.access(file, os.R_OK)])
-
-
-def fingerprint(thing: Any, source: str = "", name: str = "") -> str:
-    """It covers the helpers and constants that `thing` uses in its own file, but no other file."""
-    texts = [_reachable(source, name.partition(".")[0])] if source else []
-    bound = [repr(each) for each in _bound_values(thing) if each is not None and _is_plain(each)]
-    if isinstance(thing, functools.partial) or not hasattr(thing, "__name__"):
-        inner = thing.func if isinstance(thing, functools.partial) else type(thing)
-        return _digest([text.encode() for text in (*texts, *bound, fingerprint(inner))])
-    try:
-        texts.append(_reachable(inspect.getsource(inspect.getmodule(thing) or thing), thing.__name__))
-        texts[-1] = texts[-1] or inspect.getsource(thing)
-    except (OSError, TypeError, AttributeError, SyntaxError):
-        # A function from a notebook or a prompt has no file, but it has its code.
-        code = getattr(thing, "__code__", None)
-        texts += [repr((code.co_code, [c for c in code.co_consts if not inspect.iscode(c)]))] if code else []
-    return _digest([text.encode() for text in texts + bound])
+def _names_in(tree: ast.AST, context: type[ast.expr_context]) -> set[str]:
+    """The names that are read (`ast.Load`), assigned (`ast.Store`), or used in any way (`ast.expr_context`)."""
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, context)}

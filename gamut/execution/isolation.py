@@ -4,43 +4,69 @@ import os
 import pickle
 import traceback
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from gamut.core.errors import GamutError
 from gamut.execution.user_code import seed_globals
-from gamut.execution.workers import CallFailed, ending
+from gamut.execution.worker_process import CAN_FORK
+from gamut.execution.workers import CallFailed, how_it_ended
+
+__all__ = ["CAN_FORK", "isolated"]
 
 Result = TypeVar("Result")
 
-CAN_FORK = hasattr(os, "fork")
+_LONGEST_MESSAGE = 300
 
 
 def isolated(function: Callable[[], Result], seed: int) -> Result:
-    """Call it in a forked copy, where the system can fork. Its death is a CallFailed, its error a GamutError."""
+    """Seed the global generators and call `function`, in a forked copy of this process where the system can fork.
+
+    The copy's death is raised here as CallFailed, and any exception in it as GamutError.
+    """
     if not CAN_FORK:
         seed_globals(seed)
         return function()
-    reading, writing = os.pipe()
-    if (child := os.fork()) == 0:
+
+    read_end, write_end = os.pipe()
+    child_pid = os.fork()
+    if child_pid == 0:
+        _answer_and_exit(function, seed, write_end)
+    os.close(write_end)
+
+    answer: tuple[Result, str | None] | None
+    with open(read_end, "rb") as pipe:
         try:
-            try:
-                seed_globals(seed)  # Only now, since forking reseeds Python's generator.
-                reply = pickle.dumps((True, function()))
-            except BaseException as error:
-                text = str(error) if isinstance(error, GamutError) else traceback.format_exception_only(error)[-1]
-                reply = pickle.dumps((False, " ".join(text.split())[:300]))
-            with open(writing, "wb") as pipe:
-                pipe.write(reply)
-        finally:
-            os._exit(0)
-    os.close(writing)
-    with open(reading, "rb") as pipe:
-        try:
-            succeeded, value = pickle.load(pipe)
+            answer = pickle.load(pipe)
         except (EOFError, pickle.UnpicklingError):
-            succeeded, value = False, None
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if not succeeded:
-        raise CallFailed("crash", f"its process {ending(status)}") if value is None else GamutError(value)
-    result: Result = value
+            answer = None
+    _, wait_status = os.waitpid(child_pid, 0)
+
+    if answer is None:
+        status = os.waitstatus_to_exitcode(wait_status)
+        raise CallFailed("crash", f"its process {how_it_ended(status)}")
+    result, error_message = answer
+    if error_message is not None:
+        raise GamutError(error_message)
     return result
+
+
+def _answer_and_exit(function: Callable[[], object], seed: int, write_end: int) -> NoReturn:
+    """In the copy: write `(result, None)` or `(None, error message)`. Whatever happens, never return to the caller."""
+    try:
+        try:
+            seed_globals(seed)  # Only now, since forking reseeds Python's generator.
+            answer = pickle.dumps((function(), None))
+        except BaseException as error:
+            answer = pickle.dumps((None, _one_line(error)))
+        with open(write_end, "wb") as pipe:
+            pipe.write(answer)
+    finally:
+        os._exit(0)
+
+
+def _one_line(error: BaseException) -> str:
+    if isinstance(error, GamutError):
+        message = str(error)
+    else:
+        *_, message = traceback.format_exception_only(error)
+    return " ".join(message.split())[:_LONGEST_MESSAGE]

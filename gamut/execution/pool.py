@@ -1,4 +1,7 @@
-"""Running a stream of tasks on several workers, holding only a few of them at a time."""
+"""Running a stream of tasks on several workers, holding only a few of the tasks at a time.
+
+A task is plain data. A job is a function of a task and a worker: it runs in a thread, and does its work in the worker.
+"""
 
 import contextlib
 import itertools
@@ -6,21 +9,51 @@ import os
 import queue
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from typing import Any, TypeVar
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import Protocol, TypeVar
 
+from gamut.core import spelling
 from gamut.execution.workers import Worker
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+_TASKS_PER_THREAD = 2
+_WAKE_SECONDS = 1
+
+
+class Pool(Protocol):
+    """Somewhere to run jobs: a `LocalPool` on this machine, or a `Cluster` on Dask.
+
+    Examples
+    --------
+    >>> def job(number, worker):
+    ...     return worker.call(abs, number)
+    >>> pool: Pool = LocalPool(jobs=2)
+    >>> sorted(pool.run(job, [-1, -2, -3]))
+    [1, 2, 3]
+    >>> pool.close()
+    """
+
+    def run(self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+        """Yield `job(task, worker)` for every task, as they finish. Jobs spell parameters as the caller does."""
+
+    def environment(self) -> dict[str, str]:
+        """What a run records of the pool."""
+
+    def close(self) -> None:
+        """End the pool's workers, busy or not."""
+
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class WorkerShelf:
-    """As many workers as have been needed at once, lent to one thread at a time."""
+    """As many workers as have been needed at once, each lent to one thread at a time."""
 
     def __init__(self) -> None:
         self._all: list[Worker] = []
@@ -30,17 +63,24 @@ class WorkerShelf:
 
     @contextlib.contextmanager
     def borrowed(self) -> Iterator[Worker]:
+        """Lend an idle worker for the block, or a new one if all are busy."""
         with self._lock:
             if self._closed:
                 raise CancelledError
-            if not self._idle:
-                self._all.append(Worker())
-                self._idle.append(self._all[-1])
-            worker = self._idle.pop()
+            if self._idle:
+                worker = self._idle.pop()
+            else:
+                worker = Worker()
+                self._all.append(worker)
         try:
             yield worker
         finally:
             self._idle.append(worker)
+
+    def run(self, job: Callable[[Task, Worker], Result], task: Task, in_shell: bool) -> Result:
+        """Do one task with a borrowed worker. A pool's threads do not inherit the caller's spelling, so it is given."""
+        with spelling.for_shell(in_shell), self.borrowed() as worker:
+            return job(task, worker)
 
     def close(self) -> None:
         """End every worker, busy or not."""
@@ -50,53 +90,48 @@ class WorkerShelf:
             worker.close()
 
 
-def as_finished(
-    submit: Callable[[Task], Any], tasks: Iterable[Task], window: Callable[[], int]
-) -> Iterator[tuple[Task, Any]]:
-    """Each task with its future, as they finish. At most `window()` are out at once."""
-    finished: queue.SimpleQueue[tuple[Task, Any]] = queue.SimpleQueue()
-    waiting, out = iter(tasks), 0
-
-    def start(task: Task) -> None:
-        submit(task).add_done_callback(lambda future: finished.put((task, future)))
-
+def results_as_finished(
+    submit: Callable[[Task], Future[Result]], tasks: Iterable[Task], most_pending: Callable[[], int]
+) -> Iterator[Result]:
+    """Submit the tasks, at most `most_pending()` at a time, and yield their results as they finish."""
+    finished: queue.SimpleQueue[Future[Result]] = queue.SimpleQueue()
+    unsubmitted = iter(tasks)
+    pending = 0
     while True:
-        for task in itertools.islice(waiting, max(window() - out, 0)):
-            start(task)
-            out += 1
-        if not out:
+        room = max(most_pending() - pending, 0)
+        for task in itertools.islice(unsubmitted, room):
+            submit(task).add_done_callback(finished.put)
+            pending += 1
+        if pending == 0:
             return
-        # Waking now and then lets the window grow, and lets Ctrl-C through on Windows.
         try:
-            done = finished.get(timeout=1)
+            # Waking now and then notices a cluster that has grown, and lets Ctrl-C through on Windows.
+            future = finished.get(timeout=_WAKE_SECONDS)
         except queue.Empty:
             continue
-        out -= 1
-        yield done
+        pending -= 1
+        yield future.result()
 
 
 class LocalPool:
-    """Workers on this machine, which last from one stream of tasks to the next."""
+    """A `Pool` of `jobs` workers on this machine, which last from one stream of tasks to the next."""
 
     def __init__(self, jobs: int) -> None:
-        self.jobs, self._shelf = jobs, WorkerShelf()
+        self.jobs = jobs
+        self._shelf = WorkerShelf()
 
     def run(self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
-        """The results of `job(task, worker)`, as they finish. Jobs run in threads, and do their work in the worker.
-
-        Close the generator to stop early; that ends the workers for good.
-        """
-
-        def run(task: Task) -> Result:
-            with self._shelf.borrowed() as worker:
-                return job(task, worker)
-
+        """Close the generator to stop early. That ends the workers for good, as does a job that raises."""
+        in_shell = spelling.in_shell()
         with ThreadPoolExecutor(self.jobs) as threads:
+
+            def submit(task: Task) -> Future[Result]:
+                return threads.submit(self._shelf.run, job, task, in_shell)
+
             try:
-                for _, future in as_finished(lambda task: threads.submit(run, task), tasks, lambda: 2 * self.jobs):
-                    yield future.result()
+                yield from results_as_finished(submit, tasks, lambda: _TASKS_PER_THREAD * self.jobs)
             except BaseException:
-                self.close()
+                self.close()  # Otherwise leaving the block would wait for the calls in progress.
                 raise
 
     def environment(self) -> dict[str, str]:
@@ -109,6 +144,6 @@ class LocalPool:
 def run_locally(
     job: Callable[[Task, Worker], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
-    """One stream of tasks, on workers of its own."""
+    """Run one stream of tasks on a pool of its own."""
     with contextlib.closing(LocalPool(jobs)) as pool:
         yield from pool.run(job, tasks)

@@ -1,7 +1,10 @@
 """The inside of a worker: a runner that answers calls, under a supervisor that outlives it to clear up.
 
 A solver can hold the GIL for ever, so only another process can end it. The supervisor also ends the runner when the
-run's own process dies, and inherits whatever the runner leaves behind.
+caller's process dies, and inherits whatever the runner leaves behind. Where the system cannot fork, the runner is
+alone.
+
+Every worker imports this module as it starts, so psutil and ctypes are imported only when they are needed.
 """
 
 import contextlib
@@ -11,51 +14,221 @@ import signal
 import sys
 import threading
 import time
-from typing import NamedTuple, NoReturn
+from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple, NoReturn
 
+from gamut.core import spelling
 from gamut.core.errors import GamutError
 
+if sys.platform != "win32":
+    import resource
+
+if TYPE_CHECKING:
+    import psutil
+
+FailureKind = Literal["timeout", "memory", "crash", "error"]
+Outcome = Literal["ok", "refused"] | FailureKind
+"""How a call ended. It was refused if it raised a GamutError."""
+
+CAN_FORK = hasattr(os, "fork")
+SIGNAL_STATUS_OFFSET = 128
+"""As in a shell, the status 128 + n says that signal n killed the process."""
+
+_STDIN, _STDOUT, _STDERR = 0, 1, 2
 _PR_SET_CHILD_SUBREAPER = 36
+_PARENT_POLL_SECONDS = 0.1
+_LONGEST_MESSAGE = 500
 
 
 class CallFailed(Exception):
-    """`kind` is timeout, memory, crash or error. `cpu_seconds` is what the call was last seen to have used."""
+    """A call broke a limit, killed its process, or raised an exception other than GamutError."""
 
-    def __init__(self, kind: str, detail: str, cpu_seconds: float = 0.0) -> None:
+    def __init__(self, kind: FailureKind, detail: str, cpu_seconds: float = 0.0) -> None:
         super().__init__(detail)
-        self.kind, self.cpu_seconds = kind, cpu_seconds
+        self.kind: FailureKind = kind
+        self.cpu_seconds = cpu_seconds
+        """What the call was last seen to have used."""
 
 
 class Reply(NamedTuple):
-    outcome: str
-    """One of ok, refused (a GamutError), or a kind of CallFailed."""
-    value: bytes
-    cpu_seconds: float
-    """The runner's total so far."""
+    """The runner's answer to a request, which is a pickled call and whether messages are spelt for a shell."""
+
+    outcome: Outcome
+    pickled_value: bytes
+    """The call's result if the outcome is "ok", and otherwise a message."""
+    total_cpu_seconds: float
+    """What the runner and its children have used since it started."""
     has_children: bool
     peak_bytes: int
     """The most memory that the runner has held, if that was reached during this call; otherwise 0."""
+
+
+def main(parent_pid: int) -> NoReturn:
+    """Split into the supervisor and the runner, and answer calls until the caller is gone."""
+    if CAN_FORK:
+        _adopt_orphans()
+        runner_pid = os.fork()
+        if runner_pid != 0:
+            _supervise(runner_pid, parent_pid)
+        _adopt_orphans()  # A fork does not inherit the setting.
+    try:
+        _serve()
+    except SystemExit as exit:
+        os._exit(_status_of(exit))
+    except BaseException:
+        os._exit(1)
+
+
+def _status_of(exit: SystemExit) -> int:
+    if exit.code is None:
+        return 0
+    return exit.code if isinstance(exit.code, int) else 1
+
+
+def _adopt_orphans() -> None:
+    """Have Linux make this process the parent of any descendant whose own parent dies."""
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+# The supervisor.
+
+
+def _supervise(runner_pid: int, parent_pid: int) -> NoReturn:
+    """Wait for the runner to end, kill what it left behind, and exit with its status."""
+
+    def kill_runner() -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(runner_pid, signal.SIGKILL)
+
+    def kill_runner_once_orphaned() -> None:
+        while os.getppid() == parent_pid:
+            time.sleep(_PARENT_POLL_SECONDS)
+        kill_runner()
+
+    signal.signal(signal.SIGTERM, lambda number, frame: kill_runner())
+    threading.Thread(target=kill_runner_once_orphaned, daemon=True).start()
+    # Only the runner may hold the pipes, so that the caller sees them close when it dies.
+    os.close(_STDIN)
+    os.close(_STDOUT)
+
+    status = _wait_for(runner_pid)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    # Where orphans cannot be adopted they are still in this process group, which the caller kills after this exit.
+    while _has_children():
+        kill_descendants(os.getpid())
+        os.wait()
+    os._exit(status)
+
+
+def _wait_for(runner_pid: int) -> int:
+    """Return the runner's status, as a shell would give it. Adopted orphans that end sooner are reaped on the way."""
+    while True:
+        pid, wait_status = os.wait()
+        if pid == runner_pid:
+            break
+    if os.WIFSIGNALED(wait_status):
+        return SIGNAL_STATUS_OFFSET + os.WTERMSIG(wait_status)
+    return os.WEXITSTATUS(wait_status)
+
+
+def kill_descendants(pid: int) -> None:
+    import psutil
+
+    for descendant in psutil.Process(pid).children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            descendant.kill()
+
+
+# The runner.
+
+
+def _serve() -> NoReturn:
+    requests, replies = _take_pipes()
+    runner_pid = os.getpid()
+    while True:
+        try:
+            pickled_call, in_shell = pickle.load(requests)
+        except EOFError:
+            os._exit(0)
+
+        peak_before = _peak_bytes()
+        with spelling.for_shell(in_shell):
+            outcome, pickled_value = _run(pickled_call)
+        if os.getpid() != runner_pid:
+            os._exit(0)  # The called code forked, and this is the copy.
+        peak_after = _peak_bytes()
+
+        reply = Reply(
+            outcome,
+            pickled_value,
+            cpu_seconds() + living_children_seconds(),
+            _has_children(),
+            peak_after if peak_after > peak_before else 0,
+        )
+        pickle.dump(tuple(reply), replies)  # A plain tuple pickles faster.
+        replies.flush()
+
+
+def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Move the caller's pipes off the standard streams. Whatever the called code prints then goes nowhere."""
+    requests = os.fdopen(os.dup(_STDIN), "rb")
+    replies = os.fdopen(os.dup(_STDOUT), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (_STDIN, _STDOUT, _STDERR):
+        os.dup2(nowhere, stream)
+    return requests, replies
+
+
+def _run(pickled_call: bytes) -> tuple[Outcome, bytes]:
+    """Make the call. Unpickling it and pickling its result count as part of it, since either can fail."""
+    try:
+        function, arguments = pickle.loads(pickled_call)
+        return "ok", pickle.dumps(function(*arguments))
+    except GamutError as error:
+        return "refused", pickle.dumps(str(error))
+    except CallFailed as failure:
+        return failure.kind, pickle.dumps(str(failure))
+    except MemoryError:
+        return "memory", pickle.dumps("out of memory")
+    except Exception as error:
+        message = f"{type(error).__name__}: {error}"
+        return "error", pickle.dumps(message[:_LONGEST_MESSAGE])
+
+
+# What a process has used.
 
 
 def cpu_seconds() -> float:
     """The CPU time of this process, and of its children that have been waited for."""
     if sys.platform == "win32":
         return time.process_time()
-    import resource
-
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def _peak_bytes() -> int:
-    if sys.platform == "win32":
-        return 0
-    import resource
+def living_children_seconds() -> float:
+    """The CPU time of the processes that this one has started and that are still there, such as a solver's helper."""
+    if not _has_children():
+        return 0.0
+    import psutil
 
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    total = 0.0
+    for descendant in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            total += cpu_seconds_of(descendant)
+    return total
 
 
-def has_children() -> bool:
+def cpu_seconds_of(process: "psutil.Process") -> float:
+    """The CPU time of another process, and of its children that have been waited for."""
+    times = process.cpu_times()
+    return times.user + times.system + times.children_user + times.children_system
+
+
+def _has_children() -> bool:
+    """Whether this process has a child that it has not waited for. Asking neither blocks nor reaps one."""
     if not hasattr(os, "waitid"):
         return False
     try:
@@ -65,104 +238,9 @@ def has_children() -> bool:
     return True
 
 
-def living_children_seconds() -> float:
-    """The CPU time of the processes that this one has started and that are still there, such as a solver's helper."""
-    total = 0.0
-    if has_children():
-        import psutil
-
-        for child in psutil.Process().children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                total += sum(child.cpu_times()[:4])
-    return total
-
-
-def _adopt_orphans() -> None:
-    if sys.platform == "linux":
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-
-
-def _supervise(runner: int, parent: int) -> NoReturn:
-    def end_runner(*_: object) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(runner, signal.SIGKILL)
-
-    def watch_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
-        end_runner()
-
-    signal.signal(signal.SIGTERM, end_runner)
-    threading.Thread(target=watch_parent, daemon=True).start()
-    os.closerange(0, 2)
-    while (ended := os.wait())[0] != runner:
-        pass
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    while has_children():
-        import psutil
-
-        for child in psutil.Process().children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                child.kill()
-        os.wait()
-    # Where orphans cannot be adopted they are still in this group, which the run's process kills after this exit.
-    status = os.waitstatus_to_exitcode(ended[1])
-    os._exit(status if status >= 0 else 128 - status)
-
-
-def _serve() -> NoReturn:
-    calls, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # Whatever the called code prints, however much, goes nowhere.
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for descriptor in (0, 1, 2):
-        os.dup2(nowhere, descriptor)
-    own_id = os.getpid()
-    while True:
-        try:
-            request = pickle.load(calls)
-        except EOFError:
-            os._exit(0)
-        peak_before = _peak_bytes()
-        try:
-            function, arguments = pickle.loads(request)
-            outcome, value = "ok", pickle.dumps(function(*arguments))
-        except GamutError as error:
-            outcome, value = "refused", pickle.dumps(str(error))
-        except CallFailed as error:
-            outcome, value = error.kind, pickle.dumps(str(error))
-        except MemoryError:
-            outcome, value = "memory", pickle.dumps("out of memory")
-        except Exception as error:
-            outcome, value = "error", pickle.dumps(f"{type(error).__name__}: {error}"[:500])
-        if os.getpid() != own_id:
-            os._exit(0)  # The called code forked, and this is the copy.
-        peak = _peak_bytes()
-        pickle.dump(
-            tuple(
-                Reply(
-                    outcome,
-                    value,
-                    cpu_seconds() + living_children_seconds(),
-                    has_children(),
-                    peak * (peak > peak_before),
-                )
-            ),
-            replies,
-        )
-        replies.flush()
-
-
-def main(parent: int) -> NoReturn:
-    if hasattr(os, "fork"):
-        _adopt_orphans()
-        if runner := os.fork():
-            _supervise(runner, parent)
-        _adopt_orphans()
-    try:
-        _serve()
-    except SystemExit as exit:
-        os._exit(exit.code if isinstance(exit.code, int) else int(exit.code is not None))
-    except BaseException:
-        os._exit(1)
+def _peak_bytes() -> int:
+    """The most resident memory that this process has held, or 0 where the system does not say."""
+    if sys.platform == "win32":
+        return 0
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_per_unit

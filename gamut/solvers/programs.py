@@ -12,7 +12,7 @@ from typing import IO
 
 import numpy as np
 
-from gamut.execution.workers import CallFailed, ending
+from gamut.execution.workers import CallFailed, how_it_ended
 from gamut.games.game import Game
 from gamut.outputters.writing import write
 from gamut.readers.scanner import number
@@ -92,5 +92,5 @@ def _run(words: tuple[str, ...], standard_input: str, actions: tuple[int, ...]) 
         return Answer(np.split(values, np.cumsum(actions)[:-1]))
     said = " ".join(tail.decode(errors="replace").split())
     if status:
-        raise CallFailed("crash" if status < 0 else "error", ending(status) + f": {said}" * bool(said))
+        raise CallFailed("crash" if status < 0 else "error", how_it_ended(status) + f": {said}" * bool(said))
     return Answer(None, detail="the program printed no NE line" + f": {said}" * bool(said))
