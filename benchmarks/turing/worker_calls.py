@@ -78,7 +78,7 @@ def fit(entry: Entry, seed: int, lessons: Sequence[Lesson]) -> bytes:
         made = _made(entry)
         given = [(datasets_of(each.shapes, each.plays), each.labels, each.held) for each in lessons]
         if entry.entrant.built_in and entry.kind == "detector":
-            made.rehearse([(datasets, labels["source"], held) for datasets, labels, held in given])
+            made.cross_validate([(datasets, labels["source"], held) for datasets, labels, held in given])
         elif given and isinstance(made, Program):
             made.fit(seed, given[0][0], **given[0][1])
         elif given and hasattr(made, "fit"):

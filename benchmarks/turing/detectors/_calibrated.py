@@ -65,8 +65,8 @@ class Calibrated(abc.ABC):
     def log_probabilities(self, models: Sequence[Classifier], datasets: Sequence[Dataset]) -> Floats:
         """The models' mean log probability of each source, indexed [data set, source]."""
 
-    def rehearse(self, folds: Sequence[FoldData]) -> None:
-        """Cross-validate: train on each fold's training part, and calibrate on the data sets that it holds out."""
+    def cross_validate(self, folds: Sequence[FoldData]) -> None:
+        """Train on each fold's training part, and calibrate on the data sets that it holds out."""
         self._models: dict[GameKey, list[Classifier]] = {}
         held_out_scores: list[Floats] = []
         held_out_sources: list[int] = []
