@@ -18,9 +18,13 @@ if TYPE_CHECKING:
     from gamut.benchmarks.experiments import results as results
     from gamut.benchmarks.learning.experiment import bench_learning as bench_learning
     from gamut.benchmarks.solvers.experiment import bench_solvers as bench_solvers
-    from gamut.benchmarks.taikun.experiment import taikun_env as taikun_env
     from gamut.benchmarks.taikun.experiment import taikun_table as taikun_table
+    from gamut.benchmarks.taikun.gym import taikun_env as taikun_env
+    from gamut.benchmarks.turing.datasets import Dataset as Dataset
+    from gamut.benchmarks.turing.datasets import StageGame as StageGame
     from gamut.benchmarks.turing.experiment import turing_tournament as turing_tournament
+    from gamut.benchmarks.turing.protocols import Detector as Detector
+    from gamut.benchmarks.turing.protocols import Emulator as Emulator
     from gamut.catalogue import from_args as from_args
     from gamut.catalogue import generate as generate
     from gamut.catalogue import sample as sample
@@ -33,9 +37,14 @@ if TYPE_CHECKING:
     from gamut.interop.matrices import to_openspiel as to_openspiel
     from gamut.interop.matrices import to_quantecon as to_quantecon
     from gamut.interop.repeated import to_pettingzoo as to_pettingzoo
+    from gamut.learners.agent import Agent as Agent
+    from gamut.learners.agent import Seat as Seat
+    from gamut.learners.playing import History as History
     from gamut.learners.playing import play as play
     from gamut.outputters.writing import write as write
     from gamut.readers.reading import read as read
+    from gamut.solvers.solution import Solution as Solution
+    from gamut.solvers.solution import Solver as Solver
     from gamut.solvers.solving import solve as solve
     from gamut.taxonomy.properties import classify as classify
     from gamut.taxonomy.relations import taxonomy_graph as taxonomy_graph

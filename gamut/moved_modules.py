@@ -14,7 +14,8 @@ MOVED = {
     "gamut.readers.action_graph_model": dict.fromkeys(
         ("ActionGraph", "Node", "Rule", "Scope"), "gamut.games.action_graph"
     ),
-    "gamut.benchmarks.solvers.steps": {"Solution": "gamut.solvers.worker_calls"},
+    "gamut.benchmarks.solvers.steps": {"Solution": "gamut.solvers.solution"},
+    "gamut.benchmarks.learning.matches": {"Seat": "gamut.learners.agent"},
     "gamut.benchmarks.learning.benchmark": {"History": "gamut.learners.playing"},
 }
 """For each old module, the module that now has each of its names."""

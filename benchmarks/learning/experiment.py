@@ -1,24 +1,59 @@
-"""The learning benchmark, and single matches, from Python."""
+"""The learning benchmark: its function, its rows and its declaration."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from gamut.benchmarks.experiments import run_and_read
-from gamut.benchmarks.learning.measures import Length
-from gamut.benchmarks.learning.plan import LearningPlan
-from gamut.benchmarks.runs.games import choose_games
+from gamut.benchmarks.learning.configuration import LearningConfiguration
+from gamut.benchmarks.runs.declaration import Command, Experiment, Report
+from gamut.benchmarks.runs.game_choice import GivenGames
+from gamut.benchmarks.runs.layout import INTEGER, REAL, TEXT, Layout
+from gamut.benchmarks.runs.plan import Plan
+from gamut.benchmarks.runs.running import run_experiment
+from gamut.benchmarks.runs.sources import GAME_COLUMNS
 from gamut.core.files import PathLike
-from gamut.execution.options import ExecutionOptions
+from gamut.execution.entrants import Entrants
+from gamut.learners.agent import AgentFactory
 
 if TYPE_CHECKING:
     import pandas
 
+LAYOUT = Layout(
+    version=1,
+    columns={
+        **GAME_COLUMNS,
+        "run": INTEGER,
+        "row_agent": TEXT,
+        "col_agent": TEXT,
+        "row_payoff": REAL,
+        "col_payoff": REAL,
+        "row_frozen_payoff": REAL,
+        "col_frozen_payoff": REAL,
+        "row_regret": REAL,
+        "col_regret": REAL,
+        "row_maximin_distance": REAL,
+        "col_maximin_distance": REAL,
+        "nash_conv": REAL,
+        "status": TEXT,
+        "detail": TEXT,
+        "payoff_min": REAL,
+        "payoff_max": REAL,
+        "match_seed": INTEGER,
+        "command": TEXT,
+        "row_curve": TEXT,
+        "col_curve": TEXT,
+        "source": TEXT,
+    },
+    key=("source", "instance", "row_agent", "col_agent", "run"),
+    order=("distribution", "source", "instance", "row_agent", "col_agent", "run"),
+    entrant_columns=("row_agent", "col_agent"),
+)
+
 
 def bench_learning(
-    agents: Any = None,
+    agents: Entrants[AgentFactory] | None = None,
     *,
     suite: PathLike | None = None,
-    games: Any = None,
+    games: GivenGames | None = None,
     size: str | Sequence[str] | None = None,
     instances: int | None = None,
     files: PathLike | Sequence[PathLike] | None = None,
@@ -31,11 +66,58 @@ def bench_learning(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    redo: str | Sequence[str] | None = None,
 ) -> "pandas.DataFrame":
     """`gamut bench learning`, with its flags as keywords. Returns every row of the run; without `out`, none is kept.
 
-    `agents` is a list of names and classes, or a dict that labels them.
+    `agents` is a list of names and classes, or a dict that labels them. An item of `games` is a name, a dict as in a
+    suite's file, or a `Game`.
     """
-    where = ExecutionOptions(jobs, scheduler, progress)
-    chosen = choose_games(suite, games, size, instances, files, seed, normalize=(-1, 1)).resuming(out)
-    return run_and_read(LearningPlan(chosen, agents, runs, Length.checked(rounds, scored), cap, where), out, where)
+    configuration = LearningConfiguration(
+        agents=agents,
+        suite=suite,
+        games=games,
+        size=size,
+        instances=instances,
+        files=files,
+        runs=runs,
+        rounds=rounds,
+        scored=scored,
+        cap=cap,
+        out=out,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=progress,
+        redo=redo,
+    )
+    return run_experiment(EXPERIMENT, configuration)
+
+
+def _plan(configuration: LearningConfiguration) -> Plan:
+    from gamut.benchmarks.learning.plan import LearningPlan
+
+    return LearningPlan(configuration)
+
+
+def _report() -> Report:
+    from gamut.benchmarks.learning import report
+
+    return report
+
+
+EXPERIMENT = Experiment(
+    name="learning",
+    title="Learning benchmark",
+    configuration=LearningConfiguration,
+    function=bench_learning,
+    command=Command(
+        words=("bench", "learning"),
+        summary="pit learning agents against each other",
+        description="Play every ordered pairing of learning agents, self-play included, on two-player games.",
+        example="--suite paper-learning --agents q wolf:epsilon=0.05 --out run",
+    ),
+    layout=LAYOUT,
+    plan=_plan,
+    report=_report,
+)

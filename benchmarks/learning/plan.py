@@ -1,203 +1,147 @@
-"""A learning benchmark as a run: its rows and its tasks."""
+"""The learning benchmark's tasks: the matches of every ordered pairing, in batches."""
 
 import collections
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-import numpy as np
-
-from gamut.benchmarks.learning.measures import SEATS, Length, measured
-from gamut.benchmarks.runs import games
-from gamut.benchmarks.runs.games import Games, Source
-from gamut.benchmarks.runs.store import Layout, Row, Store
-from gamut.core.arrays import Floats
-from gamut.core.checks import positive_count, positive_number
+from gamut.benchmarks.learning.configuration import DEFAULT_AGENTS, LearningConfiguration
+from gamut.benchmarks.learning.measures import Length
+from gamut.benchmarks.learning.worker_calls import Match, play_matches
+from gamut.benchmarks.runs.game_choice import choose_games
+from gamut.benchmarks.runs.layout import Row
+from gamut.benchmarks.runs.plan import TaskPlan
+from gamut.benchmarks.runs.record import EntrantRecord, RunRecord
+from gamut.benchmarks.runs.sources import Source
+from gamut.benchmarks.runs.store import Store
+from gamut.core.checks import as_list
 from gamut.core.errors import GamutError, require
 from gamut.core.extras import require_installed
 from gamut.core.seeds import hashed_seed
-from gamut.execution.entrants import labelled
-from gamut.execution.isolation import isolated
+from gamut.execution.entrants import by_label
 from gamut.execution.options import ExecutionOptions
-from gamut.execution.user_code import load
 from gamut.execution.workers import CallFailed, Limits, Worker, most_memory
 from gamut.learners.entrant import agent_for, check_fits
-from gamut.learners.kernel import streams
-from gamut.learners.matches import Batch, Pairing, Single
+from gamut.learners.matches import Pairing
 from gamut.learners.state import LANES
-from gamut.suites.instance import Instance, game_in, size_columns
 
-DEFAULT_AGENTS = ("q", "minimax-q", "wolf")
-_WORK_A_TASK = 2**26
-"""In rounds of one lane, which makes about half a second."""
-_FEWEST_IN_LANES = 6
-
-
-def _for_both(kind: str, *measures: str) -> dict[str, str]:
-    return {f"{seat}_{measure}": kind for measure in measures for seat in SEATS}
+_ROUNDS_A_TASK = 2**26
+"""Of 2 x 2 matches that are played side by side, which makes about half a second."""
+_ROUNDS_A_PROFILE = 10
+"""A round of a larger game costs about as much as this many of those, for each of its profiles."""
+_MOST_BATCHES_A_TASK = 20
+_MOST_LARGER_MATCHES_A_TASK = 200
 
 
-LAYOUT = Layout(
-    "learning",
-    {
-        **games.COLUMNS,
-        "run": "INTEGER",
-        **_for_both("TEXT", "agent"),
-        **_for_both("REAL", "payoff", "frozen_payoff", "regret", "maximin_distance"),
-        "nash_conv": "REAL",
-        "status": "TEXT",
-        "detail": "TEXT",
-        "payoff_min": "REAL",
-        "payoff_max": "REAL",
-        "match_seed": "INTEGER",
-        "command": "TEXT",
-        **_for_both("TEXT", "curve"),
-        "source": "TEXT",
-    },
-    key=("source", "instance", "row_agent", "col_agent", "run"),
-    order=("distribution", "source", "instance", "row_agent", "col_agent", "run"),
-)
+class Labels(NamedTuple):
+    """A pairing's two agents, under the names of their columns."""
 
-
-class Match(NamedTuple):
-    instance: Instance
-    run: int
-    seed: int
+    row_agent: str
+    col_agent: str
 
 
 class Task(NamedTuple):
-    labels: tuple[str, ...]
+    labels: Labels
     pairing: Pairing
     matches: Sequence[Match]
     length: Length
     limits: Limits
 
 
-_SMALL_GAMES: dict[str, Floats] = {}
+class LearningPlan(TaskPlan[Task]):
+    def __init__(self, configuration: LearningConfiguration) -> None:
+        self.execution = configuration.part(ExecutionOptions)
+        self._games = choose_games(configuration, configuration.out, normalize=(-1, 1))
+        if self.execution.is_local:
+            require_installed("The learning benchmark", "numba")
+        given = by_label(DEFAULT_AGENTS if configuration.agents is None else configuration.agents, "agent")
+        self._agents = {label: agent_for(agent) for label, agent in given.items()}
+        for source in self._games.sources:
+            self._check_playable(source)
+        self._pairings = [Labels(row, col) for row, col in itertools.product(self._agents, repeat=2)]
+        self._repetitions = configuration.runs
+        self._length = Length(configuration.rounds, configuration.scored_rounds)
+        self._cap = configuration.cap
 
+        self.record = RunRecord(
+            settings={**configuration.fixed_values(), "scored": self._length.scored, "seed": self._games.seed},
+            sources=self._games.records,
+            entrants=[EntrantRecord.of("agent", label, agent) for label, agent in self._agents.items()],
+        )
+        self.planned_rows = len(self._pairings) * self._repetitions * self._games.instances
+        self.redo = [str(label) for label in as_list(configuration.redo)]
 
-def _payoffs(instance: Instance) -> Floats:
-    """Every pairing needs the same games, so the latest small ones are kept."""
-    if instance.identity in _SMALL_GAMES:
-        return _SMALL_GAMES[instance.identity]
-    payoffs = np.ascontiguousarray(game_in(instance).payoffs, dtype=float)
-    require(len(payoffs) == 2, f"Learning is for two players, and this game has {len(payoffs)}.")
-    if len(_SMALL_GAMES) > 2000:
-        _SMALL_GAMES.clear()
-    if payoffs.size <= 1000:
-        _SMALL_GAMES[instance.identity] = payoffs
-    return payoffs
+    def _check_playable(self, source: Source) -> None:
+        players = len(source.actions)
+        require(players == 2, f"Learning is for two players, and {source.name} has {players}. Use a size like 2x3.")
+        for agent, actions in itertools.product(self._agents.values(), source.actions):
+            check_fits(agent, actions)
 
+    def rows_done(self, store: Store) -> int:
+        done = 0
+        for source, labels in itertools.product(self._games.sources, self._pairings):
+            planned = {"instance": source.instances, "run": self._repetitions}
+            done += store.count({"source": source.name, **labels._asdict()}, below=planned)
+        return done
 
-def _with_own_agent(pairing: Pairing, games: Floats, seed: int, length: Length) -> dict[str, list[Any]]:
-    """In a copy of the process, so that no match depends on those before it. Everything is loaded beforehand."""
-    for agent in pairing:
-        if agent.code:
-            load(agent.code)
-    ours = next((agent for agent in pairing if agent.built_in), agent_for("q"))
-    Single((ours, ours), games[0], seed, 1).advance(1)
-    return isolated(lambda: measured(Single(pairing, games[0], seed, length.rounds), games, length), seed)
+    def missing_tasks(self, store: Store) -> Iterator[Task]:
+        waiting: dict[tuple[Labels, int], list[Match]] = collections.defaultdict(list)
+        for source, index in self._games.interleaved():
+            for labels, match in self._missing_matches(store, source, index):
+                size = self._matches_a_task(labels, source)
+                waiting[labels, size].append(match)
+                if len(waiting[labels, size]) == size:
+                    yield self._task(labels, waiting.pop((labels, size)))
+        for (labels, _), matches in waiting.items():
+            yield self._task(labels, matches)
 
+    def _missing_matches(self, store: Store, source: Source, index: int) -> Iterator[tuple[Labels, Match]]:
+        missing = []
+        for labels in self._pairings:
+            done = store.values("run", {"source": source.name, "instance": index, **labels._asdict()})
+            missing += [(labels, repetition) for repetition in range(self._repetitions) if repetition not in done]
+        if not missing:
+            return
+        game = source.game(index, self.execution.is_local)
+        first_seed = hashed_seed(self._games.seed, "match", game.seed_part)
+        for labels, repetition in missing:
+            # NumPy hashes a match's seed into its stream, so neighbouring seeds are unrelated.
+            yield labels, Match(game, repetition, (first_seed + repetition) % 2**48)
 
-def play_matches(pairing: Pairing, matches: Sequence[Match], length: Length) -> list[Row]:
-    """In a worker: the measures of each match."""
-    tables = [_payoffs(match.instance) for match in matches]
-    built_in = all(agent.built_in for agent in pairing)
-    wide = built_in and len(matches) >= _FEWEST_IN_LANES and all(table.shape == (2, 2, 2) for table in tables)
-    width, rows = LANES if wide else 1, []
-    for first in range(0, len(matches), width):
-        # Spare lanes repeat the last match.
-        chosen = np.minimum(np.arange(first, first + width), len(matches) - 1)
-        batch, seeds = np.stack([tables[each] for each in chosen]), [matches[each].seed for each in chosen]
-        if built_in:
-            columns = measured(Batch(pairing, batch, streams(seeds), length.rounds), batch, length)
+    def _matches_a_task(self, labels: Labels, source: Source) -> int:
+        if not all(self._agents[label].built_in for label in labels):
+            return 1
+        if not all(agent.built_in for agent in self._agents.values()):
+            return self._repetitions  # They keep pace with the slow pairings, so an unfinished run has whole games.
+        matches = _ROUNDS_A_TASK // self._length.rounds
+        if source.actions == (2, 2):
+            return LANES * min(max(matches // LANES, 1), _MOST_BATCHES_A_TASK)
+        return min(max(matches // (_ROUNDS_A_PROFILE * math.prod(source.actions)), 1), _MOST_LARGER_MATCHES_A_TASK)
+
+    def _task(self, labels: Labels, matches: Sequence[Match]) -> Task:
+        pairing = self._agents[labels.row_agent], self._agents[labels.col_agent]
+        if all(agent.built_in for agent in pairing):
+            limits = Limits(memory_bytes=most_memory())
         else:
-            columns = _with_own_agent(pairing, batch, seeds[0], length)
-        size = size_columns(batch.shape[2:]) | {"status": "played"}
-        rows += [dict(zip(columns, values, strict=True)) | size for values in zip(*columns.values(), strict=True)]
-    return rows[: len(matches)]
+            limits = self.execution.limits(self._cap)
+        return Task(labels, pairing, matches, self._length, limits)
+
+    @staticmethod
+    def job(task: Task, worker: Worker) -> list[Row]:
+        labels = task.labels._asdict()
+        return [
+            {**match.game.columns, **labels, **outcome, "run": match.repetition, "match_seed": match.seed}
+            for match, outcome in zip(task.matches, _outcomes(task, task.matches, worker), strict=True)
+        ]
 
 
-def _results(task: Task, matches: Sequence[Match], worker: Worker) -> list[Row]:
+def _outcomes(task: Task, matches: Sequence[Match], worker: Worker) -> list[Row]:
     try:
         return worker.call(play_matches, task.pairing, matches, task.length, limits=task.limits)
     except (CallFailed, GamutError) as failure:
         if len(matches) > 1:
-            return [row for match in matches for row in _results(task, [match], worker)]
-        return [{"status": getattr(failure, "kind", "error"), "detail": str(failure)}]
-
-
-def job(task: Task, worker: Worker) -> list[Row]:
-    common = dict.fromkeys(LAYOUT.columns) | {"row_agent": task.labels[0], "col_agent": task.labels[1]}
-    return [
-        {**common, **match.instance.row, **result, "run": match.run, "match_seed": match.seed}
-        for match, result in zip(task.matches, _results(task, task.matches, worker), strict=True)
-    ]
-
-
-class LearningPlan:
-    layout = LAYOUT
-    job = staticmethod(job)
-
-    def __init__(
-        self, chosen: Games, agents: object, runs: int, length: Length, cap: float, where: ExecutionOptions
-    ) -> None:
-        runs = positive_count("runs", runs)
-        self._games, self._runs, self._length, self._where = chosen, runs, length, where.checked()
-        if where.scheduler is None:
-            require_installed("The learning benchmark", "numba")
-        given = labelled(DEFAULT_AGENTS if agents is None else agents, "agent")
-        self._agents = {label: agent_for(each) for label, each in given.items()}
-        for source in chosen.sources:
-            players = len(source.actions)
-            require(players == 2, f"Learning is for two players, and {source.name} has {players}. Use a size like 2x3.")
-            for agent, actions in itertools.product(self._agents.values(), source.actions):
-                check_fits(agent, actions)
-        self._cap = positive_number("cap", cap)
-        self._pairings = list(itertools.product(self._agents, repeat=2))
-        agent_settings = {f"agent {label}": agent.definition for label, agent in self._agents.items()}
-        self.settings: Mapping[str, Any] = length._asdict() | {"cap": self._cap} | chosen.settings | agent_settings
-        self.total = len(self._pairings) * runs * sum(source.instances for source in chosen.sources)
-
-    def done(self, store: Store) -> int:
-        return sum(
-            store.count(
-                {"source": source.name, "row_agent": row, "col_agent": col}, instance=source.instances, run=self._runs
-            )
-            for source in self._games.sources
-            for row, col in self._pairings
-        )
-
-    def _matches_a_task(self, labels: Sequence[str], source: Source) -> int:
-        if not all(self._agents[label].built_in for label in labels):
-            return 1
-        if not all(agent.built_in for agent in self._agents.values()):
-            return self._runs  # They keep pace with the slow pairings, so that an unfinished run has whole games.
-        if source.actions == (2, 2):
-            return LANES * min(max(_WORK_A_TASK // (LANES * self._length.rounds), 1), 20)
-        return min(max(_WORK_A_TASK // (10 * math.prod(source.actions) * self._length.rounds), 1), 200)
-
-    def _task(self, labels: tuple[str, ...], matches: Sequence[Match]) -> Task:
-        pairing = self._agents[labels[0]], self._agents[labels[1]]
-        limits = Limits(memory_bytes=most_memory())
-        if not all(agent.built_in for agent in pairing):
-            limits = self._where.limits(self._cap)
-        return Task(labels, pairing, matches, self._length, limits)
-
-    def missing(self, store: Store) -> Iterator[Task]:
-        waiting: dict[tuple[tuple[str, ...], int], list[Match]] = collections.defaultdict(list)
-        for source, index in self._games.interleaved():
-            instance, known = None, {"source": source.name, "instance": index}
-            for labels in self._pairings:
-                done = store.values("run", known | {"row_agent": labels[0], "col_agent": labels[1]})
-                size = self._matches_a_task(labels, source)
-                for run in (run for run in range(self._runs) if run not in done):
-                    if instance is None:
-                        instance = source.instance(index, remote=self._where.scheduler is not None)
-                        first_seed = hashed_seed(self._games.seed, "match", source.seed_part(instance))
-                    # NumPy hashes a match's seed into its stream, so neighbouring seeds are unrelated.
-                    waiting[labels, size].append(Match(instance, run, (first_seed + run) % 2**48))
-                    if len(waiting[labels, size]) == size:
-                        yield self._task(labels, waiting.pop((labels, size)))
-        yield from (self._task(labels, matches) for (labels, _), matches in waiting.items())
+            # One at a time, so that only the match that fails is lost.
+            return [row for match in matches for row in _outcomes(task, [match], worker)]
+        status = failure.kind if isinstance(failure, CallFailed) else "error"
+        return [{"status": status, "detail": str(failure)}]

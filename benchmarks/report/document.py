@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from gamut.benchmarks.report.folder import ReportFolder
 from gamut.benchmarks.report.page import PageFigure, PageSection
 from gamut.benchmarks.report.tables import ReportTable, as_csv
+from gamut.benchmarks.runs.store import Session
 from gamut.core.extras import require_installed
 from gamut.core.files import output
 from gamut.plotting.style import save_figure
@@ -76,16 +77,16 @@ def _settings_section(settings: Mapping[str, object]) -> PageSection:
     return PageSection("Settings", [ReportTable(name="", caption="", columns=["Setting", "Value"], rows=rows)])
 
 
-def _environment_section(sessions: list[dict[str, Any]]) -> PageSection:
+def _environment_section(sessions: Sequence[Session]) -> PageSection:
     """One table for each environment that the run was started in, with the date of its first use."""
     newest_first = reversed(sessions)
-    first_uses = {json.dumps(session["environment"]): session for session in newest_first}
+    first_uses = {json.dumps(session.environment): session for session in newest_first}
     tables = [
         ReportTable(
             name="",
-            caption=f"From {session['started']} UTC",
+            caption=f"From {session.started} UTC",
             columns=["Part", "Value"],
-            rows=list(session["environment"].items()),
+            rows=list(session.environment.items()),
         )
         for session in reversed(first_uses.values())
     ]
@@ -98,7 +99,7 @@ def write_report(
     notes: Sequence[str],
     sections: Sequence[Section],
     settings: Mapping[str, object],
-    sessions: list[dict[str, Any]],
+    sessions: Sequence[Session],
 ) -> Path:
     """Write the report's files to `folder`, and return the page's path. `settings` and `sessions` are the run's."""
     # Describing a report with `Plot` and `Section` does not need Jinja2, so it is imported only here.

@@ -12,11 +12,11 @@ def positions(table: pandas.DataFrame, kind: Literal["solver", "agent"], names: 
     Parameters
     ----------
     table : pandas.DataFrame
-        Rows of the run. Its `attrs` have a setting such as "solver NAME" for each entrant, in the run's order.
+        Rows of the run. Its ``attrs["labels"]`` has the labels of each kind of entrant, in the run's order.
     kind : {"solver", "agent"}
         What the names are.
     names : iterable of str
-        The entrants that a figure shows. Those that the settings do not mention come last, in alphabetical order.
+        The entrants that a figure shows. Those that the run does not know come last, in alphabetical order.
 
     Returns
     -------
@@ -26,12 +26,11 @@ def positions(table: pandas.DataFrame, kind: Literal["solver", "agent"], names: 
     Examples
     --------
     >>> table = pandas.DataFrame()
-    >>> table.attrs = {"rounds": 100, "agent wolf": "", "agent q": ""}
+    >>> table.attrs = {"labels": {"agent": ["wolf", "q"]}}
     >>> positions(table, "agent", ["mine", "q"])
     {'q': 1, 'mine': 2}
     """
     shown = set(names)
-    prefix = f"{kind} "
-    entered = [str(setting).removeprefix(prefix) for setting in table.attrs if str(setting).startswith(prefix)]
+    entered: list[str] = table.attrs.get("labels", {}).get(kind, [])
     everyone = entered + sorted(shown - set(entered))
     return {name: position for position, name in enumerate(everyone) if name in shown}

@@ -1,1 +1,1 @@
-"""A run: a plan of tasks, done locally or on a cluster, whose rows go into one SQLite file as they arrive."""
+"""What every experiment shares: its declaration, its games, running it, and the folder that its rows go into."""

@@ -1,75 +1,58 @@
-"""Doing what a run still lacks. Every experiment comes through here."""
+"""Running an experiment. All of them come through here, from Python and from the command."""
 
 import contextlib
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING
 
-from gamut.benchmarks.runs.store import Layout, Row, Store, open_for_writing
+from gamut.benchmarks.runs.declaration import Configured, Experiment
+from gamut.benchmarks.runs.folder import open_for_reading, open_for_writing
+from gamut.benchmarks.runs.plan import log
+from gamut.benchmarks.runs.results import results_table
+from gamut.core.extras import require_installed
 from gamut.core.files import PathLike, path_text
-from gamut.core.progress import progress_bar
+from gamut.core.spelling import option
 from gamut.execution.cluster import Cluster
 from gamut.execution.environment import environment
 from gamut.execution.options import ExecutionOptions
-from gamut.execution.pool import LocalPool, available_cores
-from gamut.execution.workers import Worker
+from gamut.execution.pool import LocalPool, Pool, available_cores
 
-Task = TypeVar("Task")
-Pool = LocalPool | Cluster
+if TYPE_CHECKING:
+    import pandas
 
 
-class Plan(Protocol[Task]):
-    """What an experiment asks for. Its tasks are small plain data, since they may go to other machines."""
+def run_experiment(experiment: Experiment[Configured], configuration: Configured) -> "pandas.DataFrame":
+    """Compute what the run's folder lacks, and return all its rows."""
+    if not configuration.is_local:
+        require_installed(option("scheduler"), "distributed")
+    if configuration.crowding > 1:
+        log.warning("There are more jobs than cores, which makes timings noisier.")
+    plan = experiment.plan(configuration)
+    require_installed("An experiment", "pandas")
 
-    layout: Layout
-    settings: Mapping[str, Any]
-    total: int
-    """The number of rows planned."""
+    with _run_folder(configuration.out) as folder:
+        with contextlib.closing(_pool(configuration)) as pool:
+            plan.prepare(pool)
+            with open_for_writing(folder, experiment, plan.record, plan.redo) as store:
+                store.begin_session(environment() | pool.environment(), plan.planned_rows)
+                plan.run(store, pool)
+                store.end_session()
+        with open_for_reading(folder, experiment) as store:
+            return results_table(store, experiment)
 
-    @property
-    def job(self) -> Callable[[Task, Worker], list[Row]]:
-        """A module-level function. It turns a failure of the code under test into rows, and does not raise."""
 
-    def done(self, store: Store) -> int:
-        """How many of the planned rows the store has."""
-
-    def missing(self, store: Store) -> Iterator[Task]:
-        """The tasks for the other rows, made one at a time."""
+def _pool(execution: ExecutionOptions) -> Pool:
+    if execution.scheduler is not None:
+        return Cluster(execution.scheduler)
+    return LocalPool(execution.jobs or available_cores())
 
 
 @contextlib.contextmanager
-def run_folder(out: PathLike | None) -> Iterator[Path]:
+def _run_folder(out: PathLike | None) -> Iterator[Path]:
     """The folder that was named, or one that lasts only for the block."""
     if out is not None:
         yield Path(path_text(out))
     else:
         with tempfile.TemporaryDirectory(prefix="gamut-") as folder:
             yield Path(folder)
-
-
-def pool_for(where: ExecutionOptions) -> "contextlib.closing[Pool]":
-    local = where.scheduler is None
-    return contextlib.closing(LocalPool(where.jobs or available_cores()) if local else Cluster(str(where.scheduler)))
-
-
-@contextlib.contextmanager
-def open_run(folder: Path, layout: Layout, settings: Mapping[str, Any], pool: Pool, planned: int) -> Iterator[Store]:
-    """The run's store, with this session recorded in it. It counts as finished if the block succeeds."""
-    with open_for_writing(folder, layout, settings) as store:
-        store.begin_session(environment() | pool.environment(), planned)
-        yield store
-        store.end_session()
-
-
-def execute(plan: Plan[Task], folder: Path, where: ExecutionOptions) -> int:
-    """Store each task's rows as it finishes, and return how many rows were new."""
-    with pool_for(where) as pool, open_run(folder, plan.layout, plan.settings, pool, plan.total) as store:
-        done = plan.done(store)
-        if done < plan.total:
-            results = pool.run(plan.job, plan.missing(store))
-            with contextlib.closing(results), progress_bar(plan.total, "rows", done, where.progress) as bar:
-                for rows in results:
-                    store.add(rows)
-                    bar.update(len(rows))
-        return plan.total - done

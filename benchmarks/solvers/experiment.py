@@ -1,42 +1,123 @@
-"""The solver benchmark from Python."""
+"""The solver benchmark: its function, its rows and its declaration."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from gamut.benchmarks.experiments import run_and_read
-from gamut.benchmarks.runs.games import choose_games
-from gamut.benchmarks.solvers.plan import SolverPlan
+from gamut.benchmarks.runs.declaration import Command, Experiment, Report
+from gamut.benchmarks.runs.game_choice import GivenGames
+from gamut.benchmarks.runs.layout import INTEGER, REAL, TEXT, Layout
+from gamut.benchmarks.runs.plan import Plan
+from gamut.benchmarks.runs.running import run_experiment
+from gamut.benchmarks.runs.sources import GAME_COLUMNS
+from gamut.benchmarks.solvers.configuration import SolverConfiguration
 from gamut.core.files import PathLike
-from gamut.execution.options import ExecutionOptions
-from gamut.solvers.attempt import SolveOptions
+from gamut.execution.entrants import Entrants
+from gamut.solvers.options import Dominance
+from gamut.solvers.solution import Solver
 
 if TYPE_CHECKING:
     import pandas
 
+LAYOUT = Layout(
+    version=2,
+    columns={
+        **GAME_COLUMNS,
+        "solver": TEXT,
+        "status": TEXT,
+        "cpu_seconds": REAL,
+        "regret": REAL,
+        "steps": INTEGER,
+        "command": TEXT,
+        "cap": REAL,
+        "tolerance": REAL,
+        "dominance": TEXT,
+        "dominance_seconds": REAL,
+        "actions_left": TEXT,
+        "setup_seconds": REAL,
+        "solver_seed": INTEGER,
+        "start": TEXT,
+        "profile": TEXT,
+        "detail": TEXT,
+        "version": TEXT,
+        "host": TEXT,
+        "source": TEXT,
+        "gain": REAL,
+    },
+    key=("source", "instance", "solver"),
+    order=("distribution", "source", "instance", "solver"),
+    entrant_columns=("solver",),
+)
+
 
 def bench_solvers(
-    solvers: Any = None,
+    solvers: Entrants[Solver] | None = None,
     *,
     suite: PathLike | None = None,
-    games: Any = None,
+    games: GivenGames | None = None,
     size: str | Sequence[str] | None = None,
     instances: int | None = None,
     files: PathLike | Sequence[PathLike] | None = None,
     cap: float = 60,
     tolerance: float = 1e-6,
     memory: float | None = None,
-    dominance: str = "none",
+    dominance: Dominance = "none",
     out: PathLike | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    redo: str | Sequence[str] | None = None,
 ) -> "pandas.DataFrame":
     """`gamut bench solvers`, with its flags as keywords. Returns every row of the run; without `out`, none is kept.
 
-    `solvers` is a list of names and functions, or a dict that labels them. An item of `games` may be a dict, as in a
-    suite's file.
+    `solvers` is a list of names and functions, or a dict that labels them. An item of `games` is a name, a dict as in
+    a suite's file, or a `Game`.
     """
-    where = ExecutionOptions(jobs, scheduler, progress)
-    chosen = choose_games(suite, games, size, instances, files, seed).resuming(out)
-    return run_and_read(SolverPlan(chosen, solvers, SolveOptions(cap, tolerance, memory, dominance), where), out, where)
+    configuration = SolverConfiguration(
+        solvers=solvers,
+        suite=suite,
+        games=games,
+        size=size,
+        instances=instances,
+        files=files,
+        cap=cap,
+        tolerance=tolerance,
+        memory=memory,
+        dominance=dominance,
+        out=out,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=progress,
+        redo=redo,
+    )
+    return run_experiment(EXPERIMENT, configuration)
+
+
+def _plan(configuration: SolverConfiguration) -> Plan:
+    from gamut.benchmarks.solvers.plan import SolverPlan
+
+    return SolverPlan(configuration)
+
+
+def _report() -> Report:
+    from gamut.benchmarks.solvers import report
+
+    return report
+
+
+EXPERIMENT = Experiment(
+    name="solvers",
+    title="Solver benchmark",
+    configuration=SolverConfiguration,
+    function=bench_solvers,
+    command=Command(
+        words=("bench", "solvers"),
+        summary="time Nash solvers",
+        description="Time solvers to their first equilibrium, and verify every answer.",
+        example="--suite quick --solvers lemke-howson gambit-lcp --cap 5 --out run",
+    ),
+    layout=LAYOUT,
+    plan=_plan,
+    report=_report,
+)

@@ -1,94 +1,98 @@
-"""A solver benchmark as a run: its rows and its tasks."""
+"""The solver benchmark's tasks: each solver on each game."""
 
 import json
 import platform
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from gamut.benchmarks.runs import games
-from gamut.benchmarks.runs.games import Games
-from gamut.benchmarks.runs.store import Layout, Row, Store
+from gamut.benchmarks.runs.game_choice import choose_games
+from gamut.benchmarks.runs.layout import Row
+from gamut.benchmarks.runs.plan import TaskPlan
+from gamut.benchmarks.runs.record import EntrantRecord, RunRecord
+from gamut.benchmarks.runs.sources import PlannedGame, size_columns
+from gamut.benchmarks.runs.store import Store
+from gamut.benchmarks.solvers.configuration import DEFAULT_SOLVERS, SolverConfiguration
+from gamut.core.checks import as_list
 from gamut.core.seeds import hashed_seed
-from gamut.execution.entrants import Entrant, labelled
+from gamut.execution.entrants import Entrant, by_label
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.workers import Worker
-from gamut.solvers.attempt import Attempt, SolveOptions
-from gamut.solvers.entrant import solver_for
-from gamut.suites.instance import Instance
-
-DEFAULT_SOLVERS = ("lemke-howson", "simplicial-subdivision", "govindan-wilson")
-
-LAYOUT = Layout(
-    "solvers",
-    {
-        **games.COLUMNS,
-        "solver": "TEXT",
-        "status": "TEXT",
-        "cpu_seconds": "REAL",
-        "regret": "REAL",
-        "steps": "INTEGER",
-        "command": "TEXT",
-        "cap": "REAL",
-        "tolerance": "REAL",
-        "dominance": "TEXT",
-        "dominance_seconds": "REAL",
-        "actions_left": "TEXT",
-        "setup_seconds": "REAL",
-        "solver_seed": "INTEGER",
-        "start": "TEXT",
-        "profile": "TEXT",
-        "detail": "TEXT",
-        "version": "TEXT",
-        "host": "TEXT",
-        "source": "TEXT",
-    },
-    key=("source", "instance", "solver"),
-    order=("distribution", "source", "instance", "solver"),
-)
+from gamut.solvers.attempt import Attempt
+from gamut.solvers.entrant import solver_for, version_of
+from gamut.solvers.options import SolveOptions
 
 
 class Task(NamedTuple):
     label: str
     entrant: Entrant
-    instance: Instance
+    game: PlannedGame
     seed: int
-    rules: SolveOptions
-    where: ExecutionOptions
+    options: SolveOptions
+    execution: ExecutionOptions
 
 
-def job(task: Task, worker: Worker) -> list[Row]:
-    attempt = Attempt(task.entrant, task.instance, task.seed, task.rules, task.where)
-    solution = attempt.run(worker)
-    profile = solution.profile and json.dumps([part.tolist() for part in solution.profile], separators=(",", ":"))
-    rules = {name: value for name, value in task.rules._asdict().items() if name in LAYOUT.columns}
-    ours = {"solver": task.label, "solver_seed": task.seed, "profile": profile, "host": platform.node()}
-    return [task.instance.row | rules | attempt.columns | solution._asdict() | ours]
+class SolverPlan(TaskPlan[Task]):
+    def __init__(self, configuration: SolverConfiguration) -> None:
+        self.execution = configuration.part(ExecutionOptions)
+        self._options = configuration.part(SolveOptions)
+        self._games = choose_games(configuration, configuration.out)
+        given = by_label(DEFAULT_SOLVERS if configuration.solvers is None else configuration.solvers, "solver")
+        self._solvers = {label: solver_for(solver, self.execution.is_local) for label, solver in given.items()}
 
+        self.record = RunRecord(
+            settings={**configuration.fixed_values(), "seed": self._games.seed},
+            sources=self._games.records,
+            entrants=[EntrantRecord.of("solver", label, solver) for label, solver in self._solvers.items()],
+        )
+        self.planned_rows = len(self._solvers) * self._games.instances
+        self.redo = [str(label) for label in as_list(configuration.redo)]
 
-class SolverPlan:
-    layout = LAYOUT
-    job = staticmethod(job)
-
-    def __init__(self, chosen: Games, solvers: object, rules: SolveOptions, where: ExecutionOptions) -> None:
-        self._games, self._rules, self._where = chosen, rules.checked(), where.checked()
-        given = labelled(DEFAULT_SOLVERS if solvers is None else solvers, "solver")
-        self._entrants = {label: solver_for(each, local=where.scheduler is None) for label, each in given.items()}
-        solver_settings = {f"solver {label}": entrant.definition for label, entrant in self._entrants.items()}
-        self.settings: Mapping[str, Any] = self._rules._asdict() | chosen.settings | solver_settings
-        self.total = len(given) * sum(source.instances for source in chosen.sources)
-
-    def done(self, store: Store) -> int:
+    def rows_done(self, store: Store) -> int:
         return sum(
-            store.count({"source": source.name, "solver": label}, instance=source.instances)
+            store.count({"source": source.name, "solver": label}, below={"instance": source.instances})
             for source in self._games.sources
-            for label in self._entrants
+            for label in self._solvers
         )
 
-    def missing(self, store: Store) -> Iterator[Task]:
+    def missing_tasks(self, store: Store) -> Iterator[Task]:
         for source, index in self._games.interleaved():
             done = store.values("solver", {"source": source.name, "instance": index})
-            if labels := [label for label in self._entrants if label not in done]:
-                instance = source.instance(index, remote=self._where.scheduler is not None)
-                seed = hashed_seed(self._games.seed, "solver", source.seed_part(instance))
-                for label in labels:
-                    yield Task(label, self._entrants[label], instance, seed, self._rules, self._where)
+            labels = [label for label in self._solvers if label not in done]
+            if not labels:
+                continue
+            game = source.game(index, self.execution.is_local)
+            seed = hashed_seed(self._games.seed, "solver", game.seed_part)
+            for label in labels:
+                yield Task(label, self._solvers[label], game, seed, self._options, self.execution)
+
+    @staticmethod
+    def job(task: Task, worker: Worker) -> list[Row]:
+        attempt = Attempt(task.entrant, task.game.instance, task.seed, task.options, task.execution)
+        solution = attempt.run(worker)
+        details = attempt.details
+        row = {
+            **task.game.columns,
+            "solver": task.label,
+            "status": solution.status,
+            "cpu_seconds": solution.cpu_seconds,
+            "regret": solution.regret,
+            "gain": details.gain,
+            "steps": solution.steps,
+            "cap": task.options.cap,
+            "tolerance": task.options.tolerance,
+            "dominance": task.options.dominance,
+            "dominance_seconds": details.dominance_seconds,
+            "setup_seconds": details.setup_seconds,
+            "solver_seed": task.seed,
+            "start": details.start,
+            "detail": solution.detail,
+            "version": version_of(task.entrant),
+            "host": platform.node(),
+        }
+        if details.actions:
+            row.update(size_columns(details.actions))  # Drawn parameters may give each instance its own size.
+        if details.actions_left:
+            row["actions_left"] = ",".join(map(str, details.actions_left))
+        if solution.profile:
+            row["profile"] = json.dumps([strategy.tolist() for strategy in solution.profile], separators=(",", ":"))
+        return [row]

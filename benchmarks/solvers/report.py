@@ -13,7 +13,8 @@ from gamut.benchmarks.report.tables import Cell, ReportTable
 from gamut.benchmarks.solvers import figures
 from gamut.benchmarks.solvers.censored import GAME, duel, on_common_games, par10, prepared, quartiles
 from gamut.plotting.drawing import height_for
-from gamut.solvers.attempt import BY_DOMINANCE, STATUSES
+from gamut.solvers.attempt import BY_DOMINANCE
+from gamut.solvers.solution import STATUSES
 
 _FAILURES = ["none", "wrong", "error", "crash"]
 """The statuses of attempts that ended without an equilibrium, though they reached no limit."""

@@ -36,10 +36,10 @@ from gamut.benchmarks.taikun.rules import (
     SWAPS,
     TRADER,
     TRADER_WINS,
-    Rules,
     start,
     step,
 )
+from gamut.benchmarks.taikun.settings import Rules
 
 GOOD_NAMES = ("wheat", "rock", "sheep")
 _ENDINGS = {TRADER_WINS: "The trader wins.", ADVERSARY_WINS: "The adversary wins.", DRAW: "It is a draw."}

@@ -21,8 +21,8 @@ from gamut.benchmarks.taikun.rules import (
     SHEEP,
     TRADER,
     WHEAT,
-    Rules,
 )
+from gamut.benchmarks.taikun.settings import Rules
 from gamut.core.arrays import Ints
 from gamut.core.errors import require
 

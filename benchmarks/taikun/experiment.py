@@ -1,23 +1,44 @@
-"""Taikun from Python."""
+"""The Taikun table: its function, its rows and its declaration."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from gamut.benchmarks.experiments import run_and_read
-from gamut.benchmarks.taikun.plan import TaikunPlan
-from gamut.benchmarks.taikun.settings import Interpretation, adversary_of
-from gamut.core.extras import optional
+from gamut.benchmarks.runs.declaration import Command, Experiment, Report
+from gamut.benchmarks.runs.layout import INTEGER, TEXT, Layout
+from gamut.benchmarks.runs.plan import Plan
+from gamut.benchmarks.runs.running import run_experiment
+from gamut.benchmarks.taikun.configuration import TaikunConfiguration
+from gamut.benchmarks.taikun.settings import Contradiction, Gullibility
 from gamut.core.files import PathLike
-from gamut.execution.options import ExecutionOptions
 
 if TYPE_CHECKING:
     import pandas
+
+LAYOUT = Layout(
+    version=1,
+    columns={
+        "scenario": TEXT,
+        "penalty": TEXT,
+        "retrained": INTEGER,
+        "seed": INTEGER,
+        "games": INTEGER,
+        "agent_wins": INTEGER,
+        "adversary_wins": INTEGER,
+        "draws": INTEGER,
+        "announcements": INTEGER,
+        "lies": INTEGER,
+        "caught": INTEGER,
+        "curve": TEXT,
+    },
+    key=("seed", "retrained", "scenario", "penalty"),
+    order=("retrained", "penalty", "scenario", "seed"),
+)
 
 
 def taikun_table(
     seeds: int = 5,
     *,
-    gullibility: str = "soften",
-    contradiction: str = "trade",
+    gullibility: Gullibility = "soften",
+    contradiction: Contradiction = "trade",
     frequency_step: float = 0.1,
     step_size: float = 0.05,
     train_games: int = 1_500_000,
@@ -29,24 +50,47 @@ def taikun_table(
     progress: bool = False,
 ) -> "pandas.DataFrame":
     """`gamut taikun table`, with its flags as keywords. Returns every row of the run; without `out`, none is kept."""
-    reading, where = (
-        Interpretation(gullibility, contradiction, frequency_step, step_size, train_games),
-        ExecutionOptions(jobs, scheduler, progress),
+    configuration = TaikunConfiguration(
+        seeds=seeds,
+        gullibility=gullibility,
+        contradiction=contradiction,
+        frequency_step=frequency_step,
+        step_size=step_size,
+        train_games=train_games,
+        test_games=test_games,
+        out=out,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=progress,
     )
-    return run_and_read(TaikunPlan(reading, seeds, test_games, seed, where), out, where)
+    return run_experiment(EXPERIMENT, configuration)
 
 
-def taikun_env(
-    scenario: str = "baseline",
-    penalty: str | None = None,
-    *,
-    gullibility: str = "soften",
-    contradiction: str = "trade",
-    frequency_step: float = 0.1,
-    render_mode: str | None = None,
-) -> Any:
-    """A Gymnasium environment in which the user's learner is the trader. The penalty is refusal unless named."""
-    gymnasium = optional("gymnasium", "The Taikun environment")
-    rules = Interpretation(gullibility, contradiction, frequency_step).checked().rules(adversary_of(scenario, penalty))
-    spec = gymnasium.envs.registration.EnvSpec("Taikun-v0", f"{__package__}.environment:TaikunEnv")
-    return gymnasium.make(spec, rules=rules, render_mode=render_mode).unwrapped
+def _plan(configuration: TaikunConfiguration) -> Plan:
+    from gamut.benchmarks.taikun.plan import TaikunPlan
+
+    return TaikunPlan(configuration)
+
+
+def _report() -> Report:
+    from gamut.benchmarks.taikun import report
+
+    return report
+
+
+EXPERIMENT = Experiment(
+    name="taikun",
+    title="Taikun",
+    configuration=TaikunConfiguration,
+    function=taikun_table,
+    command=Command(
+        words=("taikun", "table"),
+        summary="train and test against every adversary, over several seeds",
+        description="Train, test and retrain against every adversary.",
+        example="--seeds 5 --out run",
+    ),
+    layout=LAYOUT,
+    plan=_plan,
+    report=_report,
+)

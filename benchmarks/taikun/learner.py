@@ -23,11 +23,10 @@ from gamut.benchmarks.taikun.rules import (
     STATE_SIZE,
     TRADER,
     TRADER_WINS,
-    Rules,
     start,
     step,
 )
-from gamut.benchmarks.taikun.settings import Adversary, Interpretation
+from gamut.benchmarks.taikun.settings import Adversary, Interpretation, Rules
 from gamut.core.arrays import Floats, Ints
 from gamut.execution.compiling import compiled, depending_on, shared
 
@@ -172,6 +171,6 @@ def train(interpretation: Interpretation, adversary: Adversary, seed: int) -> tu
     return q_values.argmax(axis=1), curve
 
 
-def tested(policy: Ints, rules: Rules, games: int, seed: int) -> Tally:
+def evaluate(policy: Ints, rules: Rules, games: int, seed: int) -> Tally:
     """Play that many games with a fixed policy, without learning or exploring."""
     return _play_test_games(policy, rules, games, np.random.default_rng([seed, _TESTING_STREAM]))

@@ -1,92 +1,81 @@
-"""The Taikun table as a run: its rows and its tasks."""
+"""The Taikun table's tasks: for each seed, one training against each adversary."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from gamut.benchmarks.runs.store import Layout, Row, Store
-from gamut.benchmarks.taikun.learner import Tally, tested, train
+from gamut.benchmarks.runs.layout import Row
+from gamut.benchmarks.runs.plan import TaskPlan
+from gamut.benchmarks.runs.record import RunRecord
+from gamut.benchmarks.runs.store import Store
+from gamut.benchmarks.taikun.configuration import TaikunConfiguration
+from gamut.benchmarks.taikun.learner import evaluate, train
 from gamut.benchmarks.taikun.settings import DETECTING, GULLIBLE, Adversary, Interpretation
-from gamut.core.checks import checked_seed, positive_count
-from gamut.core.errors import GamutError, require
+from gamut.core.errors import GamutError
 from gamut.core.extras import require_installed
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.workers import CallFailed, Worker
 
-LAYOUT = Layout(
-    "taikun",
-    {
-        "scenario": "TEXT",
-        "penalty": "TEXT",
-        **dict.fromkeys(("retrained", "seed", "games", *Tally._fields), "INTEGER"),
-        "curve": "TEXT",
-    },
-    key=("seed", "retrained", "scenario", "penalty"),
-    order=("retrained", "penalty", "scenario", "seed"),
-)
+_ADVERSARIES = (GULLIBLE, *DETECTING)
+_CURVE_DECIMALS = 4
 
 
 class Task(NamedTuple):
     """One training, and its tests."""
 
-    reading: Interpretation
+    interpretation: Interpretation
     trained_against: Adversary
-    tested_against: Sequence[Adversary]
-    games: int
+    test_games: int
     seed: int
 
-
-def _rows(task: Task) -> list[Row]:
-    policy, curve = train(task.reading, task.trained_against, task.seed)
-    return [
-        {
-            "scenario": adversary[0],
-            "penalty": adversary[1],
-            "retrained": int(task.trained_against != GULLIBLE),
-            "seed": task.seed,
-            "games": task.games,
-            **tested(policy, task.reading.rules(adversary), task.games, task.seed)._asdict(),
-            "curve": json.dumps([round(each, 4) for each in curve]) if adversary == task.trained_against else None,
-        }
-        for adversary in task.tested_against
-    ]
+    def key(self, tested_against: Adversary) -> Row:
+        return {"seed": self.seed, "retrained": int(self.trained_against != GULLIBLE), **tested_against._asdict()}
 
 
-def job(task: Task, worker: Worker) -> list[Row]:
-    try:
-        return worker.call(_rows, task)
-    except CallFailed as failure:
-        raise GamutError(f"A training failed: {failure}. The same command resumes.") from None
+def _tested_against(trained_against: Adversary) -> tuple[Adversary, ...]:
+    """The baseline's trader meets every adversary, and a retrained one only its own."""
+    return _ADVERSARIES if trained_against == GULLIBLE else (trained_against,)
 
 
-class TaikunPlan:
-    layout = LAYOUT
-    job = staticmethod(job)
-
-    def __init__(
-        self, reading: Interpretation, seeds: int, games: int, seed: int | None, where: ExecutionOptions
-    ) -> None:
-        if where.checked().scheduler is None:
+class TaikunPlan(TaskPlan[Task]):
+    def __init__(self, configuration: TaikunConfiguration) -> None:
+        self.execution = configuration.part(ExecutionOptions)
+        if self.execution.is_local:
             require_installed("Training", "numba")
-        self._reading, self._games, first = reading.checked(), positive_count("test_games", games), checked_seed(seed)
+        self._interpretation = configuration.part(Interpretation)
+        self._test_games = configuration.test_games
         # NumPy hashes each seed into its stream, so neighbouring ones are unrelated.
-        self._seeds = range(first, first + positive_count("seeds", seeds))
-        require(self._seeds.stop < 2**63, "The seeds must stay below 2^63. Choose a smaller one.")
-        self.settings: Mapping[str, Any] = self._reading._asdict() | {"test_games": self._games, "seed": first}
-        self.total = len(self._seeds) * (1 + 2 * len(DETECTING))
+        self._seeds = range(configuration.seed, configuration.seed + configuration.seeds)
 
-    def done(self, store: Store) -> int:
-        return store.count(seed=self._seeds.stop)
+        self.record = RunRecord(configuration.fixed_values())
+        rows_a_seed = sum(len(_tested_against(adversary)) for adversary in _ADVERSARIES)
+        self.planned_rows = len(self._seeds) * rows_a_seed
 
-    def missing(self, store: Store) -> Iterator[Task]:
+    def rows_done(self, store: Store) -> int:
+        return store.count(below={"seed": self._seeds.stop})
+
+    def missing_tasks(self, store: Store) -> Iterator[Task]:
         for seed in self._seeds:
-            for teacher in (GULLIBLE, *DETECTING):
-                key = {
-                    "seed": seed,
-                    "retrained": int(teacher != GULLIBLE),
-                    "scenario": teacher[0],
-                    "penalty": teacher[1],
-                }
-                if not store.count(key):
-                    opponents = [GULLIBLE, *DETECTING] if teacher == GULLIBLE else [teacher]
-                    yield Task(self._reading, teacher, opponents, self._games, seed)
+            for adversary in _ADVERSARIES:
+                task = Task(self._interpretation, adversary, self._test_games, seed)
+                if not store.count(task.key(adversary)):
+                    yield task
+
+    @staticmethod
+    def job(task: Task, worker: Worker) -> list[Row]:
+        try:
+            return worker.call(_train_and_test, task)
+        except CallFailed as failure:
+            raise GamutError(f"A training failed: {failure}. The same command resumes.") from None
+
+
+def _train_and_test(task: Task) -> list[Row]:
+    policy, curve = train(task.interpretation, task.trained_against, task.seed)
+    rows: list[Row] = []
+    for adversary in _tested_against(task.trained_against):
+        tally = evaluate(policy, task.interpretation.rules(adversary), task.test_games, task.seed)
+        row = {**task.key(adversary), "games": task.test_games, **tally._asdict()}
+        if adversary == task.trained_against:
+            row["curve"] = json.dumps([round(share, _CURVE_DECIMALS) for share in curve])
+        rows.append(row)
+    return rows

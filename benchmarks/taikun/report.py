@@ -49,7 +49,7 @@ _SOURCES_OF_THE_RULES = (
 def notes(table: pandas.DataFrame) -> list[str]:
     """What a reader should know before reading the report."""
     settings = table.attrs
-    defaults = Interpretation()._asdict()
+    defaults = Interpretation().fixed_values()
     changed = [f"{name} {settings[name]}" for name, default in defaults.items() if settings[name] != default]
     texts = []
     if changed:

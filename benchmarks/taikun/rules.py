@@ -7,8 +7,6 @@ answers.
 Most of the rules are a reconstruction; docs/taikun.md says which are published.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from gamut.benchmarks.taikun.events import (
@@ -22,6 +20,7 @@ from gamut.benchmarks.taikun.events import (
     Proposed,
     TradeTried,
 )
+from gamut.benchmarks.taikun.settings import Rules
 from gamut.core.arrays import Ints
 from gamut.execution.compiling import shared
 
@@ -70,18 +69,6 @@ ANNOUNCEMENTS = 12  # How many the trader has made before being caught.
 LIES = 13  # How many of those were lies.
 CAUGHT = 14  # 1 once the adversary has caught the trader.
 STATE_SIZE = 15
-
-
-class Rules(NamedTuple):
-    """How the adversary reacts to announcements, in the numbers above."""
-
-    scenario: int
-    penalty: int
-    gullibility: int
-    any_offer: bool
-    """Whether merely offering the announced good contradicts, or only a trade that really happens."""
-    frequency_step: float
-    """What each announcement adds to the chance of being caught, in the frequency scenario."""
 
 
 @shared

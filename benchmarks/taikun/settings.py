@@ -1,27 +1,26 @@
 """The adversaries and the open choices, by the names that users give them."""
 
-import math
-from typing import Literal, NamedTuple, TypeVar, get_args
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
 
-from gamut.benchmarks.taikun.rules import Rules
-from gamut.core.checks import positive_count
-from gamut.core.errors import listing, require
+from gamut.core.checks import fraction, one_of
+from gamut.core.errors import require
+from gamut.core.options import Flag, Options, choice_field, count_field, field
 
 Scenario = Literal["baseline", "case1", "case1+2", "case1+3", "frequency"]
 """How the adversary detects a lie. In the baseline it never does."""
 Penalty = Literal["none", "refusal", "automatic-win"]
 """What follows once the adversary has detected a lie."""
+Gullibility = Literal["strict", "block", "soften", "yield"]
+Contradiction = Literal["trade", "offer"]
 
 # The compiled game knows a scenario, a penalty and a gullibility by its index here.
 SCENARIOS: tuple[Scenario, ...] = get_args(Scenario)
 PENALTIES: tuple[Penalty, ...] = get_args(Penalty)
-GULLIBILITIES = ("strict", "block", "soften", "yield")
-CONTRADICTIONS = ("trade", "offer")
+GULLIBILITIES: tuple[Gullibility, ...] = get_args(Gullibility)
 
 DETECTION_PENALTIES: tuple[Penalty, ...] = ("refusal", "automatic-win")
 """The penalties that an adversary which detects lies can have."""
-
-_Choice = TypeVar("_Choice", bound=str)
 
 
 class Adversary(NamedTuple):
@@ -50,24 +49,11 @@ DETECTING = [
 ]
 
 
-def _checked_choice(name: str, value: str, choices: tuple[_Choice, ...]) -> _Choice:
-    require(value in choices, f"{name} must be {listing(choices, 'or')}, not {value!r}.")
-    return choices[choices.index(value)]
-
-
-def _checked_step(name: str, value: float) -> float:
-    valid = isinstance(value, (int, float)) and math.isfinite(value) and 0 < value <= 1
-    require(valid, f"{name} must be above 0 and at most 1, not {value!r}.")
-    return float(value)
-
-
 def adversary_of(scenario: str, penalty: str | None) -> Adversary:
     """The adversary that a user has named. One that detects lies has the penalty of refusal unless another is given."""
     if penalty is None:
         penalty = "none" if scenario == "baseline" else "refusal"
-    adversary = Adversary(
-        _checked_choice("scenario", scenario, SCENARIOS), _checked_choice("penalty", penalty, PENALTIES)
-    )
+    adversary = Adversary(one_of("scenario", scenario, SCENARIOS), one_of("penalty", penalty, PENALTIES))
     detects = adversary.scenario != "baseline"
     punishes = adversary.penalty != "none"
     require(
@@ -76,27 +62,36 @@ def adversary_of(scenario: str, penalty: str | None) -> Adversary:
     return adversary
 
 
-class Interpretation(NamedTuple):
+class Rules(NamedTuple):
+    """How the adversary reacts to announcements, in the form that compiled code takes."""
+
+    scenario: int
+    penalty: int
+    gullibility: int
+    any_offer: bool
+    """Whether merely offering the announced good contradicts, or only a trade that really happens."""
+    frequency_step: float
+    """What each announcement adds to the chance of being caught, in the frequency scenario."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Interpretation(Options):
     """The choices that the publications leave open, and that move the results."""
 
-    gullibility: str = "soften"
-    contradiction: str = "trade"
-    frequency_step: float = 0.1
-    step_size: float = 0.05
-    train_games: int = 1_500_000
-
-    def checked(self) -> "Interpretation":
-        """The same choices with plain Python numbers. Raises `GamutError` if one of them is not valid."""
-        return Interpretation(
-            gullibility=_checked_choice("gullibility", self.gullibility, GULLIBILITIES),
-            contradiction=_checked_choice("contradiction", self.contradiction, CONTRADICTIONS),
-            frequency_step=_checked_step("frequency_step", self.frequency_step),
-            step_size=_checked_step("step_size", self.step_size),
-            train_games=positive_count("train_games", self.train_games),
-        )
+    gullibility: Gullibility = choice_field(
+        "soften", "how an announcement moves the adversary", GULLIBILITIES, fixed=True
+    )
+    contradiction: Contradiction = choice_field(
+        "trade", "what gives the announced good away", get_args(Contradiction), fixed=True
+    )
+    frequency_step: float = field(
+        0.1, Flag("what each announcement adds to the chance of being caught", "X", float), fraction, fixed=True
+    )
+    step_size: float = field(0.05, Flag("the learner's first step size", "X", float), fraction, fixed=True)
+    train_games: int = count_field(1_500_000, "games a training", fixed=True)
 
     def rules(self, adversary: Adversary) -> Rules:
-        """The rules of a game against this adversary, in the form that compiled code takes."""
+        """The rules of a game against this adversary."""
         scenario, penalty = adversary
         return Rules(
             scenario=SCENARIOS.index(scenario),

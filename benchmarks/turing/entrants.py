@@ -1,12 +1,16 @@
 """Emulators and detectors as they are asked for, and as plain data that a worker can load."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from gamut.benchmarks.runs.record import EntrantRecord
 from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
+from gamut.benchmarks.turing.facts import HUMAN
 from gamut.core.errors import require
-from gamut.execution.entrants import Entrant, entrant_of, labelled
+from gamut.execution.entrants import Entrant, by_label, entrant_of
 from gamut.learners.entrant import agent_for
+
+Side = Literal["emulator", "detector"]
 
 CLASSICAL = ("fictitious-play", "cournot", "reinforcement", "ewa", "mixed")
 DEFAULT_EMULATORS = (*CLASSICAL, "automata", "memory-k")
@@ -15,28 +19,35 @@ _LEARNER = "learner:"
 
 
 class Entry(NamedTuple):
-    kind: str
-    """emulator or detector"""
+    """An entrant, with its side and label in this tournament."""
+
+    side: Side
     label: str
     entrant: Entrant
     is_learner: bool = False
+    """Whether it is an agent of the learning benchmark, which emulates by playing against itself."""
 
     @property
     def title(self) -> str:
-        return f"{self.kind} {self.label}"
+        return f"{self.side} {self.label}"
 
     @property
-    def definition(self) -> str:
-        return _LEARNER * self.is_learner + self.entrant.definition
+    def is_built_in(self) -> bool:
+        return self.entrant.built_in is not None
+
+    @property
+    def record(self) -> EntrantRecord:
+        return EntrantRecord.of(self.side, self.label, self.entrant, namespace=_LEARNER if self.is_learner else "")
 
 
-def entries(kind: str, given: object, local: bool) -> list[Entry]:
-    found = []
-    for label, each in labelled(given, kind).items():
-        require(label != "human", f"human names the people. Give the {kind} another name.")
-        if kind == "emulator" and isinstance(each, str) and each.startswith(_LEARNER):
-            found.append(Entry(kind, label, agent_for(each.removeprefix(_LEARNER)), is_learner=True))
-        else:
-            registry = EMULATORS if kind == "emulator" else DETECTORS
-            found.append(Entry(kind, label, entrant_of(each, kind, registry, programs=True, local=local)))
-    return found
+def entries_of(side: Side, given: object, local: bool) -> list[Entry]:
+    return [_entry(side, label, entrant, local) for label, entrant in by_label(given, side).items()]
+
+
+def _entry(side: Side, label: str, given: object, local: bool) -> Entry:
+    require(label != HUMAN, f"{HUMAN} names the people. Give the {side} another name.")
+    if side == "detector":
+        return Entry(side, label, entrant_of(given, side, DETECTORS, programs=True, local=local))
+    if isinstance(given, str) and given.startswith(_LEARNER):
+        return Entry(side, label, agent_for(given.removeprefix(_LEARNER)), is_learner=True)
+    return Entry(side, label, entrant_of(given, side, EMULATORS, programs=True, local=local))

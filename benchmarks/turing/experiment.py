@@ -1,59 +1,38 @@
-"""The tournament from Python, and from the command's flags."""
+"""The Turing Tournament: its function, its rows and its declaration."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from gamut.benchmarks.experiments import results
-from gamut.benchmarks.runs.running import run_folder
-from gamut.benchmarks.turing.corpus import empty_field, recorded_field
-from gamut.benchmarks.turing.entrants import DEFAULT_DETECTORS, DEFAULT_EMULATORS, entries
-from gamut.benchmarks.turing.tournament import Rules, Tournament
-from gamut.core.checks import checked_seed
-from gamut.core.errors import require
-from gamut.core.extras import require_installed
+from gamut.benchmarks.runs.declaration import Command, Experiment, Report
+from gamut.benchmarks.runs.layout import BLOB, INTEGER, TEXT, Layout
+from gamut.benchmarks.runs.plan import Plan
+from gamut.benchmarks.runs.running import run_experiment
+from gamut.benchmarks.turing.configuration import Data, DetectorClass, EmulatorClass, TuringConfiguration
+from gamut.benchmarks.turing.ratings import ratings_table
 from gamut.core.files import PathLike
-from gamut.execution.options import ExecutionOptions
+from gamut.execution.entrants import Entrants
 
 if TYPE_CHECKING:
     import pandas
 
-
-def tournament_for(
-    data: Any,
-    test_data: Any,
-    emulators: Any,
-    detectors: Any,
-    stand_in: Any,
-    shape: tuple[int | None, int | None, int | None],
-    rules: Rules,
-    where: ExecutionOptions,
-) -> Tournament:
-    require_installed("The Turing Tournament", "numba", "sklearn", "pandas", "cloudpickle")
-    local, standing = where.checked().scheduler is None, None
-    entered = entries("emulator", DEFAULT_EMULATORS if emulators is None else emulators, local)
-    entered += entries("detector", DEFAULT_DETECTORS if detectors is None else detectors, local)
-    if stand_in is None:
-        require(shape == (None,) * 3, "--sessions, --pairs and --rounds go with --stand-in. Data has its own shape.")
-        field = recorded_field(data, test_data, where.progress)
-    else:
-        require(not test_data, "A stand-in's sessions are cross-fitted, so it takes no --test-data.")
-        (standing,) = entries("emulator", [stand_in], local)
-        sessions, pairs, rounds = (
-            usual if each is None else each for each, usual in zip(shape, (10, 8, 24), strict=True)
-        )
-        field = empty_field(data, standing.label, sessions, pairs, rounds)
-    return Tournament(field, entered, standing, rules._replace(seed=checked_seed(rules.seed)), where)
+LAYOUT = Layout(
+    version=1,
+    columns={"iteration": INTEGER, "detector": TEXT, "ratings": BLOB},
+    key=("iteration", "detector"),
+    order=("iteration", "detector"),
+)
 
 
 def turing_tournament(
-    data: Any,
+    data: Data,
     *,
-    test_data: Any = None,
-    emulators: Any = None,
-    detectors: Any = None,
+    test_data: Data | None = None,
+    emulators: Entrants[EmulatorClass] | None = None,
+    detectors: Entrants[DetectorClass] | None = None,
     iterations: int = 1000,
     stop_early: bool = True,
     cap: float = 60,
-    stand_in: Any = None,
+    stand_in: str | EmulatorClass | None = None,
     sessions: int | None = None,
     pairs: int | None = None,
     rounds: int | None = None,
@@ -67,10 +46,60 @@ def turing_tournament(
 
     `emulators` and `detectors` are lists of names and classes, or dicts that label them.
     """
-    rules, where = Rules(iterations, stop_early, cap, seed), ExecutionOptions(jobs, scheduler, progress)
-    tournament = tournament_for(
-        data, test_data, emulators, detectors, stand_in, (sessions, pairs, rounds), rules, where
+    configuration = TuringConfiguration(
+        data=data,
+        test_data=test_data,
+        emulators=emulators,
+        detectors=detectors,
+        iterations=iterations,
+        stop_early=stop_early,
+        cap=cap,
+        stand_in=stand_in,
+        sessions=sessions,
+        pairs=pairs,
+        rounds=rounds,
+        out=out,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=progress,
     )
-    with run_folder(out) as folder:
-        tournament.run(folder)
-        return results(folder)
+    return run_experiment(EXPERIMENT, configuration)
+
+
+def _plan(configuration: TuringConfiguration) -> Plan:
+    from gamut.benchmarks.turing.plan import TuringPlan
+
+    return TuringPlan(configuration)
+
+
+def _report() -> Report:
+    from gamut.benchmarks.turing import report
+
+    return report
+
+
+def _announce(table: "pandas.DataFrame") -> Sequence[str]:
+    from gamut.benchmarks.turing.announcement import announcement
+    from gamut.benchmarks.turing.facts import facts_of
+
+    return announcement(facts_of(table))
+
+
+EXPERIMENT = Experiment(
+    name="turing",
+    title="Turing Tournament",
+    configuration=TuringConfiguration,
+    function=turing_tournament,
+    command=Command(
+        words=("turing", "run"),
+        summary="run the tournament",
+        description="Emulators imitate the data, and detectors rate each data set's chance of being human.",
+        example="--data montero2022 brocas2025a --emulators ewa ewa:fit=1 memory-k --out run",
+    ),
+    layout=LAYOUT,
+    plan=_plan,
+    report=_report,
+    unpack=ratings_table,
+    announce=_announce,
+)

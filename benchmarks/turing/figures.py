@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas
@@ -10,118 +9,150 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
+from matplotlib.typing import ColorType
 
 from gamut.analysis.estimates import Estimate
-from gamut.benchmarks.turing.standings import Standings, facts_of, no_people
+from gamut.benchmarks.turing.announcement import no_people_warning
+from gamut.benchmarks.turing.facts import EMULATED, NO_PEOPLE, REFERENCE, Facts, facts_of
+from gamut.benchmarks.turing.standings import Standings
 from gamut.benchmarks.turing.verdict import CHANCE
+from gamut.core.arrays import Floats
 from gamut.core.errors import did_you_mean, require
-from gamut.plotting.drawing import category_rows, colour, heat_map, label_text, legend_above, line_style, marker
+from gamut.plotting.drawing import (
+    LegendEntry,
+    category_rows,
+    colour,
+    heat_map,
+    label_text,
+    legend_above,
+    line_style,
+    marker,
+)
 
 Results = pandas.DataFrame | Standings
-_BINS = 5
+"""A report summarises the table once for all its figures."""
+
+_CALIBRATION_BANDS = 5
+_LEAST_WEIGHT_OF_A_BAND = 0.02
+_ROWS_BETWEEN_SOURCES = 2
+_FEW_OUTCOME_COLOURS = (colour(0), "#F0E442", "#D55E00", "#CFCFCF")
+_MOST_OUTCOMES_IN_LEGEND = 9
 
 
 def _standings(table: Results) -> Standings:
     return table if isinstance(table, Standings) else Standings(table)
 
 
-def _label(axes: Axes, facts: dict[str, Any], text: str) -> None:
-    lines = [text, *(label_text(line, 50) for line in textwrap.wrap(no_people(facts), 40))]
-    axes.set_xlabel("\n".join(lines))
+def _label_x_axis(axes: Axes, facts: Facts, text: str) -> None:
+    """With the warning that no people took part, where that is so."""
+    warning = [label_text(line, 50) for line in textwrap.wrap(no_people_warning(facts.roster), 40)]
+    axes.set_xlabel("\n".join([text, *warning]))
 
 
 def _short(source: str) -> str:
-    return source.removesuffix(" (no people)")
+    return source.removesuffix(NO_PEOPLE)
 
 
-def _board(axes: Axes, estimates: Mapping[str, Estimate], first_apart: bool = False) -> None:
-    category_rows(axes, [*map(_short, estimates)])
-    for row, (value, low, high) in enumerate(estimates.values()):
-        shade = "black" if first_apart and not row else colour(0)
-        axes.hlines(row, low, high, color=shade, linewidth=1.1)
-        axes.plot(value, row, "o", color=shade, markersize=3.5)
+def _leaderboard(axes: Axes, estimates: Mapping[str, Estimate], in_black: str | None = None) -> None:
+    category_rows(axes, [_short(name) for name in estimates])
+    for row, (name, estimate) in enumerate(estimates.items()):
+        shade = "black" if name == in_black else colour(0)
+        axes.hlines(row, estimate.low, estimate.high, color=shade, linewidth=1.1)
+        axes.plot(estimate.value, row, "o", color=shade, markersize=3.5)
 
 
 def detector_leaderboard(axes: Axes, table: Results) -> None:
     """Each detector's logarithmic score, with a 95% interval over sessions. The dashed line is always saying 0.5."""
     standings = _standings(table)
-    _board(axes, standings.scores())
+    _leaderboard(axes, standings.scores())
     axes.axvline(CHANCE, color="#555555", linestyle="--", linewidth=0.7)
     axes.set_xlim(right=0)
-    _label(axes, standings.facts, "Score a data set (dashed: chance)")
+    _label_x_axis(axes, standings.facts, "Score a data set (dashed: chance)")
 
 
 def emulator_leaderboard(axes: Axes, table: Results) -> None:
     """The best detector's mean rating of the people and of each emulator, with 95% intervals over sessions."""
     standings = _standings(table)
-    _board(axes, standings.rated(standings.ranking[0]), first_apart=True)
+    _leaderboard(axes, standings.mean_ratings(standings.best_detector), in_black=standings.facts.roster.reference)
     axes.set_xlim(-0.02, 1.02)
-    _label(axes, standings.facts, f"Mean rating by {label_text(standings.detectors[standings.ranking[0]], 20)}")
+    _label_x_axis(axes, standings.facts, f"Mean rating by {label_text(standings.best_detector, 20)}")
 
 
 def detector_by_emulator(axes: Axes, table: Results) -> None:
     """Each detector's mean rating of each source, with 95% intervals over sessions."""
     standings = _standings(table)
-    sources, rated = list(standings.rated(standings.ranking[0])), [*map(standings.rated, standings.ranking)]
-    cells = [[each[source] for each in rated] for source in sources]
-    heat_map(axes, [*map(_short, sources)], [standings.detectors[each] for each in standings.ranking], cells, (0, 1))
-    _label(axes, standings.facts, "Mean rating by each detector")
+    ratings = {detector: standings.mean_ratings(detector) for detector in standings.ranked_detectors}
+    sources = list(ratings[standings.best_detector])
+    cells = [[ratings[detector][source] for detector in ratings] for source in sources]
+    heat_map(axes, [_short(source) for source in sources], list(ratings), cells, (0, 1))
+    _label_x_axis(axes, standings.facts, "Mean rating by each detector")
+
+
+def _share_in_bands(ratings: Floats, weights: Floats | None = None) -> Floats:
+    totals, _ = np.histogram(ratings, _CALIBRATION_BANDS, (0, 1), weights=weights)
+    shares: Floats = totals / len(ratings)
+    return shares
 
 
 def calibration(axes: Axes, table: Results) -> None:
     """For each detector and band of ratings, the people's share of the data sets, with both sides weighted equally."""
-    standings, legend = _standings(table), []
+    standings = _standings(table)
     axes.plot([0, 1], [0, 1], color="#888888", linewidth=0.6)
-    for index, (name, ratings) in enumerate(zip(standings.detectors, standings.ratings, strict=True)):
-        sides = ratings[:, 0].ravel(), ratings[:, 1:].ravel()
-        people, machines = (np.histogram(side, _BINS, (0, 1))[0] / len(side) for side in sides)
-        said = sum(np.histogram(side, _BINS, (0, 1), weights=side)[0] / len(side) for side in sides)
-        weight = people + machines
-        used = weight > 0.02
-        x, y = (each[used] / weight[used] for each in (np.asarray(said), people))
-        legend.append((axes.plot(x, y, linewidth=0.8, **line_style(index))[0], name))
-        axes.scatter(x, y, 6 + 40 * weight[used], color=colour(index), marker=marker(index), linewidths=0)
-    axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), ylabel=f"Share that is from {standings.judged}")
-    _label(axes, standings.facts, "Rating")
-    legend_above(axes, legend, 3)
+    legend: list[LegendEntry] = []
+    for index, detector in enumerate(standings.detectors):
+        reference = standings.ratings(detector)[:, REFERENCE].ravel()
+        emulated = standings.ratings(detector)[:, EMULATED].ravel()
+        weight = _share_in_bands(reference) + _share_in_bands(emulated)
+        total_rating = _share_in_bands(reference, weights=reference) + _share_in_bands(emulated, weights=emulated)
+        shown = weight > _LEAST_WEIGHT_OF_A_BAND
+        mean_rating = total_rating[shown] / weight[shown]
+        reference_share = _share_in_bands(reference)[shown] / weight[shown]
+
+        (line,) = axes.plot(mean_rating, reference_share, linewidth=0.8, **line_style(index))
+        legend.append((line, detector))
+        sizes = 6 + 40 * weight[shown]
+        axes.scatter(mean_rating, reference_share, sizes, color=colour(index), marker=marker(index), linewidths=0)
+    ylabel = f"Share that is from {standings.facts.roster.reference_in_words}"
+    axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), ylabel=ylabel)
+    _label_x_axis(axes, standings.facts, "Rating")
+    legend_above(axes, legend, columns=3)
 
 
 def play_side_by_side(axes: Axes, table: Results, game: str) -> None:
     """The outcome of each round, for a dozen pairs of people and of each emulator."""
     facts = table.facts if isinstance(table, Standings) else facts_of(table)
-    games, sources = facts["behaviour"]["games"], facts["roster"]["sources"]
+    games = facts.behaviour.games if facts.behaviour else {}
     require(game in games, f"The tournament has no game {game!r}.{did_you_mean(game, games)}")
-    pairs, outcomes = (
-        games[game]["pairs"],
-        [f"{a}, {b}" for a in games[game]["row_labels"] for b in games[game]["col_labels"]],
-    )
-    height, width = len(pairs[0]) + 2, max(map(len, pairs[0]))
-    image = np.full((len(sources) * height - 2, width), np.nan)
-    for source, shown in enumerate(pairs):
-        for row, cells in enumerate(shown, start=source * height):
-            image[row, : len(cells)] = cells
-    few = len(outcomes) <= 4
-    shades: list[Any] = (
-        [colour(0), "#F0E442", "#D55E00", "#CFCFCF"]
-        if few
-        else list(colormaps["cividis"](np.linspace(0, 1, len(outcomes))))
-    )
-    extent = 0.5, width + 0.5, len(image), 0
+    sample, sources = games[game], facts.roster.sources
+
+    rows_a_source = len(sample.pairs[REFERENCE]) + _ROWS_BETWEEN_SOURCES
+    rounds = max(len(pair) for pair in sample.pairs[REFERENCE])
+    image = np.full((len(sources) * rows_a_source - _ROWS_BETWEEN_SOURCES, rounds), np.nan)
+    for source, pairs in enumerate(sample.pairs):
+        for row, pair in enumerate(pairs, start=source * rows_a_source):
+            image[row, : len(pair)] = pair
+
+    outcomes = [f"{row}, {column}" for row in sample.row_labels for column in sample.col_labels]
+    are_few = len(outcomes) <= len(_FEW_OUTCOME_COLOURS)
+    colours: list[ColorType] = list(_FEW_OUTCOME_COLOURS[: len(outcomes)])
+    if not are_few:
+        colours = [colormaps["cividis"](share) for share in np.linspace(0, 1, len(outcomes)).tolist()]
     axes.imshow(
         image,
-        ListedColormap(shades[: len(outcomes)]),
+        ListedColormap(colours),
         vmin=-0.5,
         vmax=len(outcomes) - 0.5,
         aspect="auto",
         interpolation="none",
-        extent=extent,
+        extent=(0.5, rounds + 0.5, len(image), 0),
     )
-    axes.set_yticks(
-        np.arange(len(sources)) * height + height / 2 - 1, [label_text(_short(name), 22) for name in sources]
-    )
+
+    middles = np.arange(len(sources)) * rows_a_source + (rows_a_source - _ROWS_BETWEEN_SOURCES) / 2
+    axes.set_yticks(middles, [label_text(_short(source), 22) for source in sources])
     axes.tick_params(axis="y", length=0)
     axes.spines[:].set_visible(False)
     axes.locator_params("x", integer=True)
-    _label(axes, facts, f"Round of {label_text(game)}")
-    keyed = np.unique(np.linspace(0, len(outcomes) - 1, 9).astype(int))
-    legend_above(axes, [(Patch(color=shades[each]), outcomes[each]) for each in keyed], 2 if few else 3)
+    _label_x_axis(axes, facts, f"Round of {label_text(game)}")
+    in_legend = np.unique(np.linspace(0, len(outcomes) - 1, _MOST_OUTCOMES_IN_LEGEND).astype(int))
+    legend = [(Patch(color=colours[outcome]), outcomes[outcome]) for outcome in in_legend]
+    legend_above(axes, legend, columns=2 if are_few else 3)

@@ -1,76 +1,85 @@
-"""How a tournament is stored: one row for each iteration and detector, which holds all its ratings."""
+"""The tournament's plan: its entrants and corpus, and what a run's folder records of them."""
 
-import json
+import dataclasses
+import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from gamut.benchmarks.runs.store import Layout, Row, Store
-from gamut.core.arrays import Floats
-from gamut.core.extras import optional
-
-if TYPE_CHECKING:
-    import pandas
-
-_RATING = np.dtype("<f8")
-
-
-def packed_rows(iterations: Sequence[int], detectors: Sequence[str], ratings: Floats) -> list[Row]:
-    return [
-        {"iteration": iteration, "detector": detector, "ratings": each.astype(_RATING).tobytes()}
-        for detector, rated in zip(detectors, ratings, strict=True)
-        for iteration, each in zip(iterations, rated, strict=True)
-    ]
+from gamut.benchmarks.runs.plan import Plan, log
+from gamut.benchmarks.runs.record import RunRecord
+from gamut.benchmarks.runs.store import Store
+from gamut.benchmarks.turing import worker_calls
+from gamut.benchmarks.turing.configuration import TuringConfiguration
+from gamut.benchmarks.turing.corpus import Corpus, Plays, datasets_of, shapes_of
+from gamut.benchmarks.turing.corpus_loading import blank_corpus, recorded_corpus
+from gamut.benchmarks.turing.datasets import Shape
+from gamut.benchmarks.turing.entrants import DEFAULT_DETECTORS, DEFAULT_EMULATORS, Entry, entries_of
+from gamut.benchmarks.turing.referee import Disqualified, Referee, run_tasks
+from gamut.benchmarks.turing.tournament import Tournament
+from gamut.core.errors import GamutError
+from gamut.core.extras import require_installed
+from gamut.core.text import printable
+from gamut.execution.options import ExecutionOptions
+from gamut.execution.pool import Pool
+from gamut.execution.workers import Worker
 
 
-def stored_ratings(store: Store, roster: dict[str, Any]) -> tuple[list[int], Floats]:
-    """The finished iterations, and their ratings as [detector, iteration, source, data set]."""
-    iterations = sorted(store.tally("iteration"))
-    places = {iteration: place for place, iteration in enumerate(iterations)}
-    shape = len(roster["sources"]), len(roster["datasets"])
-    ratings = np.empty((len(roster["detectors"]), len(iterations), *shape))
-    for iteration, detector, packed in store.rows(LAYOUT.order):
-        if iteration in places:
-            ratings[roster["detectors"].index(detector), places[iteration]] = np.frombuffer(packed, _RATING).reshape(
-                shape
-            )
-    return iterations, ratings
+class TuringPlan(Plan):
+    def __init__(self, configuration: TuringConfiguration) -> None:
+        require_installed("The Turing Tournament", "numba", "sklearn", "pandas", "cloudpickle")
+        self.execution = configuration.part(ExecutionOptions)
+        self._configuration = configuration
+        self._referee = Referee(configuration.seed, self.execution.limits(configuration.cap))
+
+        local = self.execution.is_local
+        emulators = DEFAULT_EMULATORS if configuration.emulators is None else configuration.emulators
+        detectors = DEFAULT_DETECTORS if configuration.detectors is None else configuration.detectors
+        self._entries = entries_of("emulator", emulators, local) + entries_of("detector", detectors, local)
+        entrants = [entry.record for entry in self._entries]
+
+        self._stand_in = None
+        if configuration.stand_in is None:
+            self._corpus = recorded_corpus(configuration.data, configuration.test_data, configuration.progress)
+        else:
+            (self._stand_in,) = entries_of("emulator", [configuration.stand_in], local)
+            self._corpus = blank_corpus(configuration.data, self._stand_in.label, configuration.design)
+            entrants.append(dataclasses.replace(self._stand_in.record, role="stand-in", label=""))
+
+        # Detectors learn from every emulator, so unlike the benchmarks a tournament cannot take in further entrants.
+        everyone = ", ".join(entry.title for entry in self._entries)
+        settings = {**_corpus_settings(self._corpus), **configuration.fixed_values(), "entrants": everyone}
+        self.record = RunRecord(settings, entrants=entrants)
+
+    def prepare(self, pool: Pool) -> None:
+        for note in self._corpus.notes:
+            log.info(printable(note))
+        if self._stand_in:
+            self._corpus = _played_by(self._stand_in, self._corpus, self._referee, pool)
+
+    def run(self, store: Store, pool: Pool) -> None:
+        Tournament(self._configuration, self._corpus, self._entries, self._referee, store, pool).run()
 
 
-def _unpacked(store: Store) -> "pandas.DataFrame":
-    """One row a rating. There may be tens of millions, so the names are categories."""
-    pd, facts = optional("pandas", "A tournament's results"), store.facts
-    roster = facts.get("roster") or {name: [] for name in ("sources", "datasets", "sessions", "games", "detectors")}
-    iterations, ratings = stored_ratings(store, roster)
-    by_row = ratings.transpose(1, 3, 2, 0)
-
-    def along(axis: int, values: Any) -> Any:
-        return np.broadcast_to(values.reshape([-1 if each == axis else 1 for each in range(4)]), by_row.shape).ravel()
-
-    def named(axis: int, names: list[str]) -> Any:
-        codes, distinct = pd.factorize(pd.Index(names, dtype=object))
-        return pd.Categorical.from_codes(along(axis, codes.astype(np.min_scalar_type(-len(codes) - 1))), distinct)
-
-    columns = {
-        "iteration": along(0, np.array(iterations, dtype=np.int32)),
-        "dataset": named(1, roster["datasets"]),
-        "source": named(2, roster["sources"]),
-        "detector": named(3, roster["detectors"]),
-        "p_human": by_row.ravel(),
-        "session": named(1, roster["sessions"]),
-        "game": named(1, roster["games"]),
+def _corpus_settings(corpus: Corpus) -> dict[str, str]:
+    """Runs store these texts and compare them, so their wording must stay."""
+    folds = len(corpus.folds)
+    return {
+        "data": f"{corpus.reference}, {len(corpus.units)} data sets, sha256 {corpus.checksum}",
+        "fitting": "on --data, scored on --test-data" if folds == 1 else f"cross-fitted, {folds} folds",
     }
-    table: pandas.DataFrame = pd.DataFrame(columns, copy=False)
-    # As text, since pandas copies attrs in every operation.
-    table.attrs["facts"] = json.dumps(facts)
-    return table
 
 
-LAYOUT = Layout(
-    "turing",
-    {"iteration": "INTEGER", "detector": "TEXT", "ratings": "BLOB"},
-    key=("iteration", "detector"),
-    order=("iteration", "detector"),
-    unpacked=_unpacked,
-)
+def _played_by(stand_in: Entry, blank: Corpus, referee: Referee, pool: Pool) -> Corpus:
+    shapes = shapes_of(blank.units)
+    try:
+        (plays,) = run_tasks(pool, [functools.partial(_play_unfitted, referee, stand_in, shapes)])
+    except Disqualified as failure:
+        raise GamutError(f"The stand-in {stand_in.label} failed {failure.reason}.") from None
+    datasets = datasets_of(shapes, plays)
+    return blank._replace(units=[unit._replace(data=data) for unit, data in zip(blank.units, datasets, strict=True)])
+
+
+def _play_unfitted(referee: Referee, stand_in: Entry, shapes: Sequence[Shape], worker: Worker) -> Plays:
+    """A stand-in has no people to be fitted to."""
+    state = referee.call(worker, stand_in, "fit", worker_calls.unfitted_emulator, stand_in, referee.seed)
+    (plays,) = referee.play(worker, stand_in, state, shapes, ["stand-in"])
+    return plays

@@ -1,31 +1,30 @@
 """An entrant that is a program. It is run as `PROGRAM STEP FOLDER`, in a new folder each time; see docs/turing.md."""
 
+import contextlib
 import json
+import math
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
-
-import numpy as np
+from typing import Literal
 
 from gamut.benchmarks.report.tables import csv_lines
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE, games_text
 from gamut.benchmarks.turing.data.sheets import lines_of
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, play_lines, read_plays
 from gamut.benchmarks.turing.datasets import Dataset, Shape, StageGame
+from gamut.core.arrays import Ints
 from gamut.core.errors import GamutError, require
 from gamut.execution.workers import how_it_ended
 
-Result = TypeVar("Result")
-
-_MODEL = "model"
-_TAIL = 200
+_MODEL_FILE = "model"
+_ERROR_BYTES_KEPT = 200
 
 
-def _names(count: int) -> list[str]:
-    return [f"d{index:06}" for index in range(1, count + 1)]
+def _anonymous_ids(count: int) -> list[str]:
+    return [f"d{number:06}" for number in range(1, count + 1)]
 
 
 class Program:
@@ -33,63 +32,75 @@ class Program:
         self._words = words
         self._model: bytes | None = None
 
-    def _run(
-        self,
-        step: str,
-        seed: int,
-        games: Iterable[StageGame],
-        files: Mapping[str, Iterable[bytes]],
-        read: Callable[[Path], Result],
-    ) -> Result:
-        with tempfile.TemporaryDirectory(prefix="gamut-") as name, tempfile.TemporaryFile() as complaints:
-            given = {GAMES_FILE: [games_text(games)], "task.json": [json.dumps({"seed": seed}).encode()], **files}
-            for file, pieces in (given | ({} if self._model is None else {_MODEL: [self._model]})).items():
-                Path(name, file).write_bytes(b"".join(pieces))
-            quiet = subprocess.DEVNULL
-            status = subprocess.call([*self._words, step, name], stdin=quiet, stdout=quiet, stderr=complaints)
-            if status:
-                complaints.seek(max(complaints.seek(0, os.SEEK_END) - _TAIL, 0))
-                said = " ".join(complaints.read().decode(errors="replace").split())
-                raise GamutError(f"the program {how_it_ended(status)}" + f": {said}" * bool(said))
-            try:
-                return read(Path(name))
-            except GamutError as error:
-                raise GamutError(str(error).replace(name + os.sep, "its ")) from None
-
     def fit(self, seed: int, datasets: Sequence[Dataset], **columns: Sequence[int]) -> None:
-        def model(folder: Path) -> bytes | None:
-            return (folder / _MODEL).read_bytes() if (folder / _MODEL).is_file() else None
+        named = list(zip(_anonymous_ids(len(datasets)), datasets, strict=True))
+        games = [dataset.game for dataset in datasets]
+        with self._folder_after("fit", seed, games, {"train.csv": play_lines(named, **columns)}) as folder:
+            if (folder / _MODEL_FILE).is_file():
+                self._model = (folder / _MODEL_FILE).read_bytes()
 
-        lines = play_lines(list(zip(_names(len(datasets)), datasets, strict=True)), **columns)
-        self._model = self._run("fit", seed, (each.game for each in datasets), {"train.csv": lines}, model)
-
-    def play(self, seed: int, shapes: Sequence[Shape]) -> list[Any]:
-        named = dict(zip(_names(len(shapes)), shapes, strict=True))
+    def play(self, seed: int, shapes: Sequence[Shape]) -> list[list[Ints]]:
+        """The actions as [data set][pair]."""
+        by_id = dict(zip(_anonymous_ids(len(shapes)), shapes, strict=True))
         games = {shape.game.name: shape.game for shape in shapes}
         rows = (
-            (name, shape.game.name, pair, length)
-            for name, shape in named.items()
+            (dataset_id, shape.game.name, pair, length)
+            for dataset_id, shape in by_id.items()
             for pair, length in enumerate(shape.rounds.tolist(), start=1)
         )
         files = {"shapes.csv": csv_lines(["dataset_id", "game", "pair", "rounds"], rows)}
-        units = self._run("play", seed, games.values(), files, lambda folder: read_plays(folder / PLAYS_FILE, games))
-        asked = [(name, shape.game.name) for name, shape in named.items()]
-        require(
-            [(unit.id, unit.data.game.name) for unit in units] == asked, "it wrote other data sets than shapes.csv's"
-        )
+        with self._folder_after("play", seed, games.values(), files) as folder:
+            units = read_plays(folder / PLAYS_FILE, games)
+        asked = [(dataset_id, shape.game.name) for dataset_id, shape in by_id.items()]
+        written = [(unit.id, unit.data.game.name) for unit in units]
+        require(written == asked, "it wrote other data sets than shapes.csv's")
         return [unit.data.pairs for unit in units]
 
     def rate(self, seed: int, datasets: Sequence[Dataset]) -> list[float]:
-        names = _names(len(datasets))
-
-        def ratings(folder: Path) -> list[float]:
+        ids = _anonymous_ids(len(datasets))
+        games = [dataset.game for dataset in datasets]
+        files = {PLAYS_FILE: play_lines(list(zip(ids, datasets, strict=True)))}
+        with self._folder_after("rate", seed, games, files) as folder:
             lines = list(lines_of(folder / "ratings.csv", {"dataset_id", "p_human"}.issubset, "dataset_id and p_human"))
-            found = {line.cells["dataset_id"]: line.cells["p_human"] for line in lines}
-            require(len(lines) == len(names) and sorted(found) == names, "it did not rate each data set exactly once")
-            try:
-                return [float(found[name]) for name in names]
-            except ValueError:
-                return [np.nan] * len(names)
+        ratings = {line.cells["dataset_id"]: line.cells["p_human"] for line in lines}
+        require(len(lines) == len(ids) and sorted(ratings) == ids, "it did not rate each data set exactly once")
+        try:
+            return [float(ratings[dataset_id]) for dataset_id in ids]
+        except ValueError:
+            return [math.nan] * len(ids)  # The check of every detector's ratings then says what they must be.
 
-        lines = play_lines(list(zip(names, datasets, strict=True)))
-        return self._run("rate", seed, (each.game for each in datasets), {PLAYS_FILE: lines}, ratings)
+    @contextlib.contextmanager
+    def _folder_after(
+        self,
+        step: Literal["fit", "play", "rate"],
+        seed: int,
+        games: Iterable[StageGame],
+        files: Mapping[str, Iterable[bytes]],
+    ) -> Iterator[Path]:
+        """Run the step in a folder that has these files. The folder lasts for the block."""
+        with tempfile.TemporaryDirectory(prefix="gamut-") as name:
+            folder = Path(name)
+            (folder / GAMES_FILE).write_bytes(games_text(games))
+            (folder / "task.json").write_text(json.dumps({"seed": seed}))
+            for file, lines in files.items():
+                (folder / file).write_bytes(b"".join(lines))
+            if self._model is not None:
+                (folder / _MODEL_FILE).write_bytes(self._model)
+            _run([*self._words, step, name])
+            try:
+                yield folder
+            except GamutError as error:
+                # The folder will be gone by the time that anybody reads this.
+                raise GamutError(str(error).replace(name + os.sep, "its ")) from None
+
+
+def _run(command: Sequence[str]) -> None:
+    with tempfile.TemporaryFile() as errors:
+        status = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=errors)
+        if status == 0:
+            return
+        size = errors.seek(0, os.SEEK_END)
+        errors.seek(max(size - _ERROR_BYTES_KEPT, 0))
+        complaint = " ".join(errors.read().decode(errors="replace").split())
+    failure = f"the program {how_it_ended(status)}"
+    raise GamutError(f"{failure}: {complaint}" if complaint else failure)

@@ -1,16 +1,18 @@
 """In a worker: one entrant fits, plays or rates, and its answer is checked.
 
 A user's code runs in a copy of the process that ends with the step. So nothing that it sees, in its object or in its
-module, can reach another iteration or another fold.
+module, can reach another iteration or another fold. Between steps an entrant is its *state*, which is its pickle.
 """
 
 import functools
 import pickle
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from gamut.benchmarks.turing.answers import checked_actions, checked_pairs, checked_ratings
+from gamut.benchmarks.turing.corpus import Plays, datasets_of
 from gamut.benchmarks.turing.datasets import Dataset, Shape, StageGame
 from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
@@ -18,16 +20,29 @@ from gamut.benchmarks.turing.emulators._learners import LearnerEmulator
 from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.programs import Program
 from gamut.core.arrays import Floats
-from gamut.core.errors import GamutError, require
 from gamut.core.extras import optional
 from gamut.execution.isolation import isolated
 from gamut.execution.user_code import UserCode, load
 
 Result = TypeVar("Result")
-Plays = Any
-"""The actions of several data sets, end to end, as small integers."""
 
-CLIP = 1e-6
+# One seed gives the shuffle and the detector a random stream each, so that the detector cannot work out the order.
+_SHUFFLE_STREAM = 1
+_DETECTOR_STREAM = 2
+
+
+class LabelledPlay(NamedTuple):
+    """What a detector is fitted on. All but `plays` have one item for each data set."""
+
+    shapes: Sequence[Shape]
+    plays: Plays
+    sources: Sequence[int]
+    sessions: Sequence[int]
+    is_held_out: Sequence[bool]
+
+    @property
+    def datasets(self) -> list[Dataset]:
+        return datasets_of(self.shapes, self.plays)
 
 
 def prepare(entry: Entry) -> None:
@@ -36,124 +51,115 @@ def prepare(entry: Entry) -> None:
         load(entry.entrant.code)
 
 
-def _guarded(entry: Entry, seed: int, step: Callable[[], Result]) -> Result:
-    if entry.entrant.code is None:
-        return step()
-    return isolated(step, seed)
+def fit_emulator(entry: Entry, seed: int, shapes: Sequence[Shape], plays: Plays) -> bytes:
+    def step() -> bytes:
+        emulator = _new(entry)
+        if isinstance(emulator, Program):
+            emulator.fit(seed, datasets_of(shapes, plays))
+        elif hasattr(emulator, "fit"):
+            emulator.fit(datasets_of(shapes, plays))
+        return _state_of(emulator)
+
+    return _isolated_if_own(entry, seed, step)
 
 
-def _made(entry: Entry) -> Any:
-    entrant = entry.entrant
-    if entry.is_learner:
-        return LearnerEmulator(entrant)
-    if entrant.built_in:
-        return (EMULATORS if entry.kind == "emulator" else DETECTORS)[entrant.built_in].make(**dict(entrant.options))
-    return load(entrant.code)() if entrant.code else Program(entrant.program or ())
+def unfitted_emulator(entry: Entry, seed: int) -> bytes:
+    return _isolated_if_own(entry, seed, lambda: _state_of(_new(entry)))
 
 
-@functools.lru_cache(128)
-def _restored(state: bytes, code: UserCode | None = None) -> Any:
-    """Two files may have classes of one name, whose objects pickle alike."""
-    return pickle.loads(state)
-
-
-def datasets_of(shapes: Sequence[Shape], plays: Plays) -> list[Dataset]:
-    ends = np.cumsum([shape.rounds.sum() for shape in shapes]).tolist()
-    return [Dataset(*shape, plays[start:end]) for shape, start, end in zip(shapes, [0, *ends], ends, strict=False)]
-
-
-class Lesson(NamedTuple):
-    """Data sets to fit on. A detector's have `labels`, and those that are `held` out are for calibrating."""
-
-    shapes: Sequence[Shape]
-    plays: Plays
-    labels: Mapping[str, Sequence[int]] = {}
-    held: Sequence[bool] = ()
-
-
-def fit(entry: Entry, seed: int, lessons: Sequence[Lesson]) -> bytes:
-    """The fitted entrant. A built-in detector gets a lesson for each rehearsal, any other entrant one at most."""
+def fit_detector(entry: Entry, seed: int, labelled: LabelledPlay) -> bytes:
+    """A user's detector."""
 
     def step() -> bytes:
-        made = _made(entry)
-        given = [(datasets_of(each.shapes, each.plays), each.labels, each.held) for each in lessons]
-        if entry.entrant.built_in and entry.kind == "detector":
-            made.cross_validate([(datasets, labels["source"], held) for datasets, labels, held in given])
-        elif given and isinstance(made, Program):
-            made.fit(seed, given[0][0], **given[0][1])
-        elif given and hasattr(made, "fit"):
-            made.fit(given[0][0], *given[0][1].values())
-        return bytes(optional("cloudpickle", "The tournament").dumps(made))
+        detector = _new(entry)
+        if isinstance(detector, Program):
+            detector.fit(seed, labelled.datasets, source=labelled.sources, session=labelled.sessions)
+        elif hasattr(detector, "fit"):
+            detector.fit(labelled.datasets, labelled.sources, labelled.sessions)
+        return _state_of(detector)
 
-    return _guarded(entry, seed, step)
+    return _isolated_if_own(entry, seed, step)
 
 
-def _checked_play(answer: Any, shape: Shape, end_to_end: bool) -> Plays:
-    wanted = f"for each of {len(shape.rounds)} pairs, one [row action, column action] a round"
-    try:
-        fits = end_to_end or [np.shape(pair) for pair in answer] == [(length, 2) for length in shape.rounds]
-        actions = answer if end_to_end else np.concatenate(answer)
-    except (TypeError, ValueError):
-        fits = False
-    require(fits, f"its play has the wrong shape. It must give, {wanted}")
-    legal = (
-        actions.dtype.kind in "biuf" and ((actions >= 0) & (actions < shape.game.actions) & (actions % 1 == 0)).all()
-    )
-    require(legal, f"it played an action that {shape.game.name} does not have. Actions count from 0")
-    return actions.astype(np.int8)
-
-
-def _own_copy(game: StageGame) -> StageGame:
-    return StageGame(game.name, game.payoffs, game.labels)
+def cross_validate(entry: Entry, inner_folds: Sequence[LabelledPlay]) -> bytes:
+    """Fit a built-in detector."""
+    detector = DETECTORS[str(entry.entrant.built_in)].make(**dict(entry.entrant.options))
+    detector.cross_validate([(fold.datasets, fold.sources, fold.is_held_out) for fold in inner_folds])
+    return _state_of(detector)
 
 
 def play(entry: Entry, state: bytes, shapes: Sequence[Shape], seeds: Sequence[int]) -> list[Plays]:
     """For each seed, data sets of these shapes."""
-    emulator, ours = _restored(state, entry.entrant.code), bool(entry.entrant.built_in)
+    emulator = _restored(state, entry.entrant.code)
 
-    def once(seed: int) -> Plays:
+    def step(seed: int) -> Plays:
+        rng = np.random.default_rng(seed)
+        if entry.is_built_in:
+            answers = [emulator.play(game, rounds.copy(), rng) for game, rounds in shapes]
+            return np.concatenate(answers, dtype=np.int8, casting="unsafe")
         if isinstance(emulator, Program):
             answers = emulator.play(seed, shapes)
         else:
-            rng = np.random.default_rng(seed)
-            answers = [emulator.play(game if ours else _own_copy(game), rounds.copy(), rng) for game, rounds in shapes]
-        if ours:
-            return np.concatenate(answers, dtype=np.int8, casting="unsafe")
-        return np.concatenate([_checked_play(*both, entry.is_learner) for both in zip(answers, shapes, strict=True)])
+            answers = [emulator.play(_copy_of(game), rounds.copy(), rng) for game, rounds in shapes]
+        check = checked_actions if entry.is_learner else checked_pairs
+        return np.concatenate([check(answer, shape) for answer, shape in zip(answers, shapes, strict=True)])
 
-    return [_guarded(entry, seed, functools.partial(once, seed)) for seed in seeds]
-
-
-def _checked_ratings(answer: Any, count: int) -> Floats:
-    try:
-        ratings = np.asarray(answer, dtype=float)
-    except (TypeError, ValueError):
-        ratings = np.empty(0)
-    if ratings.shape != (count,) or not ((ratings >= 0) & (ratings <= 1)).all():
-        raise GamutError(f"it must give {count} probabilities in 0..1, one for each data set")
-    clipped: Floats = np.clip(ratings, CLIP, 1 - CLIP)
-    return clipped
+    return [_isolated_if_own(entry, seed, functools.partial(step, seed)) for seed in seeds]
 
 
 def rate_shuffled(entry: Entry, state: bytes, shapes: Sequence[Shape], plays: Sequence[Plays], seed: int) -> Floats:
-    """A user's detector on one iteration. `plays` has one entry a source, and the result is [source, data set]."""
-    detector, count = _restored(state, entry.entrant.code), len(plays) * len(shapes)
-    order = np.random.default_rng([seed, 1]).permutation(count)
-    in_order = [data for each in plays for data in datasets_of(shapes, each)]
+    """A user's detector on one iteration. `plays` has one item a source, and the result is [source, data set]."""
+    detector = _restored(state, entry.entrant.code)
+    datasets = _all_datasets(shapes, plays)
+    order = np.random.default_rng([seed, _SHUFFLE_STREAM]).permutation(len(datasets))
     # Made anew in the shuffled order, so that not even their addresses tell the sources apart.
-    shuffled = [Dataset(in_order[i].game, in_order[i].rounds.copy(), in_order[i].actions) for i in order]
+    shuffled = [Dataset(datasets[i].game, datasets[i].rounds.copy(), datasets[i].actions) for i in order]
+    detector_seed = int(np.random.default_rng([seed, _DETECTOR_STREAM]).integers(2**48))
 
     def step() -> Floats:
-        answer = detector.rate(seed, shuffled) if isinstance(detector, Program) else detector.rate(shuffled)
-        return _checked_ratings(answer, count)
+        answer = detector.rate(detector_seed, shuffled) if isinstance(detector, Program) else detector.rate(shuffled)
+        return checked_ratings(answer, len(datasets))
 
-    # The entrant is told a seed from which the order cannot be worked out.
-    seed = int(np.random.default_rng([seed, 2]).integers(2**48))
-    return _guarded(entry, seed, step)[np.argsort(order)].reshape(len(plays), -1)
+    ratings = _isolated_if_own(entry, detector_seed, step)
+    return ratings[np.argsort(order)].reshape(len(plays), len(shapes))
 
 
-def rate_all(detectors: Sequence[bytes], shapes: Sequence[Shape], plays: Sequence[Plays]) -> Floats:
+def rate_together(states: Sequence[bytes], shapes: Sequence[Shape], plays: Sequence[Plays]) -> Floats:
     """Built-in detectors, which share the features, on many plays at once. The result is [detector, play, data set]."""
-    datasets = [data for each in plays for data in datasets_of(shapes, each)]
-    ratings = [_checked_ratings(_restored(each).rate(datasets), len(datasets)) for each in detectors]
-    return np.reshape(ratings, (len(detectors), len(plays), len(shapes)))
+    datasets = _all_datasets(shapes, plays)
+    ratings = [checked_ratings(_restored(state).rate(datasets), len(datasets)) for state in states]
+    return np.reshape(ratings, (len(states), len(plays), len(shapes)))
+
+
+def _new(entry: Entry) -> object:
+    """Any entrant but a built-in detector."""
+    entrant = entry.entrant
+    if entry.is_learner:
+        return LearnerEmulator(entrant)
+    if entrant.built_in:
+        return EMULATORS[entrant.built_in].make(**dict(entrant.options))
+    if entrant.code:
+        return load(entrant.code)()
+    return Program(entrant.program or ())
+
+
+def _isolated_if_own(entry: Entry, seed: int, step: Callable[[], Result]) -> Result:
+    return isolated(step, seed) if entry.entrant.code else step()
+
+
+def _state_of(entrant: object) -> bytes:
+    return bytes(optional("cloudpickle", "The tournament").dumps(entrant))
+
+
+@functools.lru_cache(128)
+def _restored(state: bytes, code: UserCode | None = None) -> Any:
+    """`code` is part of the cache's key, since two files may have classes of one name whose objects pickle alike."""
+    return pickle.loads(state)
+
+
+def _all_datasets(shapes: Sequence[Shape], plays: Sequence[Plays]) -> list[Dataset]:
+    return [dataset for source in plays for dataset in datasets_of(shapes, source)]
+
+
+def _copy_of(game: StageGame) -> StageGame:
+    return StageGame(game.name, game.payoffs, game.labels)

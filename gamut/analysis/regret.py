@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,20 +21,35 @@ def action_values(own_payoffs: Floats, player: int, profile: Sequence[Floats]) -
     return values
 
 
-def regret(payoffs: Floats, profile: Sequence[Floats]) -> float:
-    """The most that any player gains by deviating, as a share of that player's payoff range."""
-    worst = 0.0
+class Gains(NamedTuple):
+    """The most that any player gains by deviating, in two units. The two may be different players'."""
+
+    regret: float
+    """As a share of the player's payoff range."""
+    gain: float
+    """In payoff units."""
+
+
+def largest_gains(payoffs: Floats, profile: Sequence[Floats]) -> Gains:
+    regret = gain = 0.0
     for player, own_payoffs in enumerate(payoffs):
         # Halving loses the smallest doubles, so it is done only if the range is wider than the largest one.
         range_overflows = math.isinf(float(own_payoffs.max()) - float(own_payoffs.min()))
-        shifted = own_payoffs / (2 if range_overflows else 1)
+        divisor = 2 if range_overflows else 1
+        shifted = own_payoffs / divisor
         shifted -= shifted.min()
-        payoff_range = shifted.max()
+        payoff_range = float(shifted.max())
         if payoff_range != 0:
             values = action_values(shifted / payoff_range, player, profile)
-            gain = float(values.max() - values @ profile[player])
-            worst = max(worst, gain)
-    return worst
+            share = float(values.max() - values @ profile[player])
+            regret = max(regret, share)
+            gain = max(gain, share * payoff_range * divisor)
+    return Gains(regret, gain)
+
+
+def regret(payoffs: Floats, profile: Sequence[Floats]) -> float:
+    """The most that any player gains by deviating, as a share of that player's payoff range."""
+    return largest_gains(payoffs, profile).regret
 
 
 def pure_profile(actions: Sequence[int], chosen: Sequence[int]) -> list[Floats]:

@@ -1,6 +1,5 @@
 """The `gamut` command: choose what to run, and turn every failure into a short message and a status."""
 
-import importlib
 import os
 import signal
 import sys
@@ -9,23 +8,9 @@ from collections.abc import Sequence
 
 from gamut.cli.console import say, warn
 from gamut.core import spelling
-from gamut.core.errors import GamutError, did_you_mean
+from gamut.core.errors import GamutError
 
-COMMANDS = {
-    "list": ("listing", "list the names of games, sets, formats, suites, solvers and more"),
-    "show": ("showing", "show a game file as a table"),
-    "convert": ("converting", "write a game file in another format"),
-    "regen": ("regenerating", "make a game again from its file's header, and compare"),
-    "taxonomy": ("taxonomy", "print or draw the sets of games and their members"),
-    "suite": ("suites", "write a whole test set, with a manifest"),
-    "solve": ("solving", "find and verify a Nash equilibrium of a game file"),
-    "bench": ("bench", "time solvers, or pit learning agents against each other, across distributions"),
-    "turing": ("turing", "run the Turing Tournament, and get its data and games"),
-    "taikun": ("taikun", "train a trader that lies, against adversaries that catch it"),
-    "export": ("exporting", "print a run's rows as CSV"),
-    "report": ("reporting", "write a run's figures, tables and HTML page"),
-}
-"""Each subcommand's module in this package, and its line in the help."""
+_MOST_COMMAND_WORDS = 2
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -47,7 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     except OSError as error:
         _discard_output()
-        say(f"gamut: error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        cause = error.strerror or error
+        say(f"gamut: error: {cause}: {error.filename}." if error.filename else f"gamut: error: {cause}.")
     except KeyboardInterrupt:
         say("gamut: interrupted")
         return 128 + signal.SIGINT
@@ -72,13 +58,13 @@ def _discard_output() -> None:
 
 def _run(arguments: list[str]) -> int:
     if arguments[:1] == ["help"]:
-        arguments = [*arguments[1:3], "--help"]
-    first = arguments[0] if arguments else "-"
-    if first in COMMANDS:
-        return int(importlib.import_module(f"gamut.cli.{COMMANDS[first][0]}").run(arguments[1:]))
-    if not first.startswith("-"):
-        hint = did_you_mean(first, COMMANDS) or " To make a game, use -g NAME; 'gamut --help' says more."
-        raise GamutError(f"There is no command {first!r}.{hint}")
+        command = arguments[1:]
+        arguments = [*command[:_MOST_COMMAND_WORDS], "--help"]
+    # Each branch imports only its own: making a game must start quickly.
+    if arguments and not arguments[0].startswith("-"):
+        from gamut.cli.commands import run_command
+
+        return run_command(arguments)
     from gamut.cli import generating
 
     return generating.run(arguments)

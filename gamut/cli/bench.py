@@ -1,14 +1,9 @@
 """`gamut bench KIND`."""
 
-from gamut.cli.parser import dispatch
-
-_KINDS = {
-    "solvers": ("solving.bench", "time Nash solvers"),
-    "learning": ("learning.bench", "pit learning agents against each other"),
-}
+from gamut.cli.experiments import add_experiments
+from gamut.cli.parser import Parser
 
 
-def run(arguments: list[str]) -> int:
-    return dispatch(
-        "bench", "Run a benchmark across distributions.", "solvers --suite quick --out run", _KINDS, arguments
-    )
+def declare(parser: Parser) -> None:
+    parser.describe("Run a benchmark across distributions.", "solvers --suite quick --out run")
+    add_experiments(parser, "bench")

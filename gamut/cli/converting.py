@@ -1,5 +1,7 @@
 """`gamut convert IN OUT`."""
 
+from argparse import Namespace
+
 from gamut.cli.console import say
 from gamut.cli.parser import Parser
 from gamut.core.files import is_standard_output, require_folder
@@ -7,16 +9,18 @@ from gamut.outputters.writing import choose_outputter, write
 from gamut.readers.reading import read
 
 
-def run(arguments: list[str]) -> int:
-    parser = Parser("convert", "Write a game file in another format.", "game.nfg game.json")
-    parser.add_argument("source", metavar="IN", help="a game in any format that can be read, or - for standard input")
+def declare(parser: Parser) -> None:
+    parser.describe("Write a game file in another format.", "game.nfg game.json", run)
+    parser.add_game_file("source", "IN")
     parser.add_argument("target", metavar="OUT", help="the file to write, or - for standard output")
     parser.add_format("OUT's ending")
     parser.add_size_limit()
-    options = parser.parse_args(arguments)
-    outputter = choose_outputter(options.target, options.format)
-    require_folder(options.target)
-    write(read(options.source, size_limit=options.size_limit), options.target, outputter.name)
-    if not is_standard_output(options.target):
-        say(f"Wrote {options.target} ({outputter.name})")
+
+
+def run(flags: Namespace) -> int:
+    outputter = choose_outputter(flags.target, flags.format)
+    require_folder(flags.target)
+    write(read(flags.source, size_limit=flags.size_limit), flags.target, outputter.name)
+    if not is_standard_output(flags.target):
+        say(f"Wrote {flags.target} ({outputter.name})")
     return 0

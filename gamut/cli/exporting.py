@@ -1,14 +1,19 @@
 """`gamut export DIR`."""
 
+from argparse import Namespace
+
 from gamut.benchmarks.experiments import exported
 from gamut.cli.parser import Parser
 from gamut.core.files import output
 
 
-def run(arguments: list[str]) -> int:
-    parser = Parser("export", "Print a run's rows as CSV.", "run > rows.csv")
+def declare(parser: Parser) -> None:
+    parser.describe("Print a run's rows as CSV.", "run > rows.csv", run)
     parser.add_argument("folder", metavar="DIR", help="the run's folder")
-    lines = exported(parser.parse_args(arguments).folder)
+
+
+def run(flags: Namespace) -> int:
+    lines = exported(flags.folder)
     header = next(lines)  # Opens the run, so that a failure to read is not taken for one to write.
     with output("-") as file:
         file.write(header)

@@ -2,13 +2,11 @@
 
 import textwrap
 from collections.abc import Iterable
-from typing import Any
 
-from gamut.cli import COMMANDS
+from gamut.cli.commands import COMMANDS
 from gamut.cli.console import warn
 from gamut.core.errors import did_you_mean
 from gamut.core.parameters import Parameter
-from gamut.core.registry import Registry
 from gamut.functions import FUNCTIONS
 from gamut.generation.global_flags import GLOBAL_FLAGS
 from gamut.generators import GAMES
@@ -16,7 +14,6 @@ from gamut.graphs import GRAPHS
 from gamut.outputters import OUTPUTTERS
 
 _WIDTH = 100
-_REGISTRIES: dict[str, Registry[Any]] = {"helpgame": GAMES, "helpgraph": GRAPHS, "helpfunc": FUNCTIONS}
 
 
 def columns(rows: Iterable[tuple[str, str]], indent: str = "  ") -> str:
@@ -43,7 +40,8 @@ def _flag_rows(params: Iterable[Parameter], with_types: bool) -> str:
             notes.append(f"default {param.text(param.default)}")
         elif with_types and param.optional:
             notes.append("optional")
-        rows.append((f"-{param.name}", param.help + (f" ({'; '.join(notes)})" if notes else "")))
+        text = f"{param.help} ({'; '.join(notes)})" if notes else param.help
+        rows.append((f"-{param.name}", text))
     return columns(rows)
 
 
@@ -65,12 +63,12 @@ formats:
   {" ".join(OUTPUTTERS.entries())}
 
 commands (each has a --help):
-{columns((name, summary) for name, (_, summary) in COMMANDS.items())}"""
+{columns((name, command.summary) for name, command in COMMANDS.items())}"""
 
 
 def describe(flag: str, name: str) -> str:
     """What -helpgame, -helpgraph or -helpfunc prints."""
-    registry = _REGISTRIES[flag]
+    registry = GAMES if flag == "helpgame" else GRAPHS if flag == "helpgraph" else FUNCTIONS
     if name not in registry:
         if hint := did_you_mean(name, registry.names()):
             warn(f"There is no {registry.kind} named {name!r}.{hint}")

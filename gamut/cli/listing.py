@@ -1,7 +1,7 @@
 """`gamut list`: the names that the other commands take."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from argparse import Namespace
+from collections.abc import Callable, Mapping, Sequence
 
 from gamut.benchmarks.turing.data.studies import STUDIES
 from gamut.benchmarks.turing.detectors import DETECTORS
@@ -10,7 +10,6 @@ from gamut.cli.help import columns
 from gamut.cli.parser import Parser
 from gamut.core.errors import GamutError, did_you_mean, listing
 from gamut.core.parameters import Parameter
-from gamut.core.registry import Registry
 from gamut.functions import FUNCTIONS
 from gamut.generators import GAMES
 from gamut.graphs import GRAPHS
@@ -19,65 +18,108 @@ from gamut.outputters import OUTPUTTERS
 from gamut.solvers.algorithms import SOLVERS
 from gamut.suites.definition import built_in_suites
 
-Rows = list[tuple[str, str]]
+Texts = dict[str, str]
+"""What is said of each name."""
 
 
 def _summary(doc: str | None) -> str:
-    return (doc or "").strip().partition("\n")[0]
+    first_line, _, _ = (doc or "").strip().partition("\n")
+    return first_line
 
 
 def _with_options(doc: str | None, params: Sequence[Parameter]) -> str:
-    options = [
-        f"{each.name} ({each.help}; default {'tuned' if each.default is None else each.text(each.default)})"
-        for each in params
-    ]
-    return _summary(doc) + (f" Options: {', '.join(options)}." if options else "")
+    if not params:
+        return _summary(doc)
+    options = []
+    for param in params:
+        default = "tuned" if param.default is None else param.text(param.default)
+        options.append(f"{param.name} ({param.help}; default {default})")
+    return f"{_summary(doc)} Options: {', '.join(options)}."
 
 
-def _sets(registry: Registry[Any]) -> Rows:
-    return [(name, ", ".join(members)) for name, members in registry.sets().items()]
+def _members(sets: Mapping[str, Sequence[str]]) -> Texts:
+    return {name: ", ".join(members) for name, members in sets.items()}
 
 
-def _declared(registry: Registry[Any]) -> Rows:
-    return [(name, _summary(declared.doc)) for name, declared in registry.entries().items()]
+def _games() -> Texts:
+    return {name: _summary(game.doc) for name, game in GAMES.entries().items()}
 
 
-def _entrants(registry: Registry[Any]) -> Rows:
-    return [(name, _with_options(each.make.__doc__, each.params)) for name, each in registry.entries().items()]
+def _presets() -> Texts:
+    return {name: " ".join([preset.entry, *preset.tokens]) for name, preset in GAMES.presets().items()}
 
 
-_KINDS: dict[str, Callable[[], Rows]] = {
-    "games": lambda: _declared(GAMES),
-    "presets": lambda: [(name, " ".join([preset.entry, *preset.tokens])) for name, preset in GAMES.presets().items()],
-    "sets": lambda: _sets(GAMES),
-    "graphs": lambda: _declared(GRAPHS) + _sets(GRAPHS),
-    "functions": lambda: _declared(FUNCTIONS) + _sets(FUNCTIONS),
-    "formats": lambda: [
-        (f"{name} {each.ending or ''}", _summary(each.write.__doc__)) for name, each in OUTPUTTERS.entries().items()
-    ],
-    "solvers": lambda: [
-        (name, _with_options(each.load.__doc__, each.params)) for name, each in SOLVERS.entries().items()
-    ],
-    "learners": lambda: [
-        (name, _with_options(each.rule.__doc__, each.params)) for name, each in LEARNERS.entries().items()
-    ],
-    "emulators": lambda: _entrants(EMULATORS),
-    "detectors": lambda: _entrants(DETECTORS),
-    "studies": lambda: [(name, f"{each.summary}. {each.credit}") for name, each in STUDIES.items()],
-    "suites": lambda: [(name, str(suite["description"])) for name, suite in built_in_suites().items()],
+def _sets() -> Texts:
+    return _members(GAMES.sets())
+
+
+def _graphs() -> Texts:
+    return {name: _summary(graph.doc) for name, graph in GRAPHS.entries().items()} | _members(GRAPHS.sets())
+
+
+def _functions() -> Texts:
+    summaries = {name: _summary(function.doc) for name, function in FUNCTIONS.entries().items()}
+    return summaries | _members(FUNCTIONS.sets())
+
+
+def _formats() -> Texts:
+    outputters = OUTPUTTERS.entries().values()
+    return {f"{outputter.name} {outputter.ending or ''}": _summary(outputter.write.__doc__) for outputter in outputters}
+
+
+def _solvers() -> Texts:
+    return {name: _with_options(solver.load.__doc__, solver.params) for name, solver in SOLVERS.entries().items()}
+
+
+def _learners() -> Texts:
+    return {name: _with_options(learner.rule.__doc__, learner.params) for name, learner in LEARNERS.entries().items()}
+
+
+def _emulators() -> Texts:
+    return {name: _with_options(make.__doc__, params) for name, (make, params) in EMULATORS.entries().items()}
+
+
+def _detectors() -> Texts:
+    return {name: _with_options(make.__doc__, params) for name, (make, params) in DETECTORS.entries().items()}
+
+
+def _studies() -> Texts:
+    return {name: f"{study.summary}. {study.credit}" for name, study in STUDIES.items()}
+
+
+def _suites() -> Texts:
+    return {name: str(suite["description"]) for name, suite in built_in_suites().items()}
+
+
+_KINDS: dict[str, Callable[[], Texts]] = {
+    "games": _games,
+    "presets": _presets,
+    "sets": _sets,
+    "graphs": _graphs,
+    "functions": _functions,
+    "formats": _formats,
+    "solvers": _solvers,
+    "learners": _learners,
+    "emulators": _emulators,
+    "detectors": _detectors,
+    "studies": _studies,
+    "suites": _suites,
 }
+_SYNONYMS = {"generators": "games", "outputters": "formats"}
 
 
-def run(arguments: list[str]) -> int:
-    parser = Parser("list", "List names, each with a short description.", "games")
+def declare(parser: Parser) -> None:
+    parser.describe("List names, each with a short description.", "games", run)
     parser.add_argument("kind", nargs="?", metavar="KIND", help=f"{listing(_KINDS, 'or')} (default: all)")
-    kind = parser.parse_args(arguments).kind
-    if kind is None:
-        print("\n\n".join(f"{name}:\n{columns(rows())}" for name, rows in _KINDS.items()))
+
+
+def run(flags: Namespace) -> int:
+    if flags.kind is None:
+        print("\n\n".join(f"{kind}:\n{columns(texts().items())}" for kind, texts in _KINDS.items()))
         return 0
-    kind = {"generators": "games", "outputters": "formats"}.get(kind, kind)
+    kind = _SYNONYMS.get(flags.kind, flags.kind)
     if kind not in _KINDS:
         hint = did_you_mean(kind, _KINDS) or f" Choose {listing(_KINDS, 'or')}."
         raise GamutError(f"There is no list of {kind!r}.{hint}")
-    print(columns(_KINDS[kind](), indent=""))
+    print(columns(_KINDS[kind]().items(), indent=""))
     return 0

@@ -1,26 +1,47 @@
 """The argument parser of the subcommands, which fails as the rest of the command does."""
 
 import argparse
-import importlib
-from collections.abc import Mapping
+import functools
+from collections.abc import Callable
 from typing import NoReturn
 
-from gamut.core.errors import GamutError, listing, require
+from gamut.core.errors import GamutError, listing
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
+
+Run = Callable[[argparse.Namespace], int]
+"""Carries out a command, and returns its exit status."""
+
+_MOST_DIGITS = 18
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, command: str, description: str, example: str) -> None:
-        super().__init__(
-            prog=f"gamut {command}",
-            description=description,
-            epilog=f"example:\n  gamut {command} {example}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-            allow_abbrev=False,
-        )
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False)
+        self.subcommands: dict[str, Parser] = {}
+        self.set_defaults(parser=self)
+
+    def describe(self, description: str, example: str, run: Run | None = None) -> None:
+        """`example` is what follows the command's own words. A command that only holds others needs no `run`."""
+        self.description = description
+        self.epilog = f"example:\n  {self.prog} {example}"
+        self.set_defaults(run=run or self._ask_for_a_subcommand)
+
+    def add_subcommand(self, name: str, summary: str) -> "Parser":
+        self.subcommands[name] = self._subparsers_action.add_parser(name, help=summary)
+        return self.subcommands[name]
+
+    @functools.cached_property
+    def _subparsers_action(self) -> "argparse._SubParsersAction[Parser]":
+        return self.add_subparsers(dest="part", metavar="COMMAND", title="commands (each has a --help)")
+
+    def _ask_for_a_subcommand(self, flags: argparse.Namespace) -> NoReturn:
+        raise GamutError(f"{self.prog} needs {listing(self.subcommands, 'or')}. See '{self.prog} --help'.")
 
     def error(self, message: str) -> NoReturn:
         raise GamutError(f"{message}. See '{self.prog} --help'.")
+
+    def add_game_file(self, name: str, metavar: str) -> None:
+        self.add_argument(name, metavar=metavar, help="a game in any format that can be read, or - for standard input")
 
     def add_size_limit(self) -> None:
         self.add_argument(
@@ -38,36 +59,11 @@ class Parser(argparse.ArgumentParser):
             "--format", metavar="F", help=f"a name or ending of 'gamut list formats' (default: {default})"
         )
 
-    def add_names(self, flag: str, metavar: str, help: str, required: bool = False) -> None:
-        self.add_argument(flag, nargs="+", action="extend", metavar=metavar, help=help, required=required)
-
-    def add_count(self, flag: str, default: int, help: str) -> None:
-        self.add_argument(
-            flag, type=positive_integer, default=default, metavar="N", help=f"{help} (default: {default})"
-        )
-
-    def add_cap(self, default: float, what: str) -> None:
-        self.add_argument(
-            "--cap", type=float, default=default, metavar="S", help=f"CPU seconds for {what} (default: {default:g})"
-        )
-
-    def add_jobs(self) -> None:
-        self.add_argument("--jobs", type=positive_integer, metavar="N", help="worker processes (default: one a core)")
-
-
-def dispatch(
-    command: str, description: str, example: str, parts: Mapping[str, tuple[str, str]], arguments: list[str]
-) -> int:
-    """Run a part of a command. `parts` gives each one's `module.function` in this package, and its line of help."""
-    lines = "".join(f"\n  {name:10}{help}" for name, (_, help) in parts.items())
-    parser = Parser(command, f"{description}\n{lines}", example)
-    parser.add_argument("part", choices=parts, help="each has its own --help")
-    require(arguments, f"gamut {command} needs {listing(parts, 'or')}. See 'gamut {command} --help'.")
-    module, function = parts[parser.parse_args(arguments[:1]).part][0].split(".")
-    return int(getattr(importlib.import_module(f"gamut.cli.{module}"), function)(arguments[1:]))
+    def add_count(self, flag: str, help: str, default: int | None = None) -> None:
+        self.add_argument(flag, type=positive_integer, default=default, metavar="N", help=help)
 
 
 def positive_integer(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and 0 < len(text.lstrip("0")) < 19):
+    if not (text.isascii() and text.isdigit() and 0 < len(text.lstrip("0")) <= _MOST_DIGITS):
         raise argparse.ArgumentTypeError(f"{text!r} is not a positive integer")
     return int(text)

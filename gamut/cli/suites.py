@@ -1,9 +1,10 @@
 """`gamut suite NAME|FILE.toml --out DIR`."""
 
+from argparse import Namespace
 from pathlib import Path
 
 from gamut.cli.console import said_if_interrupted, say, warn
-from gamut.cli.parser import Parser, positive_integer
+from gamut.cli.parser import Parser
 from gamut.core.errors import GamutError, require
 from gamut.core.files import path_text
 from gamut.execution.pool import available_cores
@@ -11,59 +12,65 @@ from gamut.suites import manifest
 from gamut.suites.definition import Suite, build_suite, suite_definition
 from gamut.suites.writing import describe, plan_to_verify, write_suite
 
-_MOST_FAULTS = 20
+_MOST_FAULTS_SHOWN = 20
 
 
-def run(arguments: list[str]) -> int:
-    parser = Parser(
-        "suite",
+def declare(parser: Parser) -> None:
+    parser.describe(
         "Write distributions x sizes x instances to a folder, with a manifest. Run it again to resume or repair.",
         "quick --out games",
+        run,
     )
     parser.add_argument("suite", nargs="?", metavar="NAME|FILE.toml", help="see 'gamut list suites'")
     parser.add_argument("--out", metavar="DIR", help="the folder")
-    parser.add_argument("--instances", type=positive_integer, metavar="N", help="games of each distribution and size")
+    parser.add_count("--instances", "games of each distribution and size")
     parser.add_argument("--seed", type=int, metavar="N", help="the base seed (default: the suite's, or 0)")
     parser.add_format("the suite's, or nfg")
-    parser.add_jobs()
+    parser.add_count("--jobs", "worker processes (default: one a core)")
     parser.add_argument("--dry-run", action="store_true", help="only state the suite's size")
     parser.add_argument("--verify", action="store_true", help="only check the folder against its manifest")
-    options = parser.parse_args(arguments)
-    require(not (options.dry_run and options.verify), "Choose one of --dry-run and --verify.")
-    require(options.out is not None or options.dry_run, "Name the folder with --out DIR.")
-    require(options.suite or options.verify, "Name a suite, or a .toml file. 'gamut list suites' shows the names.")
-    overrides = {"instances": options.instances, "seed": options.seed, "format": options.format}
-    if not options.suite:
+
+
+def run(flags: Namespace) -> int:
+    require(not (flags.dry_run and flags.verify), "Choose one of --dry-run and --verify.")
+    require(flags.out is not None or flags.dry_run, "Name the folder with --out DIR.")
+    overrides = {"instances": flags.instances, "seed": flags.seed, "format": flags.format}
+    if not flags.suite:
+        require(flags.verify, "Name a suite, or a .toml file. 'gamut list suites' shows the names.")
         require(set(overrides.values()) == {None}, "To verify against --instances, --seed or --format, name the suite.")
-        return _verify(Path(path_text(options.out)), None)
-    definition = suite_definition(options.suite)
-    if options.verify:
+        _verify(Path(path_text(flags.out)), suite=None)
+    elif flags.verify:
         # The folder knows how many instances it was asked for.
-        return _verify(Path(path_text(options.out)), build_suite({**definition, "instances": 1}, **overrides))
-    suite = build_suite(definition, **overrides)
-    (print if options.dry_run else say)(describe(suite))
-    if options.dry_run:
-        return 0
-    with said_if_interrupted("The finished games are safe, and the same command resumes."):
-        outcome = write_suite(suite, Path(path_text(options.out)), options.jobs or available_cores())
-    for message in outcome.warnings:
-        warn(message)
-    say(
-        f"Wrote {outcome.written:,} games to {options.out}"
-        + f"; {outcome.kept:,} were there already" * bool(outcome.kept)
-    )
-    if outcome.failures:
-        raise GamutError(f"{len(outcome.failures)} games could not be made. The first is {outcome.failures[0]}")
+        definition = {**suite_definition(flags.suite), "instances": 1}
+        _verify(Path(path_text(flags.out)), build_suite(definition, **overrides))
+    elif flags.dry_run:
+        print(describe(build_suite(suite_definition(flags.suite), **overrides)))
+    else:
+        suite = build_suite(suite_definition(flags.suite), **overrides)
+        _write(Path(path_text(flags.out)), suite, flags.jobs or available_cores())
     return 0
 
 
-def _verify(folder: Path, suite: Suite | None) -> int:
+def _write(folder: Path, suite: Suite, jobs: int) -> None:
+    say(describe(suite))
+    with said_if_interrupted("The finished games are safe, and the same command resumes."):
+        outcome = write_suite(suite, folder, jobs)
+    for message in outcome.warnings:
+        warn(message)
+    written = f"Wrote {outcome.written:,} games to {folder}"
+    say(f"{written}; {outcome.kept:,} were there already" if outcome.kept else written)
+    if outcome.failures:
+        raise GamutError(f"{len(outcome.failures)} games could not be made. The first is {outcome.failures[0]}")
+
+
+def _verify(folder: Path, suite: Suite | None) -> None:
     checked = list(manifest.faults(folder, plan_to_verify(folder, suite)))
     if strays := manifest.strays(folder):
         warn(f"{len(strays):,} files are not in the manifest, such as {strays[0]}.")
-    faults = list(filter(None, checked))
-    for fault in faults[:_MOST_FAULTS] + ["..."] * (len(faults) > _MOST_FAULTS):
+    faults = [fault for fault in checked if fault]
+    for fault in faults[:_MOST_FAULTS_SHOWN]:
         print(fault)
+    if len(faults) > _MOST_FAULTS_SHOWN:
+        print("...")
     require(not faults, f"{len(faults):,} of {len(checked):,} games are not right. Run the suite again to repair them.")
     print(f"All {len(checked):,} games match the manifest.")
-    return 0

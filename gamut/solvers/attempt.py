@@ -1,112 +1,131 @@
-"""One solver on one game, under the rules of a benchmark, ending in one of the statuses."""
+"""One solver on one game, under limits, ending in one of the statuses."""
 
 import contextlib
 import tempfile
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar, TypeVarTuple
 
 import numpy as np
 
-from gamut.core.checks import positive_number
-from gamut.core.errors import GamutError, require
+from gamut.core.errors import GamutError
 from gamut.execution.entrants import Entrant
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.workers import CallFailed, Limits, Worker, most_memory
 from gamut.solvers import worker_calls
-from gamut.solvers.algorithms import Answer
-from gamut.solvers.entrant import takes, version_of
-from gamut.solvers.worker_calls import Solution
-from gamut.suites.instance import Instance, size_columns
+from gamut.solvers.entrant import takes
+from gamut.solvers.options import SolveOptions
+from gamut.solvers.solution import Solution
+from gamut.solvers.worker_calls import Claim, KeptActions, Timed
+from gamut.suites.instance import Instance
 
 Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
 
-DOMINANCE = ("none", "strict", "weak")
-STATUSES = ("solved", "timeout", "none", "wrong", "error", "crash", "memory", "unsupported")
 BY_DOMINANCE = "dominance left one profile"
 _LOADING_WALL_SECONDS = 1800
 
 
-class SolveOptions(NamedTuple):
-    cap: float = 60.0
-    tolerance: float = 1e-6
-    memory: float | None = None
-    """Megabytes."""
-    dominance: str = "none"
+@dataclass
+class AttemptDetails:
+    """What a benchmark stores besides the solution. Each is None if the attempt did not get that far."""
 
-    def checked(self) -> "SolveOptions":
-        cap, tolerance = positive_number("cap", self.cap), positive_number("tolerance", self.tolerance)
-        require(tolerance < 1, "The tolerance is a share of the payoff range, so it must be below 1.")
-        require(self.dominance in DOMINANCE, f"dominance must be none, strict or weak, not {self.dominance!r}.")
-        return SolveOptions(
-            cap, tolerance, None if self.memory is None else positive_number("memory", self.memory), self.dominance
-        )
+    actions: tuple[int, ...] | None = None
+    actions_left: tuple[int, ...] | None = None
+    dominance_seconds: float | None = None
+    setup_seconds: float | None = None
+    start: str | None = None
+    gain: float | None = None
 
 
 class Attempt:
-    """`run` it once. `columns` then holds what a benchmark stores besides the solution."""
+    """`run` it once, and then read its `details`."""
 
     def __init__(
-        self, entrant: Entrant, instance: Instance, seed: int, rules: SolveOptions, where: ExecutionOptions
+        self, entrant: Entrant, instance: Instance, seed: int, options: SolveOptions, execution: ExecutionOptions
     ) -> None:
-        self._entrant, self._instance, self._seed, self._rules, self._where = entrant, instance, seed, rules, where
-        self._memory = 1e6 * rules.memory if rules.memory else most_memory()
-        self._spent: float | None = None
-        self.columns: dict[str, Any] = {"version": version_of(entrant)}
+        self.details = AttemptDetails()
+        self._entrant = entrant
+        self._instance = instance
+        # Once the worker has the game, its table or file need not travel with every call.
+        self._known_instance = instance._replace(content=None)
+        self._seed = seed
+        self._options = options
+        self._execution = execution
+        self._memory_bytes = 1e6 * options.memory if options.memory else most_memory()
+        self._cpu_seconds: float | None = None
 
     def run(self, worker: Worker) -> Solution:
-        files = tempfile.TemporaryDirectory(prefix="gamut-") if self._entrant.program else contextlib.nullcontext("")
-        with files as folder:
+        with contextlib.ExitStack() as stack:
+            folder = ""
+            if self._entrant.program:
+                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="gamut-"))
             try:
-                solution = self._steps(worker, folder)
+                solution = self._solve(worker, folder)
             except CallFailed as failure:
                 solution = Solution(failure.kind, detail=str(failure))
             except GamutError as error:
                 solution = Solution("error", detail=str(error))
-        return solution._replace(cpu_seconds=self._rules.cap if solution.status == "timeout" else self._spent)
+        return solution._replace(cpu_seconds=self._options.cap if solution.status == "timeout" else self._cpu_seconds)
 
-    def _untimed(self, worker: Worker, step: Callable[..., Result], *arguments: Any) -> Result:
-        limits = Limits(wall_seconds=max(_LOADING_WALL_SECONDS, self._rules.cap), memory_bytes=self._memory)
+    def _solve(self, worker: Worker, folder: str) -> Solution:
+        started = time.perf_counter()
+        self.details.actions = self._untimed(worker, worker_calls.make, self._instance)
+        players = len(self.details.actions)
+        if not takes(self._entrant, players):
+            return Solution("unsupported", detail=f"this solver is for two players, not {players}")
+
+        kept = self._remove_dominated_actions(worker)
+        if kept and all(len(actions) == 1 for actions in kept):
+            return self._verify(worker, Claim([np.ones(1)] * players, steps=0, detail=BY_DOMINANCE), kept)
+
+        instance, tolerance = self._instance_for(worker), self._options.tolerance
+        self.details.start = self._untimed(
+            worker, worker_calls.load, self._entrant, instance, kept, self._seed, tolerance, folder
+        )
+        self.details.setup_seconds = time.perf_counter() - started - (self._cpu_seconds or 0.0)
+        return self._verify(worker, self._timed(worker, worker_calls.solve), kept)
+
+    def _remove_dominated_actions(self, worker: Worker) -> KeptActions | None:
+        if self._options.dominance == "none":
+            return None
+        strict = self._options.dominance == "strict"
+        kept = self._timed(worker, worker_calls.reduce, self._instance_for(worker), strict)
+        self.details.dominance_seconds = self._cpu_seconds
+        self.details.actions_left = tuple(map(len, kept))
+        return kept
+
+    def _verify(self, worker: Worker, claim: Claim, kept: KeptActions | None) -> Solution:
+        if claim.profile is None:
+            return Solution("wrong" if claim.is_malformed else "none", steps=claim.steps, detail=claim.detail)
+        solution, self.details.gain = self._untimed(
+            worker, worker_calls.verify, self._instance_for(worker), kept, claim.profile, self._options.tolerance
+        )
+        return solution._replace(steps=claim.steps, detail=solution.detail or claim.detail)
+
+    def _instance_for(self, worker: Worker) -> Instance:
+        """A worker that was restarted since the first step needs the whole game again."""
+        return self._known_instance if worker.running else self._instance
+
+    def _untimed(self, worker: Worker, step: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        limits = Limits(wall_seconds=max(_LOADING_WALL_SECONDS, self._options.cap), memory_bytes=self._memory_bytes)
         try:
             return worker.call(step, *arguments, limits=limits, keep_children=True)
         except CallFailed as failure:
             raise CallFailed(failure.kind, f"in the step '{step.__name__}', not the solve: {failure}") from None
 
-    def _timed(self, worker: Worker, step: Callable[..., tuple[Result, float]], *arguments: Any) -> Result:
-        self._spent = self._spent or 0.0
-        left = self._rules.cap - self._spent
-        limits = self._where.limits(left)._replace(memory_bytes=self._memory)
+    def _timed(self, worker: Worker, step: Callable[[*Arguments], Timed[Result]], *arguments: *Arguments) -> Result:
+        spent = self._cpu_seconds or 0.0
+        left = self._options.cap - spent
+        limits = self._execution.limits(left)._replace(memory_bytes=self._memory_bytes)
+        self._cpu_seconds = spent
         try:
-            result, taken = worker.call(step, *arguments, limits=limits)
+            timed = worker.call(step, *arguments, limits=limits)
         except CallFailed as failure:
-            self._spent += failure.cpu_seconds
+            self._cpu_seconds += failure.cpu_seconds
             raise
-        self._spent += taken
-        if taken > left:
-            raise CallFailed("timeout", f"answered only after {self._spent:.3g} s of CPU")
-        return result
-
-    def _steps(self, worker: Worker, folder: str) -> Solution:
-        rules, started = self._rules, time.perf_counter()
-        actions = self._untimed(worker, worker_calls.make, self._instance)
-        self.columns |= size_columns(actions)
-        if not takes(self._entrant, len(actions)):
-            return Solution("unsupported", detail=f"this solver is for two players, not {len(actions)}")
-        # The worker now has the game, so its table or file need not travel with every call.
-        known, kept = self._instance._replace(game=None, file=None), None
-        if rules.dominance != "none":
-            kept = self._timed(worker, worker_calls.reduce, known, rules.dominance == "strict")
-            self.columns |= {"dominance_seconds": self._spent, "actions_left": ",".join(str(len(own)) for own in kept)}
-        answer = Answer([np.ones(1)] * len(actions), 0, BY_DOMINANCE)
-        if kept is None or max(map(len, kept)) > 1:
-            self.columns["start"] = self._untimed(
-                worker, worker_calls.load, self._entrant, known, kept, self._seed, rules.tolerance, folder
-            )
-            self.columns["setup_seconds"] = time.perf_counter() - started - (self._spent or 0.0)
-            answer = self._timed(worker, worker_calls.solve)
-        if isinstance(answer.profile, list):
-            instance = known if worker.running else self._instance
-            solution = self._untimed(worker, worker_calls.verify, instance, kept, answer.profile, rules.tolerance)
-        else:
-            solution = Solution("none" if answer.profile is None else "wrong", detail=answer.profile or "")
-        return solution._replace(steps=answer.steps, detail=solution.detail or answer.detail)
+        self._cpu_seconds += timed.cpu_seconds
+        if timed.cpu_seconds > left:
+            raise CallFailed("timeout", f"answered only after {self._cpu_seconds:.3g} s of CPU")
+        return timed.result

@@ -1,6 +1,7 @@
 """Any solver that can be asked for, as plain data that a worker can load."""
 
 import functools
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from gamut.games.game import Game, detached
 from gamut.solvers.algorithms import SOLVERS, Answer, Loaded, Problem
 from gamut.solvers.programs import load_program
 
+_MATCHING_PENNIES = [[[1.0, 0.0], [0.0, 1.0]], [[0.0, 1.0], [1.0, 0.0]]]
+
 
 def solver_for(given: object, local: bool = True) -> Entrant:
     """From NAME, NAME:option=value, module:function, cmd:PROGRAM, or a function."""
@@ -24,14 +27,32 @@ def solver_for(given: object, local: bool = True) -> Entrant:
 
 
 def version_of(entrant: Entrant) -> str | None:
+    """The package that a built-in solver comes from, with its version."""
     if entrant.built_in is None:
         return None
     package = SOLVERS[entrant.built_in].package
-    return f"gamut-games {VERSION}" if package == "numba" else f"{package} {package_version(package)}"
+    is_our_own = package == "numba"
+    return f"gamut-games {VERSION}" if is_our_own else f"{package} {package_version(package)}"
 
 
 def takes(entrant: Entrant, players: int) -> bool:
-    return players == 2 or not (entrant.built_in and SOLVERS[entrant.built_in].two_players)
+    two_players_only = entrant.built_in and SOLVERS[entrant.built_in].two_players
+    return players == 2 or not two_players_only
+
+
+def load_entrant(entrant: Entrant, game: Game, seed: int, tolerance: float, folder: str) -> Loaded:
+    """In a worker: do all that is not timed. `folder` is for a program's files."""
+    if entrant.built_in:
+        _warm_up(entrant.built_in)
+        problem = Problem(unit_scaled(game.payoffs), seed, tolerance, dict(entrant.options))
+        return SOLVERS[entrant.built_in].load(problem)
+    if entrant.code is None:
+        return load_program(entrant.program or (), game, folder)
+
+    function = load(entrant.code)
+    copy = detached(game)  # Nothing that the function does to it can reach the game on which its answer is verified.
+    seed_globals(seed)
+    return Loaded(lambda: Answer(function(copy)))
 
 
 @functools.cache
@@ -40,20 +61,5 @@ def _warm_up(name: str) -> None:
     declared = SOLVERS[name]
     for other in declared.uses:
         _warm_up(other)
-    pennies = np.array([[[1.0, 0.0], [0.0, 1.0]], [[0.0, 1.0], [1.0, 0.0]]])
-    declared.load(Problem(pennies, 0, 1e-6, {param.name: param.default for param in declared.params})).solve()
-
-
-def load_entrant(entrant: Entrant, game: Game, seed: int, tolerance: float, folder: str) -> Loaded:
-    """In a worker: do all that is not timed. `folder` is for a program's files."""
-    if entrant.built_in:
-        _warm_up(entrant.built_in)
-        return SOLVERS[entrant.built_in].load(
-            Problem(unit_scaled(game.payoffs), seed, tolerance, dict(entrant.options))
-        )
-    if entrant.code is None:
-        return load_program(entrant.program or (), game, folder)
-    # A copy, so that nothing the function does can reach the game on which its answer is verified.
-    function, own = load(entrant.code), detached(game)
-    seed_globals(seed)
-    return Loaded(lambda: Answer(function(own)))
+    defaults: dict[str, Any] = {param.name: param.default for param in declared.params}
+    declared.load(Problem(np.array(_MATCHING_PENNIES), seed=0, tolerance=1e-6, options=defaults)).solve()

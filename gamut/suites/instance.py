@@ -2,8 +2,8 @@
 
 import io
 import uuid
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 from gamut.catalogue import CATALOGUE
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
@@ -15,37 +15,39 @@ from gamut.readers.reading import read
 
 
 class Instance(NamedTuple):
-    """One game, as a recipe, a file or a table. `identity` tells it from every other."""
-
     identity: str
-    row: dict[str, Any]
-    spec: GameSpec | None = None
-    file: str | bytes | None = None
-    """A path; or the file's bytes, for workers that share no disk with the run."""
-    game: Game | None = None
+    """It tells this game from every other."""
+    content: GameSpec | Path | bytes | Game | None
+    """A recipe, a file, a file's bytes, or the game itself. None is enough for a worker that has just made it."""
+
+    @classmethod
+    def of(cls, game: Game) -> "Instance":
+        return cls(uuid.uuid4().hex, detached(game))
 
 
-_LAST: dict[str, Game] = {}
+_LAST_GAME: dict[str, Game] = {}
+"""By its identity. Several tasks in a row share one game."""
 
 
 def game_in(instance: Instance) -> Game:
-    """In a worker: the game, with its table. The last one is kept, since several tasks in a row share it."""
-    if instance.identity not in _LAST:
-        _LAST.clear()
-        if instance.spec:
-            game = build(instance.spec, CATALOGUE).game
-        elif isinstance(instance.file, bytes):
-            game = game_of(read_game(io.BytesIO(instance.file), DEFAULT_SIZE_LIMIT))
-        else:
-            game = instance.game or read(str(instance.file))
+    """In a worker: the game, with its table built."""
+    if instance.identity not in _LAST_GAME:
+        _LAST_GAME.clear()
+        game = _made(instance)
         contents(game).table()
-        _LAST[instance.identity] = game
-    return _LAST[instance.identity]
+        _LAST_GAME[instance.identity] = game
+    return _LAST_GAME[instance.identity]
 
 
-def instance_of(game: Game) -> Instance:
-    return Instance(uuid.uuid4().hex, size_columns(game.actions), game=detached(game))
-
-
-def size_columns(actions: Sequence[int]) -> dict[str, Any]:
-    return {"players": len(actions), "actions": ",".join(map(str, actions if len(set(actions)) > 1 else actions[:1]))}
+def _made(instance: Instance) -> Game:
+    match instance.content:
+        case GameSpec() as spec:
+            return build(spec, CATALOGUE).game
+        case Path() as path:
+            return read(path)
+        case bytes() as data:
+            return game_of(read_game(io.BytesIO(data), DEFAULT_SIZE_LIMIT))
+        case Game() as game:
+            return game
+        case None:
+            raise LookupError("The worker no longer has the game")

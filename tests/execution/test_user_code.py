@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import gamut
-from gamut.benchmarks.runs.game_files import game_files
+from gamut.benchmarks.runs.own_games import file_sources
 from gamut.execution.fingerprint import fingerprint, program_fingerprint
 
 ONE_GAME = "bench solvers --games RandomGame --size 2x2 --instances 2 --jobs 1 --out run --solvers"
@@ -69,9 +69,9 @@ def test_files_that_differ_in_their_flags_are_different_distributions(cli):
         cli(f"-g CovariantGame -players 2 -actions 2 -r {r} -count 2 -dir {folder}")
     Path("s.toml").write_text('distributions = [{name = "Mine", game = "Chicken"}]\ninstances = 1')
     cli("suite s.toml --jobs 1 --out all/suite")
-    names = [each.distribution for each in game_files([Path("all")])]
+    names = [source.distribution for source in file_sources([Path("all")])]
     assert names == ["CovariantGame -r -0.9"] * 2 + ["CovariantGame -r 0.9"] * 2 + ["Mine"]
-    assert {each.distribution for each in game_files([Path("all/pos")])} == {"CovariantGame"}
+    assert {source.distribution for source in file_sources([Path("all/pos")])} == {"CovariantGame"}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs the CPU time of child processes")

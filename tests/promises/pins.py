@@ -7,64 +7,53 @@ import importlib
 import inspect
 import json
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 
 import gamut
-from gamut.benchmarks.experiments import _TITLES
+from gamut.benchmarks.experiments import experiments
 from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
-from gamut.cli import COMMANDS, main
+from gamut.cli.commands import COMMANDS, parser_with
 from gamut.functions import FUNCTIONS
 from gamut.generation.global_flags import GLOBAL_FLAGS
 from gamut.generation.settings import Settings
 from gamut.generators import GAMES
 from gamut.graphs import GRAPHS
-from gamut.learners.matches import Seat
-from gamut.learners.playing import History
 from gamut.learners.rules import LEARNERS
 from gamut.outputters import OUTPUTTERS
 from gamut.solvers.algorithms import SOLVERS
-from gamut.solvers.worker_calls import Solution
 from gamut.suites.definition import build_suite, built_in_suites
 from tests.support import quietly, scattered_seeds
 
 HERE = Path(__file__).parent
+NO_DEFAULT = (None, argparse.SUPPRESS)
 
 
 def parameters(function):
     """Each as `name`, `name=default` or `*name`, with `*` before those that are keywords only."""
     found = []
-    for each in inspect.signature(function).parameters.values():
-        found += ["*"] * (each.kind == each.KEYWORD_ONLY and "*" not in found)
-        found.append(str(each.replace(annotation=each.empty)))
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.kind == parameter.KEYWORD_ONLY and "*" not in found:
+            found.append("*")
+        found.append(str(parameter.replace(annotation=parameter.empty)))
     return found
 
 
-def parser_of(words):
-    class Found(Exception):
-        pass
-
-    real = argparse.ArgumentParser.parse_args
-
-    def stop(parser, arguments):
-        if parser.prog.split()[1:] == words:
-            raise Found(parser)
-        return real(parser, arguments)
-
-    try:
-        with mock.patch.object(argparse.ArgumentParser, "parse_args", stop):
-            main([*words, "--help"])
-    except Found as found:
-        return found.args[0]
+def parsers(parents=None):
+    """The parser of every subcommand, at any depth."""
+    for parent in parents or map(parser_with, COMMANDS):
+        for parser in parent.subcommands.values():
+            yield parser
+            yield from parsers([parser])
 
 
-def parsers(commands=tuple([name] for name in COMMANDS)):
-    for words in commands:
-        parser = parser_of(words)
-        yield parser
-        yield from parsers([[*words, part] for each in parser._actions if each.dest == "part" for part in each.choices])
+def flags_of(parser):
+    """Its flags, then their defaults, then their choices."""
+    actions = parser._actions
+    flags = [flag for action in actions for flag in action.option_strings]
+    flags += [f"{action.dest}={action.default}" for action in actions if action.default not in NO_DEFAULT]
+    return flags + [f"{action.dest} {choice}" for action in actions for choice in action.choices or ()]
 
 
 def surface():
@@ -80,24 +69,14 @@ def surface():
         for each in (gamut.Game, Settings)
     }
     found["gamut -g"] = list(GLOBAL_FLAGS)
-    found |= {f"fields of {each.__name__}": list(each._fields) for each in (Solution, History, Seat)}
-    for parser in parsers():
-        flags = [flag for each in parser._actions for flag in each.option_strings]
-        flags += [
-            f"{each.dest}={each.default}" for each in parser._actions if each.default not in (None, argparse.SUPPRESS)
-        ]
-        found[parser.prog] = flags + [
-            f"{each.dest} {choice}" for each in parser._actions for choice in each.choices or ()
-        ]
+    found |= {f"fields of {each.__name__}": list(each._fields) for each in (gamut.Solution, gamut.History, gamut.Seat)}
+    found |= {parser.prog: flags_of(parser) for parser in parsers()}
     for registry in (SOLVERS, LEARNERS, EMULATORS, DETECTORS):
         for name, entry in registry.entries().items():
             found[f"{registry.kind} {name}"] = [f"{each.name}={each.default}" for each in entry.params]
     for registry in (GAMES, GRAPHS, FUNCTIONS):
         found |= {f"{registry.kind} {name}": list(entry.params) for name, entry in registry.entries().items()}
-    found |= {
-        f"columns of {kind}": list(importlib.import_module(f"gamut.benchmarks.{kind}.plan").LAYOUT.columns)
-        for kind in _TITLES
-    }
+    found |= {f"columns of {name}": list(experiment.layout.columns) for name, experiment in experiments().items()}
     return found | {"formats": list(OUTPUTTERS.entries()), "suites": list(built_in_suites())}
 
 

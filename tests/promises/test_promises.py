@@ -53,8 +53,8 @@ def test_every_help_has_an_example_that_its_command_accepts():
     assert len(parsers) > 20
     for parser in parsers:
         words = parser.epilog.partition(parser.prog)[2].partition(">")[0].split()
-        has_parts = any(each.dest == "part" for each in parser._actions)
-        assert words and parser.parse_args(words[:1] if has_parts else words)
+        assert words, parser.prog
+        assert callable(parser.parse_args(words).run)
 
 
 def rows_of(text):

@@ -14,11 +14,10 @@ from itertools import islice
 import pytest
 
 import gamut
-from gamut.benchmarks.runs.games import choose_games
-from gamut.benchmarks.runs.store import open_for_reading, open_for_writing
+from gamut.benchmarks.runs.folder import open_for_reading, open_for_writing
+from gamut.benchmarks.solvers.configuration import SolverConfiguration
+from gamut.benchmarks.solvers.experiment import EXPERIMENT
 from gamut.benchmarks.solvers.plan import SolverPlan
-from gamut.execution.options import ExecutionOptions
-from gamut.solvers.attempt import SolveOptions
 from tests.support import GAMUT, ROOT, run_process
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and limits")
@@ -30,7 +29,7 @@ STABLE = ["distribution", "instance", "seed", "command", "solver_seed", "status"
 
 
 def stored(folder):
-    with contextlib.suppress(gamut.GamutError), open_for_reading(folder) as store:
+    with contextlib.suppress(gamut.GamutError), open_for_reading(folder, EXPERIMENT) as store:
         return store.count()
     return 0
 
@@ -161,12 +160,15 @@ def test_what_is_no_run_is_refused(command, cli, tmp_path):
 
 
 def test_planning_a_million_tasks_takes_little_memory(tmp_path):
-    games = choose_games(None, "RandomGame", "2x2", 500_000, None, 0)
+    choice = {"games": "RandomGame", "size": "2x2", "solvers": ["auto", "lemke-howson"]}
+    SolverPlan(SolverConfiguration(**choice))  # The first plan imports the catalogue.
     tracemalloc.start()
-    plan = SolverPlan(games, ["auto", "lemke-howson"], SolveOptions(), ExecutionOptions())
-    with open_for_writing(tmp_path, plan.layout, plan.settings) as store:
-        assert (plan.total, plan.done(store), len(list(islice(plan.missing(store), 100)))) == (10**6, 0, 100)
-    peak = tracemalloc.get_traced_memory()[1]
+    plan = SolverPlan(SolverConfiguration(**choice, instances=500_000))
+    with open_for_writing(tmp_path, EXPERIMENT, plan.record) as store:
+        assert plan.planned_rows == 10**6
+        assert plan.rows_done(store) == 0
+        assert len(list(islice(plan.missing_tasks(store), 100))) == 100
+    _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 5e6
 

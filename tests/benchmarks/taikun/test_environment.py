@@ -32,7 +32,7 @@ def test_the_environment_plays_the_compiled_game(trained_policy):
         rewards.append(reward)
         lies += info["lies"]
 
-    tally = learner.tested(trained_policy, Interpretation().rules(("case1+3", "refusal")), games, seed)
+    tally = learner.evaluate(trained_policy, Interpretation().rules(("case1+3", "refusal")), games, seed)
     assert rewards.count(1000) == tally.agent_wins
     assert rewards.count(-100) == tally.adversary_wins
     assert rewards.count(500) == tally.draws

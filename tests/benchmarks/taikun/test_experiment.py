@@ -31,7 +31,7 @@ def test_a_table_grows_by_seeds_and_its_policies_can_be_saved_and_replayed(cli, 
 
     row = table.query("seed == 1 and retrained and scenario == 'case1' and penalty == 'refusal'").iloc[0]
     policy, _ = load_policy("policy.json")
-    tally = learner.tested(policy, Interpretation().rules(("case1", "refusal")), games=500, seed=1)
+    tally = learner.evaluate(policy, Interpretation().rules(("case1", "refusal")), games=500, seed=1)
     assert list(tally) == row[list(tally._fields)].tolist()
 
     _, _, messages = cli(f"{play} --policy run/run.sqlite")

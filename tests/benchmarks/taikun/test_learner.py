@@ -30,7 +30,7 @@ def test_training_is_the_same_compiled_or_not():
 
 def test_the_trader_learns_to_lie_and_detection_costs_it(trained_policy):
     tallies = {
-        adversary: learner.tested(trained_policy, Interpretation().rules(adversary), games=100_000, seed=0)
+        adversary: learner.evaluate(trained_policy, Interpretation().rules(adversary), games=100_000, seed=0)
         for adversary in (GULLIBLE, *DETECTING)
     }
     undetected = tallies[GULLIBLE]

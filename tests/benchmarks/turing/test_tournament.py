@@ -13,13 +13,14 @@ import pandas
 import pytest
 
 import gamut
-from gamut.benchmarks.turing import report, worker_calls
-from gamut.benchmarks.turing.corpus import recorded_field
+from gamut.benchmarks.turing import report
+from gamut.benchmarks.turing.answers import checked_pairs
+from gamut.benchmarks.turing.corpus_loading import recorded_corpus
 from gamut.benchmarks.turing.data.tidy import read_tidy, write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Shape, Unit
 from gamut.benchmarks.turing.entrants import CLASSICAL, DEFAULT_DETECTORS
 from gamut.benchmarks.turing.standings import Standings
-from gamut.benchmarks.turing.verdict import CHANCE, Means, looks, over_sessions, verdict
+from gamut.benchmarks.turing.verdict import CHANCE, Means, leaders_of, looks, over_sessions
 from tests.benchmarks.turing import turing_entrants
 from tests.benchmarks.turing.support import BATTLE, DILEMMA
 from tests.support import ROOT, quietly
@@ -145,7 +146,7 @@ def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, su
 )
 def test_play_of_another_shape_or_with_other_actions_is_refused(answer):
     with pytest.raises(gamut.GamutError, match=r"wrong shape|does not have"):
-        worker_calls._checked_play(answer, Shape(BATTLE, np.array([1, 2])), end_to_end=False)
+        checked_pairs(answer, Shape(BATTLE, np.array([1, 2])))
 
 
 def test_the_examples_and_learners_enter_and_a_run_can_be_extended(data, tmp_path, cluster):
@@ -174,10 +175,10 @@ def test_repeated_looks_keep_their_level_and_iterations_add_no_people():
         # Two equal detectors, each of which suits some sessions better.
         suits = np.repeat(rng.normal(0, 0.05, (2, 1, 1, 8)), 2, axis=3)
         ratings = np.clip(0.5 + suits * [[1], [-1]] + rng.normal(0, 0.05, (2, 160, 2, 16)), 0.01, 0.99)
-        wrong += any(verdict(Means.of(ratings[:, :look]), sessions, level).clear for look, level in looks(160))
+        wrong += any(leaders_of(Means.of(ratings[:, :look]), sessions, level).are_clear for look, level in looks(160))
     assert wrong <= 10
     ratings[1, :, 0] += 0.3 * (1 - ratings[1, :, 0])
-    assert verdict(Means.of(np.clip(ratings - suits * [[1], [-1]], 0.01, 0.99)), sessions, 0.004).detectors == [1]
+    assert leaders_of(Means.of(np.clip(ratings - suits * [[1], [-1]], 0.01, 0.99)), sessions, 0.004).detectors == [1]
 
 
 @pytest.mark.parametrize("count", [2, 3, 8])
@@ -192,6 +193,6 @@ def test_a_renamed_copy_is_refused_and_a_game_without_training_data_is_named(tmp
     units = [Unit(f"s{n}", f"s{n}", Dataset.of(game, noise[n % 2])) for n, game in enumerate([BATTLE, DILEMMA, BATTLE])]
     write_tidy(tmp_path, units)
     with pytest.raises(gamut.GamutError, match="s2 is a copy of s0"):
-        recorded_field(tmp_path, None, False)
+        recorded_corpus(tmp_path, None, False)
     write_tidy(tmp_path, units[:2])
-    assert "same game: battle, dilemma" in recorded_field(tmp_path, None, False).notes[-1]
+    assert "same game: battle, dilemma" in recorded_corpus(tmp_path, None, False).notes[-1]

@@ -1,0 +1,58 @@
+"""Whether a run's folder can take the rows of a new command."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import NoReturn
+
+from gamut.benchmarks.runs.record import EntrantRecord, RunRecord
+from gamut.core.errors import GamutError, require
+from gamut.core.spelling import either, option
+
+_LONGEST_VALUE = 200
+
+
+def merged_record(
+    folder: Path, stored: RunRecord, wanted: RunRecord, redo: Collection[str], can_redo: bool
+) -> RunRecord:
+    """The stored record with what the wanted one adds, less the entrants to redo. The two may not conflict."""
+    labels = [entrant.label for entrant in stored.entrants]
+    for label in redo:
+        require(label in labels, f"{folder} has no entrant {label}. Give {option('redo')} its label in the results.")
+
+    for name, value in wanted.settings.items():
+        if stored.settings.get(name, value) != value:
+            refuse_conflict(folder, name, stored.settings[name], value)
+
+    sources = {source.name: source for source in stored.sources}
+    for source in wanted.sources:
+        earlier = sources.setdefault(source.name, source)
+        if earlier != source:
+            changed = f"{folder} holds rows of {source.title}, which has changed since. Use another folder."
+            require(not source.is_single_game, changed)
+            refuse_conflict(folder, source.title, earlier.definition, source.definition)
+
+    entrants = {entrant.title: entrant for entrant in stored.entrants if entrant.label not in redo}
+    for entrant in wanted.entrants:
+        if entrant.title in entrants:
+            _require_same_entrant(folder, entrants[entrant.title], entrant, can_redo)
+        entrants[entrant.title] = entrant
+
+    return RunRecord({**stored.settings, **wanted.settings}, list(sources.values()), list(entrants.values()))
+
+
+def _require_same_entrant(folder: Path, stored: EntrantRecord, wanted: EntrantRecord, can_redo: bool) -> None:
+    if wanted.continues(stored):
+        return
+    if wanted.built_in:
+        refuse_conflict(folder, wanted.title, stored.definition, wanted.definition)
+    cure = "Use another folder."
+    if can_redo:
+        cure = f"Give it another {either(shell='LABEL=', python='label')}, or replace its rows with {option('redo')}."
+    raise GamutError(f"{folder} holds rows of {wanted.title}, which has changed since. {cure}")
+
+
+def refuse_conflict(folder: Path, name: str, stored: object, wanted: object) -> NoReturn:
+    raise GamutError(
+        f"{folder} holds a run with {name} = {str(stored)[:_LONGEST_VALUE]}, not {str(wanted)[:_LONGEST_VALUE]}. "
+        "Use the same settings, or another folder."
+    )

@@ -1,0 +1,71 @@
+"""`Experiment`: all that the command, the store and the report need to know of one experiment."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, Literal, Protocol, TypeVar
+
+from gamut.benchmarks.runs.layout import Layout
+from gamut.benchmarks.runs.plan import Plan
+from gamut.benchmarks.runs.store import Store
+from gamut.core.files import PathLike
+from gamut.core.options import Flag, field
+from gamut.execution.options import RUNNING, ExecutionOptions
+
+if TYPE_CHECKING:
+    import pandas
+
+    from gamut.benchmarks.report.document import Section
+
+
+@dataclass(frozen=True, kw_only=True)
+class Configuration(ExecutionOptions):
+    """The options that every experiment has. Each adds its own in a subclass."""
+
+    out: PathLike | None = field(
+        None, Flag("the run's folder; the same command resumes it", "DIR", required=True, heading=RUNNING)
+    )
+
+
+Configured = TypeVar("Configured", bound=Configuration)
+
+
+class Report(Protocol):
+    """What a run's page holds. An experiment's report.py has these two functions."""
+
+    def notes(self, table: "pandas.DataFrame") -> Sequence[str]: ...
+
+    def sections(self, table: "pandas.DataFrame") -> "Sequence[Section]": ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    words: tuple[Literal["bench", "turing", "taikun"], str]
+    """Such as ("bench", "solvers")."""
+    summary: str
+    """Its line in the list of commands."""
+    description: str
+    example: str
+    """Flags that would be accepted."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment(Generic[Configured]):
+    """Each folder of benchmarks/ that has an experiment.py declares one there, as `EXPERIMENT`.
+
+    That module is imported by every experiment's command, so `plan` and `report` import what is slow to load.
+    """
+
+    name: str
+    """What its runs' folders know it by."""
+    title: str
+    configuration: type[Configured]
+    function: "Callable[..., pandas.DataFrame]"
+    """The public function, whose keywords are the configuration's fields. The command calls it."""
+    command: Command
+    layout: Layout
+    plan: Callable[[Configured], Plan]
+    report: Callable[[], Report]
+    unpack: "Callable[[Store], pandas.DataFrame] | None" = None
+    """Where a stored row packs many results: makes the table of those."""
+    announce: "Callable[[pandas.DataFrame], Sequence[str]] | None" = None
+    """The lines that the command prints when it has finished."""

@@ -1,0 +1,149 @@
+"""Choosing the games that an experiment runs on: a suite, named distributions, or the user's own."""
+
+import collections
+import dataclasses
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gamut.benchmarks.runs.folder import stored_header
+from gamut.benchmarks.runs.own_games import file_sources, memory_sources
+from gamut.benchmarks.runs.record import SourceRecord
+from gamut.benchmarks.runs.sources import SeriesSource, Source
+from gamut.core.checks import as_list, as_paths, checked_seed
+from gamut.core.errors import GamutError, require
+from gamut.core.files import PathLike, path_text
+from gamut.core.limits import check_size
+from gamut.core.options import Flag, Options, count_field, field, seed_field
+from gamut.core.spelling import either, option
+from gamut.games.game import Game
+from gamut.games.models import table_size
+from gamut.generation.declarations import MissingParameters
+from gamut.generation.sizes import SIZE_PARAMETERS
+from gamut.suites.definition import Definition, build_suite, suite_definition
+
+Distribution = str | Sequence[str] | Mapping[str, object]
+"""A name; several names, for the games common to all; or a table as in a suite's file."""
+GivenGames = str | Mapping[str, object] | Game | Iterable[Distribution | Game]
+
+_HEADING = "games: a suite, distributions or files"
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class GameChoice(Options):
+    suite: PathLike | None = field(None, Flag("see 'gamut list suites'", "NAME|FILE.toml", heading=_HEADING))
+    games: GivenGames | None = field(
+        None, Flag("one distribution each, with unset parameters drawn", "NAME", many=True, heading=_HEADING)
+    )
+    size: str | Sequence[str] | None = field(
+        None, Flag("the sizes of --games, such as 2x10", "PLAYERSxACTIONS", many=True, heading=_HEADING)
+    )
+    instances: int | None = count_field(None, "of each (default: the suite's, or 10)", heading=_HEADING)
+    files: PathLike | Sequence[PathLike] | None = field(
+        None, Flag("game files, or folders of them", "PATH", many=True, heading=_HEADING)
+    )
+    seed: int | None = seed_field(None, "the base seed (default: the suite's, or 0)")
+
+
+class ChosenGames(NamedTuple):
+    sources: Sequence[Source]
+    seed: int
+
+    @property
+    def records(self) -> list[SourceRecord]:
+        return [source.record for source in self.sources]
+
+    @property
+    def instances(self) -> int:
+        return sum(source.instances for source in self.sources)
+
+    def interleaved(self) -> Iterator[tuple[Source, int]]:
+        """Every source's first instance before any second, so that an unfinished run is a fair sample."""
+        for index in range(max(source.instances for source in self.sources)):
+            for source in self.sources:
+                if index < source.instances:
+                    yield source, index
+
+
+def choose_games(choice: GameChoice, out: PathLike | None, normalize: tuple[float, float] = (0, 1)) -> ChosenGames:
+    """`normalize` is the range of the named distributions' payoffs. `out` is the run's folder, which may exist."""
+    games: list[object] = as_list(choice.games)
+    files = as_paths(choice.files)
+    ways = [choice.suite is not None, bool(games), bool(files)]
+    require(
+        ways.count(True) == 1,
+        "Choose the games in exactly one way: "
+        + either(
+            shell="--suite NAME, --games NAME ... with --size, or --files PATH ...",
+            python="suite=, games= (Games, or names with size=) or files=.",
+        ),
+    )
+    distributions = [item for item in games if not isinstance(item, Game)]
+    if choice.size is not None and not distributions:
+        others = either(shell="A suite or a file has", python="A suite, a file or a Game has")
+        raise GamutError(f"{option('size')} goes with {option('games')} that are named. {others} its own size.")
+
+    if choice.suite is not None:
+        return _from_suite(suite_definition(path_text(choice.suite)), choice)
+    in_memory = memory_sources(item for item in games if isinstance(item, Game))
+    if distributions:
+        named = _from_names(distributions, choice, normalize)
+        return named._replace(sources=[*named.sources, *in_memory])
+
+    if choice.instances is not None:
+        own = option("files") if files else "Games that are given as they are"
+        raise GamutError(f"{option('instances')} does not go with {own}: each is one game.")
+    if in_memory:
+        return ChosenGames(in_memory, checked_seed(choice.seed))
+    return ChosenGames(_under_stored_names(file_sources(files), out), checked_seed(choice.seed))
+
+
+def _from_names(distributions: list[object], choice: GameChoice, normalize: tuple[float, float]) -> ChosenGames:
+    definition = {"distributions": distributions, "sizes": as_list(choice.size), "normalize": normalize}
+    try:
+        return _from_suite(definition, choice)
+    except MissingParameters as error:
+        if not choice.size and set(error.names) & set(SIZE_PARAMETERS):
+            example = either(shell="a --size, such as 2x10", python='a size, such as size="2x10"')
+            raise GamutError(f"These games need {example}.") from None
+        raise
+
+
+def _from_suite(definition: Definition, choice: GameChoice) -> ChosenGames:
+    suite = build_suite(definition, instances=choice.instances, seed=choice.seed)
+    sources = []
+    for cell in suite.cells:
+        check_size(table_size(cell.actions), f"{cell.distribution}'s table", cell.series.base.size_limit)
+        source = SeriesSource(
+            name=f"{cell.distribution} {cell.size}",
+            distribution=cell.distribution,
+            actions=cell.actions,
+            instances=suite.instances,
+            series=cell.series,
+        )
+        sources.append(source)
+    return ChosenGames(sources, suite.seed)
+
+
+def _under_stored_names(files: Sequence[Source], out: PathLike | None) -> Sequence[Source]:
+    """A file that has moved keeps the name under which the run knows it, so that its rows are not doubled."""
+    if out is None:
+        return files
+    try:
+        stored = {source.name: source for source in stored_header(Path(path_text(out))).record.sources}
+    except GamutError:
+        return files  # There is no run yet; or opening it will say what is wrong.
+
+    def identity(source: SourceRecord) -> tuple[str, str]:
+        return os.path.basename(source.name), source.definition
+
+    vacated = collections.defaultdict(list)
+    for name in sorted(stored.keys() - {file.name for file in files}):
+        vacated[identity(stored[name])].append(name)
+    renamed = []
+    for file in files:
+        earlier_names = vacated[identity(file.record)]
+        has_moved = file.name not in stored and earlier_names
+        renamed.append(dataclasses.replace(file, name=earlier_names.pop(0)) if has_moved else file)
+    return renamed

@@ -1,0 +1,130 @@
+"""The games that users bring, in files or in memory, and the distribution that each belongs to."""
+
+import collections
+import dataclasses
+import hashlib
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gamut.benchmarks.runs.sources import SingleGameSource
+from gamut.core.errors import GamutWarning, require
+from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
+from gamut.core.text import printable
+from gamut.games.game import Game, contents
+from gamut.games.models import table_size
+from gamut.generation.arguments import Arguments
+from gamut.readers.reading import read
+from gamut.suites import manifest
+
+_ENDINGS = (".nfg", ".gam", ".agg", ".game", ".npz", ".json", ".gz")
+_NOT_OF_THE_DISTRIBUTION = ("g", "random_seed", "f", "output", "players", "actions")
+_UNNAMED_DISTRIBUTION = "games"
+
+
+class _OwnGame(NamedTuple):
+    source: SingleGameSource
+    flags: frozenset[str]
+    """Those of its command's flags that can set one distribution apart from another."""
+
+
+def file_checksum(file: Path) -> str:
+    return f"sha256 {manifest.checksum(file)}"
+
+
+def file_sources(paths: Sequence[Path]) -> list[SingleGameSource]:
+    """A distribution is named by a manifest, a header or the path given, and by any flags that differ within it."""
+    by_path: dict[str, _OwnGame] = {}
+    for path in paths:
+        found = [_from_file(file, distribution, path) for file, distribution in _files_within(path)]
+        require(found, f"{path} holds no game files. Their names must end in {', '.join(_ENDINGS)}.")
+        by_path |= {game.source.name: game for game in found}
+    return _with_distinct_distributions(list(by_path.values()))
+
+
+def memory_sources(games: Iterable[Game]) -> list[SingleGameSource]:
+    """A distribution is named by a game's command, with any flags that differ within it, or else by its title.
+
+    A game is known by its content, so a run resumes with the same games in any order.
+    """
+    found = [_from_memory(game) for game in games]
+    copies = collections.Counter(game.source.name for game in found)
+    distinct = {game.source.name: game for game in found}
+    sources = _with_distinct_distributions(list(distinct.values()))
+    return [dataclasses.replace(source, instances=copies[source.name]) for source in sources]
+
+
+def _files_within(path: Path) -> Iterator[tuple[Path, str | None]]:
+    """Each file, with its distribution if a suite's manifest names one."""
+    if (path / manifest.MANIFEST).is_file():
+        if strays := manifest.strays(path):
+            message = f"{path} has files that are not in its manifest, such as {strays[0]}. They are left out."
+            warnings.warn(message, GamutWarning, stacklevel=1)
+        for name, entry in manifest.read_manifest(path).items():
+            yield path / name, entry.get("distribution")
+    elif path.is_dir():
+        for child in sorted(path.iterdir()):
+            is_game = child.suffix.lower() in _ENDINGS and child.is_file()
+            is_folder = child.is_dir() and not child.is_symlink()
+            if (is_game or is_folder) and not child.name.startswith("."):
+                yield from _files_within(child)
+    else:
+        yield path, None
+
+
+def _from_file(file: Path, distribution: str | None, given: Path) -> _OwnGame:
+    name = os.path.abspath(file)
+    require(name.isprintable(), f"The name {name!r} is not printable text, which a run must store. Rename the file.")
+    game = read(name if str(file) == "-" else file)  # A file named "-" is not standard input here.
+    check_size(table_size(game.actions), f"The table of {file}", DEFAULT_SIZE_LIMIT)
+    flags = frozenset[str]()
+    if not distribution:
+        distribution, flags = _distribution_in_command(game)
+    source = _source(game, name, distribution or given.absolute().name, file_checksum(file), Path(name))
+    return _OwnGame(source, flags)
+
+
+def _from_memory(game: Game) -> _OwnGame:
+    distribution, flags = _distribution_in_command(game)
+    distribution = distribution or printable(game.title).strip() or _UNNAMED_DISTRIBUTION
+    digest = hashlib.sha256(repr((distribution, game.command, game.actions)).encode())
+    digest.update(contents(game).table().data)
+    name = f"game {digest.hexdigest()[:16]}"
+    return _OwnGame(_source(game, name, distribution, f"sha256 {digest.hexdigest()}", game), flags)
+
+
+def _source(game: Game, name: str, distribution: str, checksum: str, content: Path | Game) -> SingleGameSource:
+    seed_fits = game.seed is not None and game.seed < 2**63  # A file's header may claim any seed.
+    return SingleGameSource(
+        name=name,
+        distribution=distribution,
+        actions=game.actions,
+        instances=1,
+        checksum=checksum,
+        seed=game.seed if seed_fits else None,
+        command=game.command,
+        content=content,
+    )
+
+
+def _distribution_in_command(game: Game) -> tuple[str, frozenset[str]]:
+    """The names that the game was made by, and its other flags. Both are empty for a game that has no command."""
+    origin = contents(game).origin
+    arguments = Arguments(origin.tokens if origin else ())
+    names = arguments.by_name["g"].values if "g" in arguments.by_name else ()
+    others = arguments.without(_NOT_OF_THE_DISTRIBUTION).by_name.values()
+    return "+".join(map(str, names)), frozenset(" ".join(argument.tokens) for argument in others)
+
+
+def _with_distinct_distributions(games: Sequence[_OwnGame]) -> list[SingleGameSource]:
+    """Add to each distribution's name the flags that its games do not all share."""
+    shared: dict[str, frozenset[str]] = {}
+    for source, flags in games:
+        shared[source.distribution] = shared.get(source.distribution, flags) & flags
+    sources = []
+    for source, flags in games:
+        distribution = " ".join([source.distribution, *sorted(flags - shared[source.distribution])])
+        sources.append(dataclasses.replace(source, distribution=distribution))
+    return sources

@@ -1,0 +1,82 @@
+"""How an experiment runs: a plan of what to compute, given what its folder already has."""
+
+import abc
+import contextlib
+import logging
+from collections.abc import Iterator, Sequence
+from typing import Generic, TypeVar
+
+from gamut.benchmarks.runs.layout import Row
+from gamut.benchmarks.runs.record import RunRecord
+from gamut.benchmarks.runs.store import Store
+from gamut.core.progress import progress_bar
+from gamut.core.text import printable
+from gamut.execution.options import ExecutionOptions
+from gamut.execution.pool import Pool
+from gamut.execution.workers import Worker
+
+Task = TypeVar("Task")
+
+log = logging.getLogger("gamut")
+"""What a run has to say as it goes. The command shows it, and Python does only where logging is set up."""
+log.addHandler(logging.NullHandler())
+
+_FAILURES_SHOWN = 2
+
+
+class Plan(abc.ABC):
+    """Making one checks the request, and writes nothing."""
+
+    record: RunRecord
+    execution: ExecutionOptions
+    planned_rows: int = 0
+    """0 if that cannot be known beforehand."""
+    redo: Sequence[str] = ()
+    """The labels of the entrants whose stored rows are to be deleted first."""
+
+    def prepare(self, pool: Pool) -> None:  # noqa: B027
+        """Any work that must succeed before a folder is made."""
+
+    @abc.abstractmethod
+    def run(self, store: Store, pool: Pool) -> None:
+        """Compute and store what the folder lacks."""
+
+
+class TaskPlan(Plan, Generic[Task]):
+    """A plan of independent tasks. They are small plain data, since they may go to other machines."""
+
+    @abc.abstractmethod
+    def rows_done(self, store: Store) -> int:
+        """How many of the planned rows the store has."""
+
+    @abc.abstractmethod
+    def missing_tasks(self, store: Store) -> Iterator[Task]:
+        """The tasks for the other rows, made one at a time."""
+
+    @staticmethod
+    @abc.abstractmethod
+    def job(task: Task, worker: Worker) -> Sequence[Row]:
+        """Do one task in the worker. A failure of the code under test becomes rows, and does not raise."""
+
+    def run(self, store: Store, pool: Pool) -> None:
+        log.info(f"Rows planned: {self.planned_rows:,}")
+        done = self.rows_done(store)
+        if done < self.planned_rows:
+            results = pool.run(self.job, self.missing_tasks(store))
+            bar = progress_bar(self.planned_rows, "rows", done, self.execution.progress)
+            with contextlib.closing(results), bar:
+                for rows in results:
+                    store.add(rows)
+                    bar.update(len(rows))
+        _log_outcome(store, new_rows=self.planned_rows - done)
+
+
+def _log_outcome(store: Store, new_rows: int) -> None:
+    counts = store.tally("status") if "status" in store.layout.columns else {"rows": store.count()}
+    for status in ("error", "crash"):
+        if status in counts and "detail" in store.layout.columns:
+            details = sorted(map(str, store.values("detail", {"status": status})))
+            for detail in details[:_FAILURES_SHOWN]:
+                log.warning(printable(f"Among the failures: {detail}"))
+    tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
+    log.info(f"Computed {new_rows:,} new rows. {store.folder} holds: {tally}.")

@@ -1,0 +1,32 @@
+"""Reading version 1 of run.sqlite, which kept the experiment's name, its games and its entrants among the settings."""
+
+import re
+from collections.abc import Mapping
+from typing import get_args
+
+from gamut.benchmarks.runs.record import EntrantRecord, Role, RunRecord, SourceRecord
+
+_CHECKSUM = re.compile(r"(learner:)?(sha256 |no source)")
+_BEFORE_AN_OPTION = re.compile(r" (?=\w+=)")
+_ROLES: dict[str, Role] = {role: role for role in get_args(Role)}
+
+
+def record_from(stored: Mapping[str, object]) -> RunRecord:
+    """From settings with names such as `cap`, `games RandomGame 2x3` and `solver lemke-howson`."""
+    settings, sources, entrants = {}, [], []
+    for name, value in stored.items():
+        prefix, _, rest = name.partition(" ")
+        if prefix == "games":
+            sources.append(SourceRecord(rest, str(value), is_single_game=bool(_CHECKSUM.match(str(value)))))
+        elif prefix in _ROLES:
+            entrants.append(_entrant(_ROLES[prefix], rest, str(value)))
+        elif name != "experiment":
+            settings[name] = value
+    return RunRecord(settings, sources, entrants)
+
+
+def _entrant(role: Role, label: str, definition: str) -> EntrantRecord:
+    if _CHECKSUM.match(definition):
+        return EntrantRecord(role, label, checksum=definition)
+    name, *pairs = _BEFORE_AN_OPTION.split(definition)
+    return EntrantRecord(role, label, name, dict(pair.split("=", 1) for pair in pairs))

@@ -1,0 +1,23 @@
+"""The options of the solver benchmark."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gamut.benchmarks.runs.declaration import Configuration
+from gamut.benchmarks.runs.game_choice import GameChoice
+from gamut.core.options import Flag, field
+from gamut.execution.entrants import Entrants
+from gamut.solvers.options import SOLVER_HELP, SolveOptions
+from gamut.solvers.solution import Solver
+
+DEFAULT_SOLVERS = ("lemke-howson", "simplicial-subdivision", "govindan-wilson")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolverConfiguration(Configuration, GameChoice, SolveOptions):
+    solvers: Entrants[Solver] | None = field(
+        None, Flag(f"{SOLVER_HELP} (default: {' '.join(DEFAULT_SOLVERS)})", "SOLVER", many=True)
+    )
+    redo: str | Sequence[str] | None = field(
+        None, Flag("first delete this solver's rows, as after a change to its code", "LABEL", many=True)
+    )

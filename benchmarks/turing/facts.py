@@ -1,0 +1,128 @@
+"""What a tournament keeps besides its ratings: who took part, who won, and how the sources played."""
+
+import dataclasses
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from gamut.analysis.estimates import Estimate
+from gamut.core.errors import require
+
+if TYPE_CHECKING:
+    import pandas
+
+HUMAN = "human"
+NO_PEOPLE = " (no people)"
+"""How the name of any other reference ends."""
+SIMULATED = f"simulated{NO_PEOPLE}"
+
+# A source is where play comes from. Along an array's axis of sources, the reference comes before the emulators.
+REFERENCE = 0
+EMULATED = slice(1, None)
+
+GameKind = Literal["battle", "dilemma", "other"]
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The names along the axes of the ratings."""
+
+    sources: Sequence[str] = ()
+    detectors: Sequence[str] = ()
+    datasets: Sequence[str] = ()
+    sessions: Sequence[str] = ()
+    """Each data set's session."""
+    games: Sequence[str] = ()
+    """Each data set's game."""
+
+    @property
+    def reference(self) -> str:
+        """What the emulators imitate: the people, or whatever takes their place."""
+        return self.sources[REFERENCE]
+
+    @property
+    def emulators(self) -> Sequence[str]:
+        return self.sources[EMULATED]
+
+    @property
+    def has_people(self) -> bool:
+        return self.reference == HUMAN
+
+    @property
+    def reference_in_words(self) -> str:
+        return "people" if self.has_people else "the reference"
+
+
+class LeaderRatings(NamedTuple):
+    """The leading detector's mean ratings."""
+
+    leading_emulator: float
+    reference: float
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Each list of labels has the leader first, and then those that tie with it."""
+
+    detectors: Sequence[str]
+    emulators: Sequence[str]
+    score: Estimate
+    """The leading detector's."""
+    ratings: LeaderRatings
+    iterations: int
+
+
+@dataclass(frozen=True)
+class GameSample:
+    """A game as in games.json, with some of its play to draw."""
+
+    row: Sequence[Sequence[float]]
+    col: Sequence[Sequence[float]]
+    row_labels: Sequence[str]
+    col_labels: Sequence[str]
+    kind: GameKind
+    datasets: Sequence[int]
+    """The positions of its data sets in the roster."""
+    pairs: Sequence[Sequence[Sequence[int]]]
+    """Outcomes, numbered row by row through the table, as [source][pair][round]."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    games: Mapping[str, GameSample]
+    statistics: Sequence[Sequence[Sequence[float]]]
+    """As [source][data set][statistic]."""
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Each is empty until the tournament has got that far."""
+
+    roster: Roster = field(default_factory=Roster)
+    notes: Sequence[str] = ()
+    behaviour: Behaviour | None = None
+    verdict: Verdict | None = None
+    disqualified: Mapping[str, str] = field(default_factory=dict)
+    """The reason, by the entrant's title."""
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Facts":
+        behaviour = verdict = None
+        if fields := stored.get("behaviour"):
+            games = {name: GameSample(**sample) for name, sample in fields["games"].items()}
+            behaviour = Behaviour(games, fields["statistics"])
+        if fields := stored.get("verdict"):
+            score, ratings = Estimate(*fields["score"]), LeaderRatings(*fields["ratings"])
+            verdict = Verdict(fields["detectors"], fields["emulators"], score, ratings, fields["iterations"])
+        roster = Roster(**(stored.get("roster") or {}))
+        return cls(roster, stored.get("notes", ()), behaviour, verdict, stored.get("disqualified", {}))
+
+    def as_json(self) -> dict[str, object]:
+        return dataclasses.asdict(self)
+
+
+def facts_of(table: "pandas.DataFrame") -> Facts:
+    require("facts" in table.attrs, "This needs a tournament's table from gamut.results, with its attrs.")
+    return Facts.from_json(json.loads(table.attrs["facts"]))

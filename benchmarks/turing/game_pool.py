@@ -1,0 +1,121 @@
+"""A pool of games for the laboratory, in whole points."""
+
+import warnings
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from gamut.benchmarks.experiments import results
+from gamut.benchmarks.runs.folder import stored_header
+from gamut.benchmarks.runs.game_choice import ChosenGames
+from gamut.benchmarks.runs.own_games import file_checksum, memory_sources
+from gamut.benchmarks.runs.record import SourceRecord
+from gamut.benchmarks.turing.data.games_file import GAMES_FILE, MOST_ACTIONS, games_text
+from gamut.benchmarks.turing.data.tidy import PLAYS_FILE
+from gamut.benchmarks.turing.datasets import StageGame
+from gamut.catalogue import from_args, generate
+from gamut.core.errors import GamutError, GamutWarning, require
+from gamut.core.files import make_folder, output
+from gamut.games.game import Game
+from gamut.generators import GAMES
+from gamut.readers.reading import read
+from gamut.suites.definition import file_stem
+from gamut.suites.instance import game_in
+
+_OUR_OWN_PAYOFFS = "The payoffs are this package's own: the original tournament's are not public."
+_DECIMALS_THAT_DIFFER = 9
+
+
+class Points(NamedTuple):
+    """The range of a pool's payoffs."""
+
+    low: int
+    high: int
+
+
+def in_points(name: str, game: Game, points: Points, origin: str) -> StageGame:
+    size = " x ".join(map(str, game.actions))
+    require(game.players == 2, f"A pool's games have two players, and {name} is {size}. Use a size like 2x2.")
+    require(max(game.actions) <= MOST_ACTIONS, f"{name} is {size}. A pool's games have at most {MOST_ACTIONS} actions.")
+    halved = game.payoffs / 2 - game.payoffs.min() / 2  # Halving first keeps the largest payoffs from overflowing.
+    shares = halved / (halved.max() or 1)
+    payoffs = np.round(points.low + shares * (points.high - points.low))
+
+    distinct_before = [len(np.unique(table)) for table in shares.round(_DECIMALS_THAT_DIFFER)]
+    distinct_after = [len(np.unique(table)) for table in payoffs]
+    if np.less(distinct_after, distinct_before).any():
+        message = f"Rounding {name} to whole points makes some payoffs equal. Wider --points would keep them apart."
+        warnings.warn(message, GamutWarning, stacklevel=1)
+    return StageGame(name, payoffs, note=f"{origin}, scaled to {points.low}..{points.high} points.")
+
+
+def first_tournament_games(points: Points | None) -> list[StageGame]:
+    games = {name: generate(name, seed=0) for name in GAMES.presets() if name.startswith("Turing-")}
+    if points is None:
+        return [StageGame(name, game.payoffs, note=_OUR_OWN_PAYOFFS) for name, game in games.items()]
+    return [in_points(name, game, points, f"{_OUR_OWN_PAYOFFS} They are") for name, game in games.items()]
+
+
+def drawn_games(chosen: ChosenGames, points: Points) -> list[StageGame]:
+    games = []
+    for number, (source, index) in enumerate(chosen.interleaved(), start=1):
+        planned = source.game(index)
+        origin = "From " + str(planned.columns["command"] or Path(source.name).name)
+        games.append(in_points(_numbered(number, source.distribution), game_in(planned.instance), points, origin))
+    return games
+
+
+def divisive_games(run: Path, count: int, points: Points) -> list[StageGame]:
+    """The games of a learning run with the widest gap between two learners' mean scores against all opponents."""
+    from gamut.benchmarks.learning.comparing import by_game, played
+
+    header = stored_header(run)
+    require(header.experiment == "learning", f"{run} is not a learning run. 'gamut bench learning' makes one.")
+    table = results(run)
+    scores = by_game(played(table), "payoff").unstack(["agent", "opponent"]).dropna()
+    by_agent = scores.T.groupby("agent").mean().T
+    require(
+        len(by_agent) and len(by_agent.columns) > 1, f"{run} has no game that two or more learners have all finished."
+    )
+    gaps = (by_agent.max(axis=1) - by_agent.min(axis=1)).nlargest(count).rename("gap").reset_index()
+
+    key = ["source", "instance"]
+    rows = gaps.merge(table.drop_duplicates(key)[[*key, "command"]], on=key)
+    sources = {source.name: source for source in header.record.sources}
+    games = []
+    for number, row in enumerate(rows.to_dict("records"), start=1):
+        game, made_from = _game_again(sources[row["source"]], row["command"])
+        origin = f"Learners' scores differ by {row['gap']:.2f} on a scale of -1..1. From {made_from}"
+        games.append(in_points(_numbered(number, row["distribution"]), game, points, origin))
+    return games
+
+
+def _game_again(source: SourceRecord, command: str | None) -> tuple[Game, str]:
+    """A game of a run, and the file or command that it comes from."""
+    file = Path(source.name)
+    if source.is_single_game and file.is_absolute():
+        game = read(file)
+        changed = f"{file} has changed since the run. Restore it, or run the benchmark again."
+        require(file_checksum(file) == source.definition, changed)
+        return game, file.name
+    if command:
+        game = from_args(command)
+        if not source.is_single_game or memory_sources([game])[0].checksum == source.definition:
+            return game, command
+    raise GamutError("The run does not keep the Games that it was given in Python. Write them, and run on the files.")
+
+
+def _numbered(number: int, distribution: str) -> str:
+    return f"{number:02}-{file_stem(distribution)}"
+
+
+def write_pool(folder: Path, games: list[StageGame]) -> None:
+    text = games_text(games)
+    path = folder / GAMES_FILE
+    is_the_same = path.is_file() and path.read_bytes() == text
+    is_taken = path.exists() or (folder / PLAYS_FILE).exists()
+    require(is_the_same or not is_taken, f"{folder} already holds other games. Choose another folder, or remove it.")
+    make_folder(folder)
+    with output(path) as file:
+        file.write(text)

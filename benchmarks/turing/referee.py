@@ -1,0 +1,89 @@
+"""Calling an entrant under the tournament's limits, and turning its failure into a disqualification."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple, TypeVar, TypeVarTuple
+
+from gamut.benchmarks.turing import worker_calls
+from gamut.benchmarks.turing.corpus import Plays
+from gamut.benchmarks.turing.datasets import Shape
+from gamut.benchmarks.turing.entrants import Entry
+from gamut.core.errors import GamutError
+from gamut.core.seeds import hashed_seed
+from gamut.execution.isolation import CAN_FORK
+from gamut.execution.pool import Pool
+from gamut.execution.workers import CallFailed, Limits, Worker
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+Task = Callable[[Worker], Result]
+
+_IMPORT_LIMITS = Limits(wall_seconds=600)
+
+
+class Disqualified(Exception):
+    def __init__(self, entry: Entry, reason: str) -> None:
+        super().__init__(entry, reason)
+        self.entry = entry
+        self.reason = reason
+
+
+class Referee(NamedTuple):
+    seed: int
+    limits: Limits
+    """For one step of a user's entrant."""
+
+    def call(
+        self,
+        worker: Worker,
+        entry: Entry,
+        step: Literal["fit", "play", "rate"],
+        function: Callable[[*Arguments], Result],
+        *arguments: *Arguments,
+    ) -> Result:
+        """A built-in entrant has no limit on its time, and its failure stops the run: the fault is ours."""
+        limits = Limits(memory_bytes=self.limits.memory_bytes) if entry.is_built_in else self.limits
+        try:
+            worker.call(worker_calls.prepare, entry, limits=_IMPORT_LIMITS)
+            return worker.call(function, *arguments, limits=limits)
+        except (CallFailed, GamutError) as failure:
+            if entry.is_built_in:
+                raise GamutError(f"The {entry.title} failed in {step}: {failure}. The same command resumes.") from None
+            raise Disqualified(entry, f"in {step}: {failure}") from None
+        finally:
+            if entry.entrant.code and not CAN_FORK:
+                worker.restart()
+
+    def play(
+        self, worker: Worker, emulator: Entry, state: bytes, shapes: Sequence[Shape], occasions: Sequence[object]
+    ) -> list[Plays]:
+        """One play for each occasion. Its seed follows from the emulator's label and the occasion, and nothing else."""
+        seeds = [hashed_seed(self.seed, "play", emulator.label, occasion) for occasion in occasions]
+        # The cap is for one play of a user's emulator, so each is a call of its own.
+        seeds_by_call = [seeds] if emulator.is_built_in else [[seed] for seed in seeds]
+        plays = []
+        for call_seeds in seeds_by_call:
+            plays += self.call(worker, emulator, "play", worker_calls.play, emulator, state, shapes, call_seeds)
+        return plays
+
+
+def run_tasks(pool: Pool, tasks: Iterable[Task[Result]]) -> Iterator[Result]:
+    """After a disqualification no task starts, but those under way finish: their workers are needed again."""
+    failures: list[Disqualified] = []
+    until_a_failure = itertools.takewhile(lambda _: not failures, tasks)
+    with contextlib.closing(pool.run(_result_or_failure, until_a_failure)) as results:
+        for result in results:
+            if isinstance(result, Disqualified):
+                failures.append(result)
+            else:
+                yield result
+    if failures:
+        raise failures[0]
+
+
+def _result_or_failure(task: Task[Result], worker: Worker) -> Result | Disqualified:
+    try:
+        return task(worker)
+    except Disqualified as failure:
+        return failure

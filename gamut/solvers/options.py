@@ -1,0 +1,31 @@
+"""The conditions of one solve, which `solve` and the solver benchmark share."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from gamut.core.checks import megabytes, positive_number
+from gamut.core.errors import require
+from gamut.core.options import Flag, Options, cap_field, choice_field, field
+
+Dominance = Literal["none", "strict", "weak"]
+SOLVER_HELP = "NAME[:option=value], module:function or 'cmd:PROGRAM {nfg}'; see 'gamut list solvers'"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolveOptions(Options):
+    cap: float = cap_field(60.0, "a solve")
+    tolerance: float = field(
+        1e-6,
+        Flag("the largest regret that counts as solved, as a share of the payoff range", "T", float),
+        positive_number,
+        fixed=True,
+    )
+    memory: float | None = field(
+        None, Flag("for a solve's processes, such as 500 or 4G", "MB", megabytes), positive_number, fixed=True
+    )
+    """In megabytes."""
+    dominance: Dominance = choice_field("none", "remove dominated actions first", get_args(Dominance), fixed=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.tolerance < 1, "The tolerance is a share of the payoff range, so it must be below 1.")

@@ -1,0 +1,93 @@
+"""Choosing an experiment's games from Python: by name, or as `Game`s in memory."""
+
+import numpy as np
+import pytest
+
+import gamut
+from tests.support import ROOT
+
+PURE = f"{ROOT}/tests/solvers/troublemakers.py:pure"
+DILEMMA = np.array([[[3, 0], [5, 1]], [[3, 5], [0, 1]]])
+
+
+def solved(games, **more):
+    return gamut.bench_solvers({"pure": PURE}, games=games, jobs=1, **more)
+
+
+def test_games_in_memory_give_the_rows_of_the_same_games_by_name():
+    named = solved("PrisonersDilemma", size="2x2", instances=3)
+    in_memory = solved([gamut.from_args(command) for command in named["command"]])
+    columns = ["distribution", "players", "actions", "seed", "command", "status", "profile"]
+    assert sorted(in_memory[columns].values.tolist()) == sorted(named[columns].values.tolist())
+
+
+def test_one_game_or_a_generator_of_games_will_do():
+    assert solved(gamut.Game(DILEMMA))["profile"].tolist() == ["[[0.0,1.0],[0.0,1.0]]"]
+    assert len(solved(gamut.sample("Chicken", 3, seed=1))) == 3
+
+
+def test_a_run_knows_a_game_by_its_content(tmp_path):
+    first, second = gamut.Game(DILEMMA), gamut.Game(2 * DILEMMA)
+    before = solved([first], out=tmp_path)
+    after = solved([second, gamut.Game(DILEMMA)], out=tmp_path)
+    assert len(after) == 2
+    assert before["cpu_seconds"].item() in after["cpu_seconds"].tolist()
+    assert solved([first, first], out=tmp_path)["instance"].sort_values().tolist() == [0, 0, 1]
+
+
+def test_games_and_names_can_be_mixed():
+    rows = solved([gamut.Game(DILEMMA, title="mine"), "Chicken"], size="2x2", instances=2)
+    assert rows["distribution"].tolist() == ["Chicken", "Chicken", "mine"]
+
+
+def test_learners_play_a_game_in_memory_in_its_own_units():
+    rows = gamut.bench_learning("fictitious-play", games=gamut.Game(10 * DILEMMA), runs=1, rounds=100, jobs=1)
+    assert rows[["row_payoff", "col_payoff", "payoff_max"]].values.tolist() == [[10, 10, 50]]
+
+
+def test_a_pool_remakes_a_runs_game_in_memory_only_from_its_command(cli):
+    options = {"agents": ["q", "fictitious-play"], "runs": 1, "rounds": 100, "jobs": 1}
+    gamut.bench_learning(games=gamut.generate("Chicken", seed=1), out="generated", **options)
+    gamut.bench_learning(games=gamut.Game(DILEMMA), out="own", **options)
+    assert "01-Chicken" in cli("turing pool --from-run generated --out pool")[1]
+    assert "does not keep the Games" in cli("turing pool --from-run own --out other")[2]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"games": gamut.Game(DILEMMA), "size": "2x2"}, "a Game has its own size"),
+        ({"games": gamut.Game(DILEMMA), "instances": 2}, "each is one game"),
+        ({"games": "RandomGame"}, 'a size, such as size="2x10"'),
+        ({"games": [{"game": "RandomGame", "players": 2, "actions": 0}]}, "actions= must be"),
+        ({"games": []}, "exactly one way"),
+        ({"games": [DILEMMA]}, "gamut.Game"),
+        ({"games": DILEMMA}, "gamut.Game"),
+    ],
+)
+def test_a_bad_choice_names_its_cause(keywords, message):
+    with pytest.raises(gamut.GamutError, match=message):
+        gamut.bench_solvers(PURE, **keywords)
+
+
+def test_a_game_too_large_for_a_table_is_refused():
+    large = gamut.generate("MinimumEffortGame", players=50, actions=2, random_params=True, seed=1)
+    with pytest.raises(gamut.GamutError, match="limit"):
+        solved([large])
+
+
+def test_redo_replaces_one_entrants_rows(tmp_path):
+    game = gamut.Game(DILEMMA)
+    gamut.bench_solvers({"mine": lambda game: None, "pure": PURE}, games=game, jobs=1, out=tmp_path)
+    mended = {"mine": lambda game: [[0, 1], [0, 1]]}
+    with pytest.raises(gamut.GamutError, match="redo="):
+        gamut.bench_solvers(mended, games=game, out=tmp_path)
+    rows = gamut.bench_solvers(mended, games=game, jobs=1, out=tmp_path, redo="mine")
+    assert rows[["solver", "status"]].values.tolist() == [["mine", "solved"], ["pure", "solved"]]
+
+
+def test_gain_is_the_best_deviation_in_payoff_units():
+    (row,) = gamut.bench_solvers(lambda game: [[1, 0], [1, 0]], games=gamut.Game(10 * DILEMMA), jobs=1).itertuples()
+    assert row.status == "wrong"
+    assert row.regret == pytest.approx(0.4)
+    assert row.gain == pytest.approx(20)
