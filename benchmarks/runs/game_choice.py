@@ -68,7 +68,7 @@ class ChosenGames(NamedTuple):
 
 def choose_games(choice: GameChoice, out: PathLike | None, normalize: tuple[float, float] = (0, 1)) -> ChosenGames:
     """`normalize` is the range of the named distributions' payoffs. `out` is the run's folder, which may exist."""
-    games: list[object] = as_list(choice.games)
+    games = as_list(choice.games)
     files = as_paths(choice.files)
     ways = [choice.suite is not None, bool(games), bool(files)]
     require(
@@ -80,6 +80,10 @@ def choose_games(choice: GameChoice, out: PathLike | None, normalize: tuple[floa
         ),
     )
     distributions = [item for item in games if not isinstance(item, Game)]
+    for item in distributions:
+        if not isinstance(item, (str, Sequence, Mapping)):
+            kind = type(item).__name__
+            raise GamutError(f"games= takes names, dicts and Games, not {kind}. Make a Game with gamut.Game(payoffs).")
     if choice.size is not None and not distributions:
         others = either(shell="A suite or a file has", python="A suite, a file or a Game has")
         raise GamutError(f"{option('size')} goes with {option('games')} that are named. {others} its own size.")

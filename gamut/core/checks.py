@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar
 
 from gamut.core.errors import GamutError, listing
 from gamut.core.files import PathLike, path_text
 from gamut.core.spelling import option
 
 Choice = TypeVar("Choice", bound=str)
-Item = TypeVar("Item")
 
 _AMOUNT = re.compile(r"(?P<number>[0-9]+\.?[0-9]*) ?(?:(?P<prefix>[kmgt])(?P<binary>i)?b?)?")
 _POWERS = {"k": 1, "m": 2, "g": 3, "t": 4}
@@ -52,16 +51,15 @@ def checked_seed(seed: object, name: str = "seed") -> int:
     return int(seed)
 
 
-def as_list(value: Item | Iterable[Item] | None) -> list[Item]:
+def as_list(value: object) -> list[Any]:
     """For an option that takes one value or several. None stands for none."""
     if value is None:
         return []
-    return list(value) if isinstance(value, (list, tuple, Iterator)) else [cast(Item, value)]
+    return list(value) if isinstance(value, (list, tuple, Iterator)) else [value]
 
 
 def as_paths(value: PathLike | Iterable[PathLike] | None) -> list[Path]:
-    given: list[PathLike] = as_list(value)
-    return [Path(path_text(path)) for path in given]
+    return [Path(path_text(path)) for path in as_list(value)]
 
 
 def megabytes(text: str) -> float:

@@ -59,7 +59,7 @@ def test_a_pool_remakes_a_runs_game_in_memory_only_from_its_command(cli):
         ({"games": gamut.Game(DILEMMA), "size": "2x2"}, "a Game has its own size"),
         ({"games": gamut.Game(DILEMMA), "instances": 2}, "each is one game"),
         ({"games": "RandomGame"}, 'a size, such as size="2x10"'),
-        ({"games": [{"game": "RandomGame", "players": 2, "actions": 0}]}, "actions= must be"),
+        ({"games": [{"game": "RandomGame", "players": 2, "actions": 0}]}, "actions= takes integers"),
         ({"games": []}, "exactly one way"),
         ({"games": [DILEMMA]}, "gamut.Game"),
         ({"games": DILEMMA}, "gamut.Game"),
