@@ -7,68 +7,79 @@ import time
 import numpy as np
 import pytest
 
-from gamut.benchmarks.learning.plan import DEFAULT_AGENTS
+from gamut.benchmarks.learning.configuration import DEFAULT_AGENTS
 from gamut.learners.entrant import agent_for, scaled
 from gamut.learners.matches import Batch
 from gamut.learners.random_streams import streams, uniforms
 from gamut.learners.state import LANES
 from tests.learners.plain_learners import plain_match
+from tests.performance.table import Cost, Row
 from tests.support import run_process
 
 GAMES = scaled(np.random.default_rng(0).random((LANES, 2, 2, 2)))
 PAIRINGS = list(itertools.product(map(agent_for, DEFAULT_AGENTS), repeat=2))
+MATCHES_AN_INSTANCE = 1170
+"""The paper's 13 distributions, nine pairings and ten runs."""
+ROUNDS = 100_000
 
 
-def nanoseconds(function, rounds):
+def seconds_a_round(play, rounds):
     start = time.process_time()
-    function()
-    return 1e9 * (time.process_time() - start) / rounds
+    play()
+    return (time.process_time() - start) / rounds
 
 
-def compiled(pairing, rounds=100_000):
-    batch = Batch(pairing, GAMES, streams(range(LANES)), rounds)
+def compiled(pairing):
+    batch = Batch(pairing, GAMES, streams(range(LANES)), ROUNDS)
     batch.advance(0)
-    return nanoseconds(lambda: batch.advance(rounds), LANES * rounds)
+    return seconds_a_round(lambda: batch.advance(ROUNDS), LANES * ROUNDS)
 
 
 def plain(pairing, rounds=10_000):
     drawn = uniforms(streams([0]), rounds).tolist()
-    return nanoseconds(lambda: plain_match(pairing, GAMES[0], drawn), rounds)
+    return seconds_a_round(lambda: plain_match(pairing, GAMES[0], drawn), rounds)
 
 
-def test_the_papers_agents(benchmark, report):
-    times = benchmark.pedantic(lambda: [[(compiled(each), plain(each)) for each in PAIRINGS] for _ in range(5)])
+def test_the_papers_agents(benchmark, record):
+    def both():
+        return [(compiled(pairing), plain(pairing)) for pairing in PAIRINGS]
+
+    times = benchmark.pedantic(lambda: [both() for _ in range(5)])
     ours, theirs = np.median(times, axis=0).mean(axis=0)
-    report(f"the paper's nine pairings: {ours:.1f} ns a round, plain Python {theirs:,.0f} ns: {theirs / ours:.0f}x")
+    record(Row("A round of the paper's nine pairings", Cost(ours), "plain Python", Cost(theirs)))
 
 
-def test_fictitious_play(benchmark, report):
+def test_fictitious_play(benchmark, record):
     theory = pytest.importorskip("quantecon.game_theory")
     peer = theory.FictitiousPlay(theory.NormalFormGame(np.moveaxis(GAMES[0], 0, -1)))
     peer.play(num_reps=10)
 
     def both():
-        return compiled([agent_for("fictitious-play")] * 2), nanoseconds(lambda: peer.play(num_reps=5000), 5000)
+        return compiled([agent_for("fictitious-play")] * 2), seconds_a_round(lambda: peer.play(num_reps=5000), 5000)
 
     ours, theirs = np.median(benchmark.pedantic(lambda: [both() for _ in range(5)]), axis=0)
-    report(f"fictitious play: {ours:.1f} ns a round, QuantEcon {theirs:,.0f} ns: {theirs / ours:,.0f}x")
+    record(Row("A round of fictitious play", Cost(ours), "QuantEcon", Cost(theirs)))
+
+
+def children_cpu_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs the CPU time of child processes")
-def test_the_whole_protocol(benchmark, report, tmp_path):
+def test_the_whole_protocol(benchmark, record, tmp_path):
     instances = int(os.environ.get("GAMUT_LEARNING_INSTANCES", 20))
+    matches = MATCHES_AN_INSTANCE * instances
 
     def protocol():
-        before, start = sum(os.times()[2:4]), time.perf_counter()
-        done = run_process(
-            f"bench learning --suite paper-learning --instances {instances} --jobs 1 --out", tmp_path, timeout=900
-        )
-        assert f"{1170 * instances:,} played" in done.stderr
-        return sum(os.times()[2:4]) - before, time.perf_counter() - start
+        before = children_cpu_seconds()
+        command = f"bench learning --suite paper-learning --instances {instances} --jobs 1 --out"
+        assert f"{matches:,} played" in run_process(command, tmp_path, timeout=900).stderr
+        return children_cpu_seconds() - before
 
-    before = [compiled(each) for each in PAIRINGS * 3]
-    cpu, wall = benchmark.pedantic(protocol)
-    kernels = 0.117 * instances * np.mean(before + [compiled(each) for each in PAIRINGS * 3])
-    report(
-        f"{instances} instances: {cpu:.0f} s of CPU ({wall:.0f} s wall), kernels {kernels:.0f} s: {cpu / kernels:.2f}x"
-    )
+    # The kernels are timed on both sides of the run, since the machine's speed drifts.
+    kernel_times = [compiled(pairing) for pairing in PAIRINGS * 3]
+    cpu_seconds = benchmark.pedantic(protocol)
+    kernel_times += [compiled(pairing) for pairing in PAIRINGS * 3]
+    in_kernels = matches * ROUNDS * np.mean(kernel_times)
+    record(Row(f"Learning protocol, {instances} instances", Cost(cpu_seconds), "its kernels", Cost(in_kernels)))
