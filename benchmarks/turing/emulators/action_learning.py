@@ -7,7 +7,7 @@ chooses in proportion to the actions' *propensities*.
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -155,6 +155,10 @@ class _Family(NamedTuple):
     fixed: Mapping[str, float]
     """The fields of the rule that the family sets itself."""
 
+    def values(self, options: Mapping[str, float]) -> list[float]:
+        """The values of the `params`, with the default for any that is not among the options."""
+        return [options.get(param.name, cast(float, param.default)) for param in self.params]
+
     def rule(self, values: Sequence[float] | Floats) -> _LearningRules:
         """An array of one rule, with these values of the `params`."""
         rule = np.zeros(1, _LEARNING_RULE)
@@ -193,9 +197,7 @@ class _Population(ModelForEachGame[_LearningRules]):
 
     def __init__(self, family_names: Sequence[str], fit: bool, options: Mapping[str, float]) -> None:
         super().__init__(fit)
-        self._values: dict[str, list[float]] = {
-            name: [options.get(param.name, param.default) for param in _FAMILIES[name].params] for name in family_names
-        }
+        self._values = {name: _FAMILIES[name].values(options) for name in family_names}
 
     def default(self, game: StageGame) -> _LearningRules:
         return np.concatenate([_FAMILIES[name].rule(values) for name, values in self._values.items()])

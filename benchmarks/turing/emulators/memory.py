@@ -172,7 +172,7 @@ def _expectation_maximisation(dataset: Dataset, memory: _Memory, types: int, smo
     first_types = np.random.default_rng(0).permutation(pairs) % types
     posterior: Floats = np.eye(types)[first_types]
     for _ in range(_EM_STEPS):
-        counts_by_type = (counts.T @ posterior).T.reshape(types, *shape)
+        counts_by_type = np.asarray(counts.T @ posterior).T.reshape(types, *shape)
         strategies = _smoothed(counts_by_type, overall, smoothing)
         log_likelihoods = counts @ np.log(np.maximum(strategies.reshape(types, -1).T, _SMALLEST_PROBABILITY))
         log_prior = np.log(posterior.mean(axis=0) + _SMALLEST_PROBABILITY)
