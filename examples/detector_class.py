@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
 
-from gamut.benchmarks.turing.datasets import Dataset
+from gamut import Dataset
 
 PEOPLE = 0
 """The source of the people's data sets. The emulators are 1, 2 and so on."""

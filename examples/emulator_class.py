@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gamut.benchmarks.turing.datasets import Dataset, StageGame
+from gamut import Dataset, StageGame
 
 
 class Habit:

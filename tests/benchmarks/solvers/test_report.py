@@ -11,9 +11,10 @@ from matplotlib.figure import Figure
 
 import gamut
 import gamut.plots
-from gamut.benchmarks.runs.store import open_for_writing
+from gamut.benchmarks.runs.folder import open_for_writing
+from gamut.benchmarks.runs.record import EntrantRecord, RunRecord
 from gamut.benchmarks.solvers.censored import quartiles
-from gamut.benchmarks.solvers.plan import LAYOUT
+from gamut.benchmarks.solvers.experiment import EXPERIMENT
 
 ODD = r"=<script>a_b & $\frac$ 100%"
 TIMES = {"fast": [1.0, 2.0, 3.0, "wrong"], ODD: [2.0, 1.0, "timeout", "timeout"]}
@@ -31,7 +32,8 @@ def outcome(time):
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("run")
     game = {"distribution": ODD, "source": "s", "players": 2, "actions": "3", "cap": 10.0}
-    with open_for_writing(folder, LAYOUT, {"cap": 10.0, f"solver {ODD}": "<i>"}) as store:
+    record = RunRecord({"cap": 10.0}, entrants=[EntrantRecord("solver", ODD, checksum="<i>")])
+    with open_for_writing(folder, EXPERIMENT, record) as store:
         store.begin_session({"CPU": "an abacus"}, planned=20)
         for solver, times in TIMES.items():
             for instance, time in enumerate(times):
