@@ -5,32 +5,40 @@ from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
+_STAND_INS = "gamut.games.released_pickles"
+
 MOVED = {
-    "gamut.core.game": {"Game": "gamut.games.game", "Contents": "gamut.games.game", "Origin": "gamut.games.game"},
-    "gamut.core.labels": {"Labels": "gamut.games.labels"},
+    "gamut.core.game": {"Game": "gamut.games.game", "Contents": _STAND_INS, "Origin": _STAND_INS},
+    "gamut.core.labels": {"Labels": _STAND_INS},
     "gamut.core.making": {"_remake": "gamut.catalogue:remake"},
-    "gamut.core.models": {"Table": "gamut.games.models", "Network": "gamut.games.models"},
-    "gamut.core.scaling": {"Scaling": "gamut.games.scaling"},
-    "gamut.readers.action_graph_model": dict.fromkeys(
-        ("ActionGraph", "Node", "Rule", "Scope"), "gamut.games.action_graph"
-    ),
+    "gamut.core.models": {"Table": _STAND_INS, "Network": _STAND_INS},
+    "gamut.core.scaling": {"Scaling": _STAND_INS},
+    "gamut.readers.action_graph_model": {
+        "ActionGraph": _STAND_INS,
+        "Node": _STAND_INS,
+        "Rule": _STAND_INS,
+        "Scope": _STAND_INS,
+    },
     "gamut.benchmarks.solvers.steps": {"Solution": "gamut.solvers.solution"},
     "gamut.benchmarks.learning.matches": {"Seat": "gamut.learners.agent"},
     "gamut.benchmarks.learning.benchmark": {"History": "gamut.learners.playing"},
 }
-"""For each old module, the module that now has each of its names."""
+"""For each old module, the module that now has each of its names. A new name follows a colon."""
 
 
 class Finder:
     """An import hook that makes a moved module when it is asked for."""
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in MOVED else None  # type: ignore[arg-type]
+        if name not in MOVED:
+            return None
+        # Inheriting from importlib.abc.Loader would satisfy the type checker, but its import slows the command's start.
+        return ModuleSpec(name, self)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         """Python's own kind of module will do."""
 
     def exec_module(self, module: ModuleType) -> None:
-        for name, home in MOVED[module.__name__].items():
-            home, _, new_name = home.partition(":")
-            setattr(module, name, getattr(importlib.import_module(home), new_name or name))
+        for old_name, place in MOVED[module.__name__].items():
+            new_module, _, new_name = place.partition(":")
+            setattr(module, old_name, getattr(importlib.import_module(new_module), new_name or old_name))

@@ -2,114 +2,27 @@
 
 import copy
 import operator
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.command_line import command_text
 from gamut.core.errors import GamutError, require
-from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
+from gamut.games.contents import Contents
 from gamut.games.labels import Labels
-from gamut.games.models import Model, Table, profile_index, table_size
-from gamut.games.scaling import Scaling
+from gamut.games.models import Table
+from gamut.games.origin import Origin
 
 if TYPE_CHECKING:
     import networkx
-    from numpy.typing import ArrayLike
+    from numpy.typing import ArrayLike, NDArray
+
+__all__ = ["Contents", "Game", "Origin", "contents", "detached", "game_of"]
 
 _MOST_AXES = 64
-
-
-class Recipe(Protocol):
-    """What made a generated game."""
-
-    def key(self) -> Hashable:
-        """Games whose recipes have equal keys are equal."""
-
-    def remaker(self) -> "Callable[[], Contents] | None":
-        """A picklable function that makes the game again. None if its generator has since been declared anew."""
-
-
-class Origin(NamedTuple):
-    """How a game was made. `tokens` are its command line, with the seed; `header` is the text that heads its files.
-
-    A game that was read from a file has no `recipe`, as the file may have been edited.
-    """
-
-    generator: str | None
-    params: dict[str, Any]
-    seed: int
-    tokens: tuple[str, ...]
-    header: str
-    recipe: Recipe | None = None
-
-
-class Contents:
-    """What a `Game` holds, open to the package's own writers and algorithms through `contents(game)`."""
-
-    def __init__(
-        self,
-        model: Model,
-        scaling: Scaling | None = None,
-        *,
-        integer: bool = False,
-        title: str = "",
-        origin: Origin | Callable[[], Origin] | None = None,
-        labels: Labels | None = None,
-        size_limit: int = DEFAULT_SIZE_LIMIT,
-    ) -> None:
-        self.model, self.scaling, self.size_limit = model, scaling or Scaling(), size_limit
-        self.integer, self.title, self._origin = integer, title, origin
-        self.labels = labels or Labels()
-        self.node_names: Sequence[Hashable] | None = None
-        self._table: Floats | None = None
-
-    @property
-    def origin(self) -> Origin | None:
-        """Worked out on first use, because for a small game that costs as much as the payoffs do."""
-        origin = self._origin
-        if callable(origin):
-            origin = self._origin = origin()
-        return origin
-
-    def table(self) -> Floats:
-        """The read-only (profiles, players) table, in .nfg order."""
-        if self._table is None:
-            self._keep(self._raw_table())
-        assert self._table is not None
-        return self._table
-
-    def normalize(self, low: float, high: float) -> None:
-        """Fit the scaling to the payoffs, which builds the table. Only for a game that is still being made."""
-        raw = self._raw_table()
-        self.scaling = Scaling.fit(raw, low, high, self.scaling.multiplier)
-        self._keep(raw)
-
-    def _raw_table(self) -> Floats:
-        check_size(table_size(self.model.actions), "The payoff table", self.size_limit)
-        with np.errstate(all="ignore"):
-            return self.model.table()
-
-    def _keep(self, raw: Floats) -> None:
-        self.scaling.apply(raw)
-        raw.flags.writeable = False
-        self._table = raw
-
-    def at(self, profile: Sequence[int]) -> Floats:
-        if self._table is not None:
-            return np.array(self._table[profile_index(self.model.actions, profile)])
-        with np.errstate(all="ignore"):
-            return self.scaling.apply(self.model.at(profile))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A formula is a closure, which pickle cannot carry; the recipe that made it is smaller anyway.
-        if self.origin and self.origin.recipe:
-            if remake := self.origin.recipe.remaker():
-                return remake, (), {"node_names": self.node_names}
-            return contents(detached(game_of(self))).__reduce__()
-        return Contents, (self.model,), {**self.__dict__, "_table": None}
+_LARGEST_EXACT_INTEGER = 2**53
 
 
 class Game:
@@ -153,9 +66,10 @@ class Game:
     def payoffs(self) -> Floats:
         """The read-only float64 array [player, a1, ..., an]. A compact game builds it when it is first read."""
         table = self._contents.table()
-        shape = (table.shape[1], *self.actions)
+        actions = self.actions
+        shape = (len(actions), *actions)
         if len(shape) > _MOST_AXES:
-            raise GamutError(f"NumPy has no array with an axis for each of {shape[0]} players. Use game.payoff.")
+            raise GamutError(f"NumPy has no array with an axis for each of {len(actions)} players. Use game.payoff.")
         return table.T.reshape(shape, order="F")
 
     def payoff(self, profile: Iterable[int]) -> Floats:
@@ -215,25 +129,43 @@ class Game:
         graph: networkx.Graph[Any] = networkx.DiGraph() if network.directed else networkx.Graph()
         graph.graph.update(network.attributes)
         graph.add_nodes_from(names)
-        graph.add_edges_from((names[u], names[v]) for u, others in enumerate(network.neighbours) for v in others)
+        for node, neighbours in enumerate(network.neighbours):
+            graph.add_edges_from((names[node], names[neighbour]) for neighbour in neighbours)
         return graph
 
     def __eq__(self, other: object) -> bool:
-        """Games are equal when their payoffs are."""
+        """Games are equal when their payoffs are. Titles, labels and origins play no part.
+
+        Within the size limit the answer is exact. Larger games are compared without their tables. They are equal if
+        they have the same recipe, or hold the same formula or the same numbers, and unequal if they differ at a fixed
+        sample of profiles. A pair that is neither proved equal nor told apart counts as unequal, with a GamutWarning.
+        So True is always right, and so is False unless it comes with that warning.
+        """
         if not isinstance(other, Game):
             return NotImplemented
-        if self.actions != other.actions:
-            return False
-        ours, theirs = self._contents, other._contents
-        # Both shortcuts spare a large game its table.
-        if ours.origin and theirs.origin and ours.origin.recipe and theirs.origin.recipe:
-            same_flags = ours.origin.recipe.key() == theirs.origin.recipe.key()
-            if same_flags or not np.array_equal(ours.at([0] * self.players), theirs.at([0] * self.players)):
-                return same_flags
-        return np.array_equal(ours.table(), theirs.table())
+        from gamut.games.comparison import are_equal
+
+        return are_equal(self._contents, other._contents)
 
     def __hash__(self) -> int:
-        return hash((self.actions, *self.payoff((0,) * self.players)))
+        from gamut.games.comparison import sample_hash
+
+        return sample_hash(self._contents)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        twin._contents = self._contents
+        if hasattr(self, "__dict__"):
+            vars(twin).update(vars(self))
+        return twin
+
+    def __reduce__(self) -> tuple[Callable[..., "Game"], tuple[object, ...], object]:
+        from gamut.games.pickling import plain_data, restore
+
+        data = plain_data(self)
+        if type(self) is Game:
+            return restore, (data,), None
+        return restore, (data, type(self)), getattr(self, "__dict__", None)
 
     def __repr__(self) -> str:
         from gamut.games.display import caption
@@ -252,12 +184,14 @@ class Game:
 
 
 def contents(game: Game) -> Contents:
+    """What the game holds. Public functions call this first, since it also refuses anything that is not a Game."""
     if not isinstance(game, Game):
         raise GamutError(f"Expected a Game, but got {type(game).__name__}. gamut.Game(payoffs) wraps an array.")
     return game._contents
 
 
 def game_of(held: Contents) -> Game:
+    """The game that holds these contents."""
     game = object.__new__(Game)
     game._contents = held
     return game
@@ -268,7 +202,7 @@ def detached(game: Game) -> Game:
     held = contents(game)
     model = Table(game.actions, held.table().copy())
     model.network = held.model.network
-    origin = held.origin and held.origin._replace(recipe=None)
+    origin = held.origin._replace(recipe=None) if held.origin else None
     twin = Contents(
         model, integer=held.integer, title=held.title, origin=origin, labels=held.labels, size_limit=held.size_limit
     )
@@ -276,7 +210,7 @@ def detached(game: Game) -> Game:
     return game_of(twin)
 
 
-def _checked_array(payoffs: "ArrayLike") -> "np.ndarray[Any, Any]":
+def _checked_array(payoffs: "ArrayLike") -> "NDArray[np.generic]":
     form = "Payoffs must be real numbers in one array a player, each with one axis a player"
     try:
         array = np.asarray(payoffs)
@@ -285,13 +219,15 @@ def _checked_array(payoffs: "ArrayLike") -> "np.ndarray[Any, Any]":
     except (TypeError, ValueError, OverflowError):
         raise GamutError(f"{form}, all of one shape.") from None
     require(array.dtype.kind in "iubf", f"{form}, but these are of type {array.dtype}.")
+    has_an_axis_a_player = array.ndim >= 2 and len(array) == array.ndim - 1
     require(
-        array.ndim >= 2 and array.shape[0] == array.ndim - 1 and array.size,
+        has_an_axis_a_player and array.size,
         f"{form}, but these have the shape {array.shape}. For two players, pass [A, B].",
     )
     require(np.isfinite(array).all(), "Payoffs must be finite, but these hold NaN or infinity.")
-    require(
-        array.dtype.kind not in "iu" or max(int(array.max()), -int(array.min())) <= 2**53,
-        "Integer payoffs above 2^53 would be rounded. Scale them down, or pass floats.",
-    )
+    if array.dtype.kind in "iu":
+        require(
+            max(int(array.max()), -int(array.min())) <= _LARGEST_EXACT_INTEGER,
+            "Integer payoffs above 2^53 would be rounded. Scale them down, or pass floats.",
+        )
     return array

@@ -6,6 +6,7 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError
+from gamut.core.spelling import either, parameter
 
 _BLOCK = 1 << 16
 
@@ -14,14 +15,29 @@ def require_finite(values: Floats) -> None:
     if np.count_nonzero(np.isfinite(values)) < values.size:
         raise GamutError(
             "Some payoffs of this game overflow or are undefined. "
-            "Use smaller parameters (such as an ExpFunction's -alpha), or another seed if they were drawn."
+            f"Use smaller parameters (such as an ExpFunction's {parameter('alpha')}), "
+            "or another seed if they were drawn."
         )
 
 
-class Scaling(NamedTuple):
-    """v -> (v - shift)*factor + floor if `affine` is set, then the integer nearest to v*multiplier if that is."""
+class Affine(NamedTuple):
+    """The map from v to (v - shift) * factor + floor. The factor is never negative."""
 
-    affine: tuple[float, float, float] | None = None
+    shift: float
+    factor: float
+    floor: float
+
+    def apply(self, values: Floats) -> None:
+        with np.errstate(all="ignore"):
+            values -= self.shift
+            values *= self.factor
+            values += self.floor
+
+
+class Scaling(NamedTuple):
+    """First the affine map, if there is one. Then, with a multiplier, the integer nearest to the payoff times that."""
+
+    affine: Affine | None = None
     multiplier: int | None = None
 
     @classmethod
@@ -29,32 +45,46 @@ class Scaling(NamedTuple):
         """The scaling that takes the table's least and greatest payoff to `low` and `high`."""
         least, greatest = float(table.min()), float(table.max())
         factor = (high - low) / (greatest - least) if greatest > least else 0.0
-        return cls((least, factor, low), multiplier)
+        return cls(Affine(least, factor, low), multiplier)
+
+    @property
+    def changes_payoffs(self) -> bool:
+        return bool(self.affine or self.multiplier)
 
     def apply(self, values: Floats) -> Floats:
-        """Scale a contiguous array in place, a block at a time so that no second copy is made."""
+        """Scale a C-ordered array in place, a block at a time so that no second copy is made."""
         flat = values.reshape(-1)
         for start in range(0, flat.size, _BLOCK):
             block = flat[start : start + _BLOCK]
             if self.affine:
-                shift, factor, floor = self.affine
-                with np.errstate(all="ignore"):
-                    block -= shift
-                    block *= factor
-                    block += floor
+                self.affine.apply(block)
             require_finite(block)
             if self.multiplier:
+                _require_64_bits(block, self.multiplier)
                 _round_in_place(block, self.multiplier)
         return values
 
+    def apply_unchecked(self, values: Floats) -> Floats:
+        """Scale an array in place, and let payoffs overflow where `apply` would refuse them."""
+        if self.affine:
+            self.affine.apply(values)
+        if self.multiplier:
+            with np.errstate(all="ignore"):
+                _round_in_place(values, self.multiplier)
+        return values
 
-def _round_in_place(block: Floats, multiplier: int) -> None:
+
+def _require_64_bits(block: Floats, multiplier: int) -> None:
     largest = float(np.abs(block).max())
     if largest * multiplier >= 2.0**63:
+        given = either(shell=f"-int_mult {multiplier}", python=f"int_mult={multiplier}")
         raise GamutError(
-            f"The payoff {largest:.3g} times -int_mult {multiplier} does not fit in a 64-bit integer. "
-            "Lower -int_mult, or add -normalize."
+            f"The payoff {largest:.3g} times {given} does not fit in a 64-bit integer. "
+            f"Lower {parameter('int_mult')}, or add {parameter('normalize')}."
         )
+
+
+def _round_in_place(block: Floats, multiplier: int) -> None:
     block *= multiplier
     # Halves go up. Adding 0.5 before the floor would itself round, for the largest and the smallest values.
     below = np.floor(block)
