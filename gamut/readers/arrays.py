@@ -1,12 +1,13 @@
-"""JSON and NumPy's .npz."""
+"""JSON and NumPy's .npz. Both hold an array of payoffs, and the same JSON fields to describe it."""
 
 import io
 import math
 import zipfile
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 import orjson
+from numpy.typing import ArrayLike, NDArray
 
 from gamut.core.errors import GamutError, require
 from gamut.core.files import require_known_version
@@ -15,86 +16,118 @@ from gamut.games.game import Contents, Game, contents
 from gamut.games.labels import Labels
 from gamut.readers.header import described
 
-_VERSION = 1
+_LATEST_VERSION = 1
+_MOST_AXES = 64
+"""NumPy's own limit."""
 
 
-def _game(payoffs: Any, fields: dict[str, Any], size_limit: int) -> Contents:
-    require_known_version(fields.get("version", 1), _VERSION, "the file")
-    texts = {name: fields.get(name) or "" for name in ("title", "header", "comment")}
-    require(all(isinstance(text, str) for text in texts.values()), "The title, header and comment must be strings.")
-    if fields.get("integer") is True:
+def read_json(text: str, size_limit: int) -> Contents:
+    """A JSON object with "payoffs" and, if it likes, the fields that describe them."""
+    fields = _parse_json(text)
+    # A bare list is refused: at 2 x 2 it could as well be a matrix of payoff pairs.
+    if not isinstance(fields, dict) or "payoffs" not in fields:
+        raise GamutError('The JSON must be an object with "payoffs": nested lists indexed [player][a1]...[an].')
+    _require_array_of_numbers(fields["payoffs"])
+    return _game(fields["payoffs"], fields, size_limit)
+
+
+def read_npz(data: bytes, size_limit: int) -> Contents:
+    """An archive with the array "payoffs" and, if it likes, a "description" that holds the fields as JSON."""
+    description = "{}"
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        require("payoffs.npy" in archive.namelist(), 'The archive has no array "payoffs", indexed [player, a1, ...].')
+        payoffs = _load_array(archive, "payoffs", size_limit)
+        if "description.npy" in archive.namelist():
+            description = str(_load_array(archive, "description", size_limit))
+    except (GamutError, MemoryError):
+        raise
+    except Exception as error:  # Damaged bytes reach zipfile, zlib and Python's own parser, each with its exceptions.
+        raise GamutError(f"The .npz archive is damaged, cut short or holds Python objects ({error!s:.80}).") from None
+    fields = _parse_json(description)
+    if not isinstance(fields, dict):
+        raise GamutError('The "description" must be a JSON object.')
+    return _game(payoffs, fields, size_limit)
+
+
+def _game(payoffs: ArrayLike, fields: Mapping[str, object], size_limit: int) -> Contents:
+    require_known_version(fields.get("version", 1), _LATEST_VERSION, "the file")
+    title = _text_field(fields, "title")
+    header = _text_field(fields, "header")
+    comment = _text_field(fields, "comment")
+    if fields.get("integer") is True and np.asarray(payoffs).dtype.kind == "i":
         # Our own integer payoffs came from doubles, so even the largest convert back exactly.
-        payoffs = np.array(payoffs, dtype=np.float64) if np.asarray(payoffs).dtype.kind == "i" else payoffs
-    held = contents(Game(payoffs))
-    actions = held.model.actions
-    check_size(held.table().size, "The payoff table", size_limit)
-    stated = fields.get("actions", list(actions))
-    require(stated == list(actions), f'"actions" is {str(stated)[:60]}, but the payoffs have {list(actions)}.')
-    integer = bool(fields.get("integer", held.integer) and not (held.table() % 1).any())
-    labels = Labels.checked(actions, fields.get("player_names"), fields.get("action_names"), texts["comment"])
-    return described(held.model, texts["header"] or texts["title"], integer, size_limit, labels)
+        payoffs = np.array(payoffs, dtype=np.float64)
+
+    game = contents(Game(payoffs))
+    check_size(game.table().size, "The payoff table", size_limit)
+    actions = list(game.model.actions)
+    stated = fields.get("actions", actions)
+    require(stated == actions, f'"actions" is {stated!s:.60}, but the payoffs have {actions}.')
+
+    said_to_be_integer = bool(fields.get("integer", game.integer))
+    integer = said_to_be_integer and not (game.table() % 1).any()
+    labels = Labels.checked(actions, fields.get("player_names"), fields.get("action_names"), comment)
+    return described(game.model, header or title, integer, size_limit, labels)
 
 
-def _parsed(text: str) -> Any:
+def _text_field(fields: Mapping[str, object], name: str) -> str:
+    text = fields.get(name) or ""
+    if not isinstance(text, str):
+        raise GamutError("The title, header and comment must be strings.")
+    return text
+
+
+def _parse_json(text: str) -> object:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
         raise GamutError(f"Line {error.lineno}, column {error.colno}: The JSON is damaged: {error.msg}.") from None
 
 
-def _require_regular(payoffs: Any) -> None:
+def _require_array_of_numbers(payoffs: object) -> None:
     """Name the first list whose length differs from its siblings', or the first entry that is no number."""
-    level = [payoffs]
     shape: list[int] = []
+    level = [payoffs]
     while level and isinstance(level[0], list):
+        length = len(level[0])
+        next_level = []
         for position, item in enumerate(level):
-            if not isinstance(item, list) or len(item) != len(level[0]):
-                has = f"{len(item)} entries" if isinstance(item, list) else "no list"
-                raise GamutError(f"{_place(position, shape)} has {has}, but {_place(0, shape)} has {len(level[0])}.")
-        shape.append(len(level[0]))
-        require(len(shape) <= 64, "The payoffs are nested too deeply.")
-        level = [entry for item in level for entry in item]
-    if not set(map(type, level)) <= {int, float}:
-        position = next(position for position, item in enumerate(level) if type(item) not in (int, float))
+            if not isinstance(item, list) or len(item) != length:
+                found = f"{len(item)} entries" if isinstance(item, list) else "no list"
+                raise GamutError(f"{_place(position, shape)} has {found}, but {_place(0, shape)} has {length}.")
+            next_level.extend(item)
+        shape.append(length)
+        require(len(shape) <= _MOST_AXES, "The payoffs are nested too deeply.")
+        level = next_level
+
+    # The types are compared exactly, because isinstance would take true and false for integers.
+    number_types = {int, float}
+    if not number_types.issuperset(map(type, level)):
+        position = next(position for position, item in enumerate(level) if type(item) not in number_types)
         raise GamutError(f"{_place(position, shape)} is not a number.")
 
 
 def _place(position: int, shape: list[int]) -> str:
-    return "payoffs" + "".join(f"[{position // math.prod(shape[i + 1 :]) % count}]" for i, count in enumerate(shape))
+    """The entry at a flat position in nested lists of this shape, as `payoffs[1][0]`."""
+    subscripts = ""
+    for length in reversed(shape):
+        position, index = divmod(position, length)
+        subscripts = f"[{index}]{subscripts}"
+    return f"payoffs{subscripts}"
 
 
-def read_json(text: str, size_limit: int) -> Contents:
-    fields = _parsed(text)
-    # A bare list is refused: at 2 x 2 it could as well be a matrix of payoff pairs.
-    require(
-        isinstance(fields, dict) and "payoffs" in fields,
-        'The JSON must be an object with "payoffs": nested lists indexed [player][a1]...[an].',
-    )
-    _require_regular(fields["payoffs"])
-    return _game(fields["payoffs"], fields, size_limit)
-
-
-def _member(archive: zipfile.ZipFile, name: str, size_limit: int) -> Any:
-    with archive.open(f"{name}.npy") as file:
-        old = np.lib.format.read_magic(file) == (1, 0)
-        shape, _, kind = (np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0)(file)
-        check_size(math.prod(shape), "The payoff table", size_limit)
-        held = archive.getinfo(f"{name}.npy").file_size - file.tell()
-        require(math.prod(shape) * kind.itemsize <= held, f"{name} has the shape {shape}, but only {held:,} bytes.")
+def _load_array(archive: zipfile.ZipFile, name: str, size_limit: int) -> NDArray[np.generic]:
+    """Check the array's header first, as NumPy allocates whatever that claims."""
+    member = f"{name}.npy"
+    with archive.open(member) as file:
+        if np.lib.format.read_magic(file) == (1, 0):
+            shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        else:
+            shape, _, dtype = np.lib.format.read_array_header_2_0(file)
+        size = math.prod(shape)
+        check_size(size, "The payoff table", size_limit)
+        bytes_left = archive.getinfo(member).file_size - file.tell()
+        require(size * dtype.itemsize <= bytes_left, f"{name} has the shape {shape}, but only {bytes_left:,} bytes.")
         file.seek(0)
         return np.lib.format.read_array(file, allow_pickle=False)
-
-
-def read_npz(data: bytes, size_limit: int) -> Contents:
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        require("payoffs.npy" in archive.namelist(), 'The archive has no array "payoffs", indexed [player, a1, ...].')
-        payoffs = _member(archive, "payoffs", size_limit)
-        text = str(_member(archive, "description", size_limit)) if "description.npy" in archive.namelist() else "{}"
-    except (GamutError, MemoryError):
-        raise
-    except Exception as error:  # Damaged bytes reach zipfile, zlib and Python's own parser, each with its exceptions.
-        raise GamutError(f"The .npz archive is damaged, cut short or holds Python objects ({error!s:.80}).") from None
-    fields = _parsed(text)
-    require(isinstance(fields, dict), 'The "description" must be a JSON object.')
-    return _game(payoffs, fields, size_limit)

@@ -15,70 +15,114 @@ from gamut.games.models import Table, table_size
 from gamut.readers.scanner import Scanner
 
 Item = TypeVar("Item")
+
 _MOST_PLAYERS = 1000
-_RULE = b"=" * 40
-
-
-def _braced(scanner: Scanner, item: Callable[[], Item]) -> list[Item]:
-    scanner.expect(b"{")
-    items = [item()]
-    while not scanner.take(b"}"):
-        items.append(item())
-    return items
+_DIVIDER = b"=" * 40
+"""What stands between the halves of a DoubleOutput file. It may be longer."""
+_WHOLE_DIVIDER = re.compile(rb"=*")
 
 
 def read_nfg(scanner: Scanner) -> Contents:
+    """A .nfg file, in its payoff form or its outcome form, or a DoubleOutput file."""
     scanner.expect(b"NFG")
     scanner.expect(b"1")
     scanner.expect(b"R", b"D")
     title = scanner.string("the title")
-    players = _braced(scanner, lambda: scanner.string("a player's name"))
+    player_names = _names(scanner, "a player's name")
+    actions, action_names = _actions(scanner, len(player_names))
+    comment = scanner.string("the comment") if scanner.peek() == b'"' else ""
+    read_table = _outcome_form if scanner.peek() == b"{" else _payoff_form
+    table = read_table(scanner, actions)
+    labels = Labels.checked(actions, player_names, action_names, comment)
+    return scanner.finished(table, title, labels)
+
+
+def read_gam(scanner: Scanner) -> Contents:
+    """A .gam file, which has neither a title nor a header."""
+    return scanner.finished(_gam_table(scanner), header="")
+
+
+def _braced(scanner: Scanner, read_item: Callable[[], Item]) -> list[Item]:
+    """One or more items between braces."""
+    scanner.expect(b"{")
+    items = [read_item()]
+    while not scanner.take(b"}"):
+        items.append(read_item())
+    return items
+
+
+def _names(scanner: Scanner, what: str) -> list[str]:
+    return _braced(scanner, lambda: scanner.string(what))
+
+
+def _actions(scanner: Scanner, players: int) -> tuple[tuple[int, ...], list[list[str]] | None]:
+    """Each player's number of actions, and the actions' names if the file lists those instead."""
     start = scanner.position
     scanner.expect(b"{")
-    labelled, scanner.position = scanner.peek() == b"{", start
-    names = _braced(scanner, lambda: _braced(scanner, lambda: scanner.string("an action's name"))) if labelled else None
-    actions = tuple(map(len, names) if names else _braced(scanner, lambda: scanner.integer("a number of actions", 1)))
-    if len(actions) != len(players) or len(players) > _MOST_PLAYERS:
-        raise scanner.error(f"There are {len(players)} players, and actions for {len(actions)}", start)
-    comment = scanner.string("the comment") if scanner.peek() == b'"' else ""
-    if scanner.peek() == b"{":
-        payoffs = _outcome_form(scanner, actions)
+    has_names = scanner.peek() == b"{"
+    scanner.position = start
+
+    if has_names:
+        action_names = _braced(scanner, lambda: _names(scanner, "an action's name"))
+        actions = [len(names) for names in action_names]
     else:
-        rule = scanner.data.find(_RULE, scanner.position)
-        payoffs = _payoff_list(scanner, actions, rule if rule >= 0 else None)
-        if rule >= 0:
-            _check_second_half(scanner, Table(actions, payoffs))
-    labels = Labels.checked(actions, players, names, comment)
-    return scanner.finished(Table(actions, payoffs), title, labels)
+        action_names = None
+        actions = _braced(scanner, lambda: scanner.integer("a number of actions", 1))
+    if len(actions) != players or players > _MOST_PLAYERS:
+        raise scanner.error(f"There are {players} players, and actions for {len(actions)}", start)
+    return tuple(actions), action_names
 
 
 def _payoff_list(scanner: Scanner, actions: tuple[int, ...], end: int | None = None) -> Floats:
-    return scanner.run_of_numbers(table_size(actions), f"A game of {size_text(actions)}", end)
+    return scanner.list_of_numbers(table_size(actions), f"A game of {size_text(actions)}", end)
 
 
-def _outcome_form(scanner: Scanner, actions: tuple[int, ...]) -> Floats:
-    outcomes = [[0.0] * len(actions)]
+def _payoff_form(scanner: Scanner, actions: tuple[int, ...]) -> Table:
+    """Every profile's payoffs in turn. In a DoubleOutput file, the same game follows as a .gam file."""
+    divider_position = scanner.data.find(_DIVIDER, scanner.position)
+    if divider_position == -1:
+        return Table(actions, _payoff_list(scanner, actions))
+
+    first_half = Table(actions, _payoff_list(scanner, actions, divider_position))
+    scanner.position = scanner.end_of(_WHOLE_DIVIDER)
+    second_half = _gam_table(scanner)
+    if second_half.actions != actions or not np.array_equal(second_half.table(), first_half.table()):
+        problem = "The two halves of this DoubleOutput file hold different games. Keep only one"
+        raise scanner.error(problem, divider_position)
+    return first_half
+
+
+def _outcome_form(scanner: Scanner, actions: tuple[int, ...]) -> Table:
+    """A list of outcomes, and then the number of each profile's outcome."""
+    outcomes = _outcomes(scanner, len(actions))
+    scanner.peek()  # So that an error points at the first number, not at the space before it.
+    start = scanner.position
+    chosen = scanner.list_of_numbers(math.prod(actions), f"The list of outcomes for {size_text(actions)}")
+    scanner.checked_table_size(actions)
+    unknown = (chosen < 0) | (chosen >= len(outcomes)) | (chosen % 1 != 0)
+    if unknown.any():
+        profile = unknown.argmax()
+        problem = f"Profile {profile + 1} has outcome {chosen[profile]:g}, but the outcomes are 0..{len(outcomes) - 1}"
+        raise scanner.error(problem, start)
+    return Table(actions, np.array(outcomes)[chosen.astype(np.int64)])
+
+
+def _outcomes(scanner: Scanner, players: int) -> list[list[float]]:
+    """The payoffs of every outcome. Outcome 0 is not in the file, and pays everyone nothing."""
+    outcomes = [[0.0] * players]
     scanner.expect(b"{")
     while not scanner.take(b"}"):
         scanner.expect(b"{")
         start = scanner.position
         scanner.string("the outcome's name")
-        outcomes.append([])
+        payoffs = []
         while not scanner.take(b"}"):
-            outcomes[-1].append(scanner.payoff())
+            payoffs.append(scanner.payoff())
             scanner.take(b",")
-        if len(outcomes[-1]) != len(actions):
-            problem = f"Outcome {len(outcomes) - 1} has {len(outcomes[-1])} payoffs for {len(actions)} players"
-            raise scanner.error(problem, start)
-    scanner.peek()
-    start = scanner.position
-    chosen = scanner.run_of_numbers(math.prod(actions), f"The list of outcomes for {size_text(actions)}")
-    scanner.table_of(actions)
-    bad = np.flatnonzero((chosen < 0) | (chosen >= len(outcomes)) | (chosen % 1 != 0))
-    if len(bad):
-        problem = f"Profile {bad[0] + 1} has outcome {chosen[bad[0]]:g}, but the outcomes are 0..{len(outcomes) - 1}"
-        raise scanner.error(problem, start)
-    return np.array(outcomes)[chosen.astype(np.int64)]
+        if len(payoffs) != players:
+            raise scanner.error(f"Outcome {len(outcomes)} has {len(payoffs)} payoffs for {players} players", start)
+        outcomes.append(payoffs)
+    return outcomes
 
 
 def _gam_table(scanner: Scanner) -> Table:
@@ -86,16 +130,3 @@ def _gam_table(scanner: Scanner) -> Table:
     actions = tuple(scanner.integer("a number of actions", 1) for _ in range(players))
     by_player = _payoff_list(scanner, actions).reshape(players, -1)
     return Table(actions, np.ascontiguousarray(by_player.T))
-
-
-def read_gam(scanner: Scanner) -> Contents:
-    table = _gam_table(scanner)
-    return scanner.finished(table, "")
-
-
-def _check_second_half(scanner: Scanner, first: Table) -> None:
-    rule = scanner.position
-    scanner.position = re.compile(rb"=*").match(scanner.data, rule).end()  # type: ignore[union-attr]
-    second = _gam_table(scanner)
-    if second.actions != first.actions or not np.array_equal(second.table(), first.table()):
-        raise scanner.error("The two halves of this DoubleOutput file hold different games. Keep only one", rule)

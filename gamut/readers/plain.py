@@ -1,12 +1,13 @@
-"""GAMUT's SimpleOutput and TwoPlayerOutput."""
+"""GAMUT's SimpleOutput, with one profile a line, and its TwoPlayerOutput, a matrix of payoff pairs."""
 
 import math
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from gamut.core.arrays import Floats
+from gamut.core.arrays import Floats, Ints
 from gamut.core.errors import GamutError
 from gamut.core.limits import count_text
 from gamut.games.display import size_text
@@ -15,98 +16,156 @@ from gamut.games.models import Table
 from gamut.readers.header import stated_actions, uncommented
 from gamut.readers.scanner import Scanner, numbers
 
+_MOST_ACTIONS = 2**31
 _LINE_END = re.compile(rb"[\r\n]")
 _LINE = re.compile(rb"[^\r\n]+")
-_PROFILE_LINE = re.compile(rb"\s*\[([^\]]*)\]\s*:\s*\[([^\]]*)\]\s*")
-_CELL = re.compile(rb"\(\s*+([^\s,()]++)\s*+,\s*+([^\s,()]++)\s*+\)")
-_SPACES = bytes.maketrans(b"[]:", b"   ")
+_PROFILE_LINE = re.compile(rb"\s*\[(?P<profile>[^\]]*)\]\s*:\s*\[(?P<payoffs>[^\]]*)\]\s*")
+_PUNCTUATION_OF_A_LINE = b"[]:[]"
+_PUNCTUATION_TO_SPACES = bytes.maketrans(b"[]:", b"   ")
 _ALL_BUT_PUNCTUATION = bytes(set(range(256)) - set(b"[]:"))
+_CELL = re.compile(rb"\(\s*+([^\s,()]++)\s*+,\s*+([^\s,()]++)\s*+\)")
+
+
+class _Listed(NamedTuple):
+    """Some lines of SimpleOutput. Both arrays are indexed [line, player], and actions count from 0."""
+
+    profiles: Ints
+    payoffs: Floats
 
 
 def _lines(scanner: Scanner, block: bytes) -> Iterator[tuple[int, bytes]]:
-    return ((scanner.position + line.start(), line[0]) for line in _LINE.finditer(block) if line[0].strip())
-
-
-def _profile_rows(scanner: Scanner, block: bytes, players: int) -> Floats:
-    """One row a line: the profile, then the payoffs."""
-    values = numbers(block.translate(_SPACES))
-    lines = len(values) // (2 * players)
-    if len(values) % (2 * players) == 0 and block.translate(None, _ALL_BUT_PUNCTUATION) == b"[]:[]" * lines:
-        rows = values.reshape(lines, 2 * players)
-        if np.isfinite(values).all() and _brackets_hold(block, players):
-            return rows
-    for position, line in _lines(scanner, block):
-        match = _PROFILE_LINE.fullmatch(line)
-        if not match:
-            raise scanner.error("Expected a line like [1  2] : [ 3.0 4.5 ]. The file may be cut short", position)
-        profile, payoffs = numbers(match[1]), numbers(match[2])
-        if len(profile) != players or len(payoffs) != players:
-            problem = f"This line has {len(profile)} actions and {len(payoffs)} payoffs, for {players} players"
-            raise scanner.error(problem, position)
-        if not (np.isfinite(profile).all() and np.isfinite(payoffs).all()):
-            raise scanner.error("This line holds something that is not a finite number", position)
-    raise scanner.error("Expected one profile a line")
-
-
-def _brackets_hold(block: bytes, players: int) -> bool:
-    """Whether every pair of brackets holds one number a player."""
-    text = np.frombuffer(b" " + block, dtype=np.uint8)
-    inside_number = np.frombuffer(b" " + block.translate(_SPACES), dtype=np.uint8) > ord(" ")
-    starts = np.flatnonzero(inside_number[1:] & ~inside_number[:-1]) + 1
-    opened, closed = (np.searchsorted(starts, np.flatnonzero(text == ord(mark))) for mark in "[]")
-    return bool((closed - opened == players).all())
+    """The lines that are not blank, each with its position in the file. `block` starts at the scanner's position."""
+    for match in _LINE.finditer(block):
+        line = match.group()
+        if line.strip():
+            yield scanner.position + match.start(), line
 
 
 def read_simple(scanner: Scanner, comments: str) -> Contents:
-    header, start = uncommented(comments), scanner.position
+    """SimpleOutput, with its lines in any order. Without a header, the lines tell the game's size."""
+    header = uncommented(comments)
     stated = stated_actions(header)
-    players = len(stated or scanner.data[start + 1 : scanner.data.find(b"]", start)].split()) or 1
-    profiles, payoffs = [], []
-    for block in scanner.blocks(len(scanner.data), _LINE_END):
-        rows = _profile_rows(scanner, block, players)
-        chosen = rows[:, :players]
-        bad = np.flatnonzero(((chosen < 1) | (chosen > (stated or 2**31)) | (chosen % 1 != 0)).any(axis=1))
-        if len(bad):
-            position = list(_lines(scanner, block))[min(bad[0], block.strip().count(b"\n"))][0]
-            raise scanner.error(
-                f"A game of {size_text(stated) if stated else 'any size'} has no such profile", position
-            )
-        scanner.note_spelling(block)
-        profiles.append((chosen - 1).astype(np.min_scalar_type(int(chosen.max(initial=0)))))
-        payoffs.append(rows[:, players:].copy())
-    listed = sum(map(len, profiles))
-    actions = stated or tuple(int(most) + 1 for most in np.concatenate(profiles).max(axis=0))
-    if listed != math.prod(actions):
+    players = len(stated) if stated else _players_on_first_line(scanner)
+    parts = [_listed(scanner, block, players, stated) for block in scanner.blocks(len(scanner.data), _LINE_END)]
+
+    actions = stated or _actions_listed(parts)
+    line_count = sum(len(part.profiles) for part in parts)
+    if line_count != math.prod(actions):
         needed = count_text(math.prod(actions))
-        raise scanner.error(f"A game of {size_text(actions)} has {needed} profiles, but the file lists {listed:,}")
+        raise scanner.error(f"A game of {size_text(actions)} has {needed} profiles, but the file lists {line_count:,}")
     scanner.data = b""  # The text is several times the size of the table, and no longer needed.
-    table = np.full(scanner.table_of(actions), np.nan).reshape(-1, players)
+    scanner.checked_table_size(actions)
+    return scanner.finished(_table_from(parts, actions), header)
+
+
+def _players_on_first_line(scanner: Scanner) -> int:
+    after_bracket = scanner.position + 1
+    first_profile = scanner.data[after_bracket : scanner.data.find(b"]", after_bracket)]
+    return max(1, len(first_profile.split()))
+
+
+def _actions_listed(parts: list[_Listed]) -> tuple[int, ...]:
+    last_actions = np.concatenate([part.profiles for part in parts]).max(axis=0)
+    return tuple(int(last) + 1 for last in last_actions)
+
+
+def _listed(scanner: Scanner, block: bytes, players: int, stated: tuple[int, ...] | None) -> _Listed:
+    rows = _profile_rows(scanner, block, players)
+    profiles = rows[:, :players]
+    impossible = ((profiles < 1) | (profiles > (stated or _MOST_ACTIONS)) | (profiles % 1 != 0)).any(axis=1)
+    if impossible.any():
+        lines = list(_lines(scanner, block))
+        # There are fewer lines than rows if several profiles share a line.
+        position, _ = lines[min(int(impossible.argmax()), len(lines) - 1)]
+        size = size_text(stated) if stated else "any size"
+        raise scanner.error(f"A game of {size} has no such profile", position)
+    scanner.note_spelling(block)
+    smallest_type = np.min_scalar_type(int(profiles.max(initial=0)))
+    return _Listed((profiles - 1).astype(smallest_type), rows[:, players:].copy())
+
+
+def _profile_rows(scanner: Scanner, block: bytes, players: int) -> Floats:
+    """One row a line: the profile, then the payoffs. The block is parsed whole, as going by lines is slow."""
+    values = numbers(block.translate(_PUNCTUATION_TO_SPACES))
+    line_count, left_over = divmod(len(values), 2 * players)
+    punctuation = block.translate(None, delete=_ALL_BUT_PUNCTUATION)
+    well_formed = (
+        left_over == 0
+        and punctuation == _PUNCTUATION_OF_A_LINE * line_count
+        and np.isfinite(values).all()
+        and _brackets_hold(block, players)
+    )
+    if not well_formed:
+        raise _first_fault(scanner, block, players)
+    return values.reshape(line_count, 2 * players)
+
+
+def _brackets_hold(block: bytes, players: int) -> bool:
+    """Whether every pair of brackets holds one number for each player."""
+    padded = b" " + block
+    characters = np.frombuffer(padded, dtype=np.uint8)
+    inside_number = np.frombuffer(padded.translate(_PUNCTUATION_TO_SPACES), dtype=np.uint8) > ord(" ")
+    number_starts = np.flatnonzero(inside_number[1:] & ~inside_number[:-1]) + 1
+    numbers_before_opening = np.searchsorted(number_starts, np.flatnonzero(characters == ord("[")))
+    numbers_before_closing = np.searchsorted(number_starts, np.flatnonzero(characters == ord("]")))
+    return bool((numbers_before_closing - numbers_before_opening == players).all())
+
+
+def _first_fault(scanner: Scanner, block: bytes, players: int) -> GamutError:
+    for position, line in _lines(scanner, block):
+        match = _PROFILE_LINE.fullmatch(line)
+        if not match:
+            return scanner.error("Expected a line like [1  2] : [ 3.0 4.5 ]. The file may be cut short", position)
+        profile = numbers(match["profile"])
+        payoffs = numbers(match["payoffs"])
+        if len(profile) != players or len(payoffs) != players:
+            problem = f"This line has {len(profile)} actions and {len(payoffs)} payoffs, for {players} players"
+            return scanner.error(problem, position)
+        if not (np.isfinite(profile).all() and np.isfinite(payoffs).all()):
+            return scanner.error("This line holds something that is not a finite number", position)
+    return scanner.error("Expected one profile a line")
+
+
+def _table_from(parts: list[_Listed], actions: tuple[int, ...]) -> Table:
+    """Put each line's payoffs in its profile's row. The first player's action changes fastest."""
+    table = np.full((math.prod(actions), len(actions)), np.nan)
     strides = np.cumprod([1, *actions[:-1]])
-    for some, values in zip(profiles, payoffs, strict=True):
-        table[some.astype(np.int64) @ strides] = values
-    if np.isnan(table[:, 0]).any():
-        missing = int(np.isnan(table[:, 0]).argmax()) // strides % actions + 1
-        raise GamutError(f"The profile {missing} is missing, and another is listed twice.")
-    return scanner.finished(Table(actions, table), header)
+    for part in parts:
+        table[part.profiles.astype(np.int64) @ strides] = part.payoffs
+    unfilled = np.isnan(table[:, 0])
+    if unfilled.any():
+        missing = int(unfilled.argmax()) // strides % actions
+        raise GamutError(f"The profile {missing + 1} is missing, and another is listed twice.")
+    return Table(actions, table)
 
 
 def read_two_player(scanner: Scanner, comments: str) -> Contents:
+    """TwoPlayerOutput. Without a header, the first row tells the number of columns."""
     header = uncommented(comments)
     stated = stated_actions(header)
-    rows: list[Floats] = []
+    columns = stated[-1] if stated else 0
+    rows = []
     for position, line in _lines(scanner, scanner.data[scanner.position :]):
-        row = numbers(b" ".join(map(b" ".join, _CELL.findall(line))))
-        if _CELL.sub(b"", line).strip() or not np.isfinite(row).all():
-            raise scanner.error("Expected cells of finite payoffs like (3.0, 4.5). The file may be cut short", position)
-        columns = stated[-1] if stated else len(rows[0] if rows else row) // 2
-        if len(row) != 2 * columns:
-            raise scanner.error(f"This row has {len(row) // 2} cells, but the game has {columns} columns", position)
+        cells = _cells(scanner, line, position)
+        columns = columns or len(cells)
+        if len(cells) != columns:
+            raise scanner.error(f"This row has {len(cells)} cells, but the game has {columns} columns", position)
         scanner.note_spelling(line)
-        rows.append(row)
-    actions = (len(rows), len(rows[0]) // 2)
+        rows.append(cells)
+
+    actions = (len(rows), columns)
     if stated and stated != actions:
         problem = f"The header says {size_text(stated)}, but the file has {len(rows)} rows"
         raise scanner.error(problem, len(scanner.data))
-    scanner.table_of(actions)
-    table = np.ascontiguousarray(np.array(rows).reshape(*actions, 2).swapaxes(0, 1))
-    return scanner.finished(Table(actions, table), header)
+    scanner.checked_table_size(actions)
+    by_column = np.ascontiguousarray(np.array(rows).swapaxes(0, 1))
+    return scanner.finished(Table(actions, by_column), header)
+
+
+def _cells(scanner: Scanner, line: bytes, position: int) -> Floats:
+    """The payoffs on one line of TwoPlayerOutput, indexed [column, player]."""
+    payoffs = numbers(b" ".join([b" ".join(pair) for pair in _CELL.findall(line)]))
+    outside_cells = _CELL.sub(b"", line).strip()
+    if outside_cells or not np.isfinite(payoffs).all():
+        raise scanner.error("Expected cells of finite payoffs like (3.0, 4.5). The file may be cut short", position)
+    return payoffs.reshape(-1, 2)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.catalogue import CATALOGUE
+from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, require
 from gamut.games.display import size_text
 from gamut.games.game import Game, contents
@@ -14,56 +15,75 @@ from gamut.generation.configuration import ConfiguredGenerator
 from gamut.generation.spec import GameSpec
 from gamut.generators import GAMES
 
-_ROUNDING = 1e-9
-_SEARCH_ERROR = 1e-4
-_SAMPLE = 1000
+_RELATIVE_TOLERANCE = 1e-9
+_TOLERANCE_NEAR_ZERO = 1e-3 * _RELATIVE_TOLERANCE
+"""As a share of the largest payoff."""
+_INCREASING_POLY_TOLERANCE = 1e-4
+_SAMPLED_PROFILES = 1000
 
 
 class Regenerated(NamedTuple):
+    """The remade game, whether it has the file's payoffs, and a sentence that says so."""
+
     game: Game
     matches: bool
     verdict: str
 
 
 def regenerate(stored: Game) -> Regenerated:
-    held = contents(stored)
-    if held.origin is None:
+    """Make a game that was read from a file again, from the command in its header, and compare the two."""
+    stored_contents = contents(stored)
+    if stored_contents.origin is None:
         raise GamutError("It has no GAMUT header with a seed and a command line.")
-    spec = GameSpec.from_tokens(held.origin.tokens)._replace(size_limit=held.size_limit)
+    spec = GameSpec.from_tokens(stored_contents.origin.tokens)._replace(size_limit=stored_contents.size_limit)
     for name in spec.names or ():
         require(name in GAMES, f"Its generator {name} is in neither GAMUT 1.0.1, this package nor an installed plugin.")
 
-    def same_size(generator: ConfiguredGenerator) -> None:
-        p = generator.settings
-        if p.actions != stored.actions:
-            sizes = f"{size_text(p.actions)}, but the file has {size_text(stored.actions)}"
+    def require_same_size(generator: ConfiguredGenerator) -> None:
+        actions = generator.settings.actions
+        if actions != stored.actions:
+            sizes = f"{size_text(actions)}, but the file has {size_text(stored.actions)}"
             raise GamutError(f"The payoffs do not match: the header's command gives {sizes}.")
 
-    game = build(spec, CATALOGUE, same_size).game
-    return Regenerated(game, *_compare(stored, game))
+    remade = build(spec, CATALOGUE, require_same_size).game
+    return _compare(stored, remade)
 
 
-def _compare(stored: Game, remade: Game) -> tuple[bool, str]:
-    profiles, where = None, ""
+def _compare(stored: Game, remade: Game) -> Regenerated:
+    # Both arrays of payoffs are indexed [profile, player].
     if table_size(stored.actions) <= contents(stored).size_limit:
-        ours, theirs = contents(remade).table(), contents(stored).table()
+        sample = None
+        remade_payoffs = contents(remade).table()
+        stored_payoffs = contents(stored).table()
+        where = ""
     else:
-        profiles = np.random.default_rng(0).integers(stored.actions, size=(_SAMPLE, stored.players))
-        ours, theirs = (np.array([game.payoff(profile) for profile in profiles]) for game in (remade, stored))
-        where = f" at {_SAMPLE} random profiles (the table is too large to compare whole)"
-    gaps = np.abs(ours / 2 - theirs / 2)
-    if not gaps.any():
-        return True, f"The payoffs match exactly{where}."
-    row, player = divmod(int(gaps.argmax()), stored.players)
-    # The two sides share their arithmetic but not their exp and log, whose last digits the later steps can magnify.
-    allowed = _ROUNDING * np.abs(ours / 2) + 1e-3 * _ROUNDING * np.abs(ours / 2).max()
-    if not contents(remade).integer and (gaps <= allowed).all():
-        return True, f"The payoffs match{where}, to a rounding error of {2 * gaps.max():.1e}."
-    profile = profiles_between(stored.actions, row, row + 1)[:, 0] if profiles is None else profiles[row]
+        sample = np.random.default_rng(0).integers(stored.actions, size=(_SAMPLED_PROFILES, stored.players))
+        remade_payoffs = np.array([remade.payoff(profile) for profile in sample])
+        stored_payoffs = np.array([stored.payoff(profile) for profile in sample])
+        where = f" at {_SAMPLED_PROFILES} random profiles (the table is too large to compare whole)"
+
+    # The difference of two halves cannot overflow.
+    half_gaps = np.abs(remade_payoffs / 2 - stored_payoffs / 2)
+    if not half_gaps.any():
+        return Regenerated(remade, True, f"The payoffs match exactly{where}.")
+    if not contents(remade).integer and _within_rounding(half_gaps, remade_payoffs):
+        return Regenerated(remade, True, f"The payoffs match{where}, to a rounding error of {2 * half_gaps.max():.1e}.")
+
+    row, player = divmod(int(half_gaps.argmax()), stored.players)
+    profile = profiles_between(stored.actions, row, row + 1).ravel() if sample is None else sample[row]
     verdict = (
-        f"The payoffs do not match: {np.count_nonzero(gaps):,} of {gaps.size:,} differ{where}. At {profile + 1}, "
-        f"player {player + 1} gets {theirs[row, player]} in the file and {ours[row, player]} from its header."
+        f"The payoffs do not match: {np.count_nonzero(half_gaps):,} of {half_gaps.size:,} differ{where}. "
+        f"At {profile + 1}, player {player + 1} gets {stored_payoffs[row, player]} in the file "
+        f"and {remade_payoffs[row, player]} from its header."
     )
-    if gaps.max() < _SEARCH_ERROR * np.abs(ours).max() and any("func" in name for name in remade.params):
+    draws_functions = any("func" in name for name in remade.params)
+    if draws_functions and half_gaps.max() < _INCREASING_POLY_TOLERANCE * np.abs(remade_payoffs).max():
         verdict += " GAMUT 1.0.1 itself varies by this much from run to run where it draws an IncreasingPoly."
-    return False, verdict
+    return Regenerated(remade, False, verdict)
+
+
+def _within_rounding(half_gaps: Floats, payoffs: Floats) -> bool:
+    """Java and Python share their arithmetic but not their exp and log, whose last digits later steps can magnify."""
+    half_sizes = np.abs(payoffs / 2)
+    allowed = _RELATIVE_TOLERANCE * half_sizes + _TOLERANCE_NEAR_ZERO * half_sizes.max()
+    return bool((half_gaps <= allowed).all())

@@ -1,4 +1,4 @@
-"""A position in a text file, with ways to read tokens and long runs of numbers, and errors that name the place."""
+"""A position in a text file, with ways to read tokens and long lists of numbers, and errors that name the place."""
 
 import math
 import re
@@ -11,40 +11,51 @@ import orjson
 from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, GamutWarning
 from gamut.core.limits import check_size, count_text
+from gamut.core.spelling import either
 from gamut.games.game import Contents
 from gamut.games.labels import Labels
 from gamut.games.models import Model, Table, table_size
 from gamut.readers.header import described
 
-_BLOCK = 1 << 17
+_BLOCK_BYTES = 1 << 17
+_QUOTED_LENGTH = 30
+"""How much of a bad token an error repeats."""
+_LARGEST_INTEGER = 2**31 - 1
+_CALLER_OF_READ = 5
+"""A warning's stack level: `finished`, the format's reader, `read_game`, `read`, and then the user's code."""
+
 _SPACE = re.compile(rb"\s*+")
-_WORD = re.compile(rb'[{}\[\],"]|[^\s{}\[\],"]*+')
-_STRING = re.compile(rb'"((?:[^"\\]++|\\"|\\)*+)"')
+_WORD_OR_PUNCTUATION = re.compile(rb'[{}\[\],"]|[^\s{}\[\],"]*+')
+_STRING = re.compile(rb'"(?P<content>(?:[^"\\]++|\\"|\\)*+)"')
 _TOKEN = re.compile(rb"\S+")
-_BREAK = re.compile(rb"\s|\Z")
+_TOKEN_END = re.compile(rb"\s|\Z")
+_INTEGER = re.compile(rb"[+-]?[0-9]{1,18}")
 _DECIMAL = re.compile(rb"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
-_FRACTION = re.compile(rb"([+-]?[0-9]{1,4000})/([0-9]{1,4000})")
-_JSON_BYTES = b"0123456789.eE+- \t\r\n"
+_FRACTION = re.compile(rb"(?P<numerator>[+-]?[0-9]{1,4000})/(?P<denominator>[0-9]{1,4000})")
+_BYTES_OF_JSON_NUMBERS = b"0123456789.eE+- \t\r\n"
+_MARKS_OF_NON_INTEGERS = (b".", b"e", b"E", b"/")
 
 
 def number(token: bytes) -> float:
     """A decimal or a fraction, rounded to the nearest double. NaN if the token is neither."""
     if _DECIMAL.fullmatch(token):
         return float(token)
-    if fraction := _FRACTION.fullmatch(token):
-        try:
-            return int(fraction[1]) / int(fraction[2])
-        except ArithmeticError:
-            pass
-    return math.nan
+    fraction = _FRACTION.fullmatch(token)
+    if not fraction:
+        return math.nan
+    try:
+        return int(fraction["numerator"]) / int(fraction["denominator"])
+    except ArithmeticError:
+        return math.nan
 
 
 def numbers(text: bytes) -> Floats:
     """The numbers between white space, with NaN for any token that is not one."""
     tokens = text.split()
-    if not text.translate(None, _JSON_BYTES):
+    other_bytes = text.translate(None, delete=_BYTES_OF_JSON_NUMBERS)
+    if not other_bytes:
         try:
-            # Several times faster than float(), but stricter: it takes neither `.5` nor `+1`.
+            # This is several times faster than float(), but stricter: it takes neither `.5` nor `+1`.
             return np.array(orjson.loads(b"[%b]" % b",".join(tokens)), dtype=np.float64)
         except orjson.JSONDecodeError:
             pass
@@ -52,49 +63,61 @@ def numbers(text: bytes) -> Floats:
 
 
 class Scanner:
-    def __init__(self, data: bytes, position: int, size_limit: int) -> None:
-        self.data, self.position, self.size_limit = data, position, size_limit
+    """Reads a file's text, held as UTF-8 because numbers are parsed fastest from bytes."""
+
+    def __init__(self, data: bytes, size_limit: int) -> None:
+        self.data = data
+        self.size_limit = size_limit
+        self.position = 0
         self.space = _SPACE
         """What may stand between tokens."""
         self.only_integers = True
         """Whether every payoff so far was written as an integer."""
 
     @staticmethod
-    def decode(text: bytes) -> str:
-        try:
-            decoded = text.decode()
-        except UnicodeDecodeError:
-            decoded = text.decode("cp1252", errors="replace")  # Latin-1, as Windows extends it.
-        return re.sub(r"\r\n?", "\n", decoded)
+    def decode(piece: bytes) -> str:
+        """A piece of `data` as a string, with Unix line ends."""
+        return re.sub(r"\r\n?", "\n", piece.decode())
 
     def error(self, problem: str, position: int | None = None) -> GamutError:
-        end = self.position if position is None else position
-        line = 1 + (self.data.count(b"\n", 0, end) or self.data.count(b"\r", 0, end))
-        column = end - max(self.data.rfind(b"\n", 0, end), self.data.rfind(b"\r", 0, end))
-        return GamutError(f"Line {line}, column {column}: {problem}.")
+        """An error that names the line and the column of `position`, which by default is the present one."""
+        if position is None:
+            position = self.position
+        lines_above = self.data.count(b"\n", 0, position) or self.data.count(b"\r", 0, position)
+        line_start = 1 + max(self.data.rfind(b"\n", 0, position), self.data.rfind(b"\r", 0, position))
+        characters_before = len(self.decode(self.data[line_start:position]))
+        return GamutError(f"Line {lines_above + 1}, column {characters_before + 1}: {problem}.")
 
     def unexpected(self, wanted: str) -> GamutError:
+        """An error that says what should have come next, and what does."""
         token = self.peek()
-        found = f"found {self.decode(token[:30])!r}" if token else "the file ends. It may be cut short"
-        return self.error(f"Expected {wanted}, but {found}")
+        if not token:
+            return self.error(f"Expected {wanted}, but the file ends. It may be cut short")
+        return self.error(f"Expected {wanted}, but found {self.decode(token)[:_QUOTED_LENGTH]!r}")
 
-    def _end_of(self, pattern: re.Pattern[bytes]) -> int:
+    def end_of(self, pattern: re.Pattern[bytes]) -> int:
+        """The position after whatever `pattern` matches here."""
         match = pattern.match(self.data, self.position)
         return match.end() if match else self.position
 
     def peek(self) -> bytes:
-        """The next word or punctuation mark; empty at the end."""
-        self.position = self._end_of(self.space)
-        return self.data[self.position : self._end_of(_WORD)]
+        """Skip any space, and give the next word or punctuation mark. It is empty at the end of the file."""
+        self.position = self.end_of(self.space)
+        return self.data[self.position : self.end_of(_WORD_OR_PUNCTUATION)]
 
     def take(self, token: bytes) -> bool:
-        found = self.peek() == token
-        self.position += len(token) * found
-        return found
+        """Move past `token` if it comes next, and say whether it did."""
+        if self.peek() != token:
+            return False
+        self.position += len(token)
+        return True
 
     def expect(self, *tokens: bytes) -> None:
-        if not any(map(self.take, tokens)):
-            raise self.unexpected(" or ".join(token.decode() for token in tokens))
+        """Move past one of `tokens`, which must come next."""
+        for token in tokens:
+            if self.take(token):
+                return
+        raise self.unexpected(" or ".join(token.decode() for token in tokens))
 
     def string(self, what: str) -> str:
         if self.peek() != b'"':
@@ -103,12 +126,13 @@ class Scanner:
         if not match:
             raise self.error("This quote is never closed. The file may be cut short")
         self.position = match.end()
-        return self.decode(match[1]).replace('\\"', '"')
+        return self.decode(match["content"]).replace('\\"', '"')
 
-    def integer(self, what: str, low: int, high: int = 2**31 - 1) -> int:
+    def integer(self, what: str, low: int, high: int = _LARGEST_INTEGER) -> int:
         token = self.peek()
-        if not (re.fullmatch(rb"[+-]?[0-9]{1,18}", token) and low <= int(token) <= high):
-            raise self.unexpected(f"{what} ({low} or more)" if high == 2**31 - 1 else f"{what} ({low}..{high})")
+        if not (_INTEGER.fullmatch(token) and low <= int(token) <= high):
+            bounds = f"{low} or more" if high == _LARGEST_INTEGER else f"{low}..{high}"
+            raise self.unexpected(f"{what} ({bounds})")
         self.position += len(token)
         return int(token)
 
@@ -121,62 +145,82 @@ class Scanner:
         self.position += len(token)
         return value
 
-    def note_spelling(self, text: bytes) -> None:
-        self.only_integers = self.only_integers and not any(mark in text for mark in (b".", b"e", b"E", b"/"))
+    def note_spelling(self, payoffs: bytes) -> None:
+        """Remember if any of these payoffs is not written as an integer."""
+        if self.only_integers and any(mark in payoffs for mark in _MARKS_OF_NON_INTEGERS):
+            self.only_integers = False
 
-    def blocks(self, end: int, boundary: re.Pattern[bytes] = _BREAK) -> Iterator[bytes]:
-        """The text up to `end`, cut at boundaries. While a block is out, `position` is its start."""
+    def blocks(self, end: int, boundary: re.Pattern[bytes] = _TOKEN_END) -> Iterator[bytes]:
+        """The text up to `end`, cut at boundaries. While the caller works on a block, `position` is its start."""
         while self.position < end:
-            match = boundary.search(self.data, min(self.position + _BLOCK, end), end)
-            stop = match.end() if match else end
-            yield self.data[self.position : stop]
-            self.position = stop
+            match = boundary.search(self.data, min(self.position + _BLOCK_BYTES, end), end)
+            block_end = match.end() if match else end
+            yield self.data[self.position : block_end]
+            self.position = block_end
 
-    def table_of(self, actions: Sequence[int]) -> int:
-        """The number of payoffs of a game of this size, if that is within the limit."""
+    def checked_table_size(self, actions: Sequence[int]) -> int:
+        """The number of payoffs of a game with these actions, which must be within the size limit."""
         size = table_size(actions)
         check_size(size, "The payoff table", self.size_limit)
         return size
 
-    def run_of_numbers(self, count: int, what: str, end: int | None = None) -> Floats:
+    def list_of_numbers(self, count: int, what: str, end: int | None = None) -> Floats:
         """Exactly `count` finite numbers, which fill the file up to `end`. `what` says why that many."""
-        end = len(self.data) if end is None else end
-        # A file that is too short for its size is only counted, so that no table is allocated for it.
-        fits = 2 * count <= end - self.position + 1
-        if fits:
+        if end is None:
+            end = len(self.data)
+        # A number takes at least a digit and a space. A file too short for them all is only counted, so that no
+        # table is allocated for it.
+        has_room = 2 * count - 1 <= end - self.position
+        if has_room:
             check_size(count, "The payoff table", self.size_limit)
-        values, found, excess = np.empty(count * fits), 0, None
+        values = np.empty(count if has_room else 0)
+        found = 0
+        first_extra_position = None
         for block in self.blocks(end):
-            some = numbers(block)
-            bad = np.flatnonzero(~np.isfinite(some))
-            if len(bad):
-                place, token = self._token(block, int(bad[0]))
-                cure = " Write decimals with a point, and no commas between numbers" if "," in token else ""
-                raise self.error(
-                    f"Entry {found + bad[0] + 1:,} is {token[:30]!r}, not a finite number.{cure}".rstrip("."), place
-                )
-            if found + len(some) <= len(values):
-                values[found : found + len(some)] = some
-            elif fits and excess is None:
-                excess = self._token(block, count - found)[0]
+            block_values = self._finite_numbers(block, found)
+            if found + len(block_values) <= len(values):
+                values[found : found + len(block_values)] = block_values
+            elif has_room and first_extra_position is None:
+                first_extra_position = self.position + _token_at(block, count - found).start()
             self.note_spelling(block)
-            found += len(some)
+            found += len(block_values)
         if found != count:
+            problem = f"{what} needs {count_text(count)} numbers, but the file has {found:,}"
             cure = "It may be cut short" if found < count else "Correct the size, or remove the extra numbers from here"
-            raise self.error(f"{what} needs {count_text(count)} numbers, but the file has {found:,}. {cure}", excess)
+            raise self.error(f"{problem}. {cure}", first_extra_position)
         return values
+
+    def _finite_numbers(self, block: bytes, entries_before: int) -> Floats:
+        """The numbers of the block that starts at the present position."""
+        values = numbers(block)
+        finite = np.isfinite(values)
+        if finite.all():
+            return values
+        index = int(finite.argmin())
+        token = _token_at(block, index)
+        text = self.decode(token.group())
+        problem = f"Entry {entries_before + index + 1:,} is {text[:_QUOTED_LENGTH]!r}, not a finite number"
+        if "," in text:
+            problem += ". Write decimals with a point, and no commas between numbers"
+        raise self.error(problem, self.position + token.start())
 
     def finished(self, model: Model, header: str, labels: Labels | None = None) -> Contents:
         """The game that was read, with warnings for what may have been lost without an error."""
         game = described(model, header, self.only_integers, self.size_limit, labels)
-        if game.origin and self.data[-1:].isdigit():
-            message = "The file lacks the line end that GAMUT writes, so its last payoff may be cut short."
-            warnings.warn(f"{message} 'gamut regen' checks it.", GamutWarning, stacklevel=5)
+        ends_in_a_digit = self.data[-1:].isdigit()
+        if game.origin and ends_in_a_digit:
+            problem = "The file lacks the line end that GAMUT writes, so its last payoff may be cut short."
+            cure = either(
+                shell="'gamut regen' checks it.",
+                python="To check it, generate the game again with its params and seed, and compare.",
+            )
+            warnings.warn(f"{problem} {cure}", GamutWarning, stacklevel=_CALLER_OF_READ)
         # A generated game's large integers came from doubles, and so lose nothing.
         if game.integer and not game.origin and isinstance(model, Table) and np.abs(game.table()).max() >= 2**53:
-            warnings.warn("Integers beyond 2^53 were rounded to the nearest double.", GamutWarning, stacklevel=5)
+            problem = "Integers beyond 2^53 were rounded to the nearest double."
+            warnings.warn(problem, GamutWarning, stacklevel=_CALLER_OF_READ)
         return game
 
-    def _token(self, block: bytes, index: int) -> tuple[int, str]:
-        match = next(match for position, match in enumerate(_TOKEN.finditer(block)) if position == index)
-        return self.position + match.start(), self.decode(match[0])
+
+def _token_at(block: bytes, index: int) -> re.Match[bytes]:
+    return list(_TOKEN.finditer(block))[index]
