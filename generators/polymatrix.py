@@ -1,13 +1,10 @@
 """Polymatrix games."""
 
-from collections.abc import Iterator
-
-import numpy as np
-
 from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError
 from gamut.core.parameters import Bool, Name
-from gamut.games.models import Formula, Grid
+from gamut.core.spelling import parameter, switch
+from gamut.games.models.polymatrix import Polymatrix
 from gamut.generation.declarations import GeneratorDeclaration
 from gamut.generation.flag_validation import accept_own_size
 from gamut.generation.parts import PartFactory
@@ -25,26 +22,36 @@ def _draw(p: Settings) -> None:
 
 
 def _check(p: Settings) -> None:
-    # Generators that 1.0.1 lacks are in none of its sets, so they are judged by the size that they come out with.
     name = p["subgame"]
     if GAMES.is_set(name) and name in GUARANTEES:
-        raise GamutError(f"{name} works only in -g. Name one of its members as -subgame.")
+        raise GamutError(f"{name} works only in {parameter('g')}. Name one of its members as {parameter('subgame')}.")
     p.context.original &= GAMES.is_original(name)
+    # Generators that 1.0.1 lacks are in none of its sets, so they are judged by the size that they come out with.
     if p.context.random_params and GAMES.is_original(name) and (GAMES.is_set(name) or GAMES[name].original):
-        GAMES.require_within(name, "GameWithActionParam", "With -random_params, -subgame")
+        GAMES.require_within(name, "GameWithActionParam", f"With {switch('random_params')}, {parameter('subgame')}")
 
 
-def _subgame_matrices(p: Settings, maker: PartFactory[GeneratorDeclaration]) -> Floats:
+def _subgame_factory(p: Settings) -> PartFactory[GeneratorDeclaration]:
+    """The subgames get their size from the game: always under -random_params, and otherwise unless it is given."""
+    size = {"players": 2, "actions": (p.actions[0],)}
+    forced = size if p.context.random_params else None
+    return PartFactory(GAMES, p, "subgame", "subgame_params", forced, fallback=size)
+
+
+def _subgame_matrices(p: Settings, factory: PartFactory[GeneratorDeclaration]) -> Floats:
     """A new subgame's two matrices, each indexed [first player's action, second player's]."""
-    declared, sub = maker.configure()
-    sub.actions = declared.size(sub)
+    declaration, subgame = factory.configure()
+    subgame.actions = declaration.size(subgame)
     count = p.actions[0]
-    if sub.actions != (count, count):
-        size = " x ".join(map(str, sub.actions))
-        p.require(False, f"a -subgame of {count} x {count} actions, but this {declared.name} has {size}")
+    if subgame.actions != (count, count):
+        size = " x ".join(map(str, subgame.actions))
+        raise GamutError(
+            f"{p.name} needs a {parameter('subgame')} of {count} x {count} actions, "
+            f"but this {declaration.name} has {size}."
+        )
     if p["subgame_params"]:
-        accept_own_size(declared, sub, p["subgame_params"], strict=False)
-    return declared.build(sub).table().reshape(count, count, 2).transpose()
+        accept_own_size(declaration, subgame, p["subgame_params"], strict=False)
+    return declaration.build(subgame).table().reshape(count, count, 2).transpose()
 
 
 @generator(
@@ -58,8 +65,9 @@ def _subgame_matrices(p: Settings, maker: PartFactory[GeneratorDeclaration]) -> 
     Bool("transpose_edges", "make each edge a true instance of the subgame", optional=True, original=False),
     draw=_draw,
     check=_check,
+    model=Polymatrix,
 )
-def polymatrix_game(p: Settings) -> Formula:
+def polymatrix_game(p: Settings) -> Polymatrix:
     """Players are nodes, and each gets the sum of a two-player game with each neighbour (Janovskaja 1968).
 
     As in 1.0.1, the higher-numbered player of an edge reads its matrix with the two actions swapped, so a zero-sum
@@ -67,19 +75,12 @@ def polymatrix_game(p: Settings) -> Formula:
     """
     count = p.actions[0]
     network = make_network(p, p["players"], "player", may_be_directed=False, numbers=lambda arcs: arcs * count * count)
-    size = {"players": 2, "actions": (count,)}
-    maker = PartFactory(GAMES, p, "subgame", "subgame_params", size if p.context.random_params else None, size)
+    factory = _subgame_factory(p)
     matrices = {}
-    for i, neighbours in enumerate(network.neighbours):
-        for j in neighbours:
-            if j >= i:
-                matrices[i, j], second = _subgame_matrices(p, maker)
-                matrices[j, i] = second.T if p["transpose_edges"] else second
-
-    def payoffs(a: Grid) -> Iterator[Floats]:
-        for i, neighbours in enumerate(network.neighbours):
-            yield sum((matrices[i, j][a[i], a[j]] for j in neighbours), np.zeros(1))
-
-    model = Formula(p.actions, payoffs)
-    model.network = network
-    return model
+    for player, neighbours in enumerate(network.neighbours):
+        for neighbour in neighbours:
+            if neighbour >= player:
+                first, second = _subgame_matrices(p, factory)
+                matrices[player, neighbour] = first
+                matrices[neighbour, player] = second.T if p["transpose_edges"] else second
+    return Polymatrix(p.actions, network, matrices)

@@ -3,11 +3,15 @@
 import re
 
 from gamut.core.version import OWN_BANNER
-from gamut.games.game import Contents
+from gamut.games.contents import Contents
 
 
 def header_text(game: Contents) -> str:
-    return game.origin.header if game.origin else "\n".join(filter(None, [OWN_BANNER, game.title]))
+    if game.origin:
+        return game.origin.header
+    if game.title:
+        return f"{OWN_BANNER}\n{game.title}"
+    return OWN_BANNER
 
 
 def encoded(text: str) -> bytes:
@@ -16,4 +20,6 @@ def encoded(text: str) -> bytes:
 
 
 def commented(text: str, prefix: str) -> bytes:
-    return encoded("".join(f"{prefix}{line}\n" for line in re.split(r"\r\n|\r|\n", text)))
+    """The text with the prefix before each of its lines."""
+    lines = re.split(r"\r\n|\r|\n", text)
+    return encoded("".join(f"{prefix}{line}\n" for line in lines))

@@ -1,8 +1,9 @@
 """Arrays as text, quickly. orjson finds the shortest digits; values that GAMUT writes with an exponent are mended."""
 
+import functools
 import re
 from collections.abc import Iterator
-from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 import orjson
@@ -10,14 +11,41 @@ import orjson
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import real_text
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Characters = NDArray[np.uint8]
+
 CHUNK = 1 << 15
 """Numbers formatted at a time: few enough to stay in the cache, and to need no second copy of a table."""
+
+_PLAIN_FROM = 1e-3
+_PLAIN_BELOW = 1e7
+"""GAMUT writes zero and the sizes between these two without an exponent."""
+_NULL = b"null"
+_SPARSE_NULL_SPACING = 200
+"""If nulls lie this many bytes apart on average, NumPy finds them faster than `bytes.split` does."""
 _FEWEST_FOR_ARRAYS = 200
-_LEAST_POWER, _GREATEST_POWER = -324, 308
+"""Fewer exponents than this are quicker to write one by one."""
+
+_POWERS_OF_TEN = range(-324, 309)
+_MOST_DIGITS = 17
+_LONGEST_EXPONENT = len("E-324,")
+# The columns of a number such as -1.2345E-67, when it is laid out at its full width.
+_SIGN = 0
+_FIRST_DIGIT = 1
+_POINT = 2
+_FRACTION = slice(_POINT + 1, _POINT + _MOST_DIGITS)
+_EXPONENT = slice(_FRACTION.stop, _FRACTION.stop + _LONGEST_EXPONENT)
 
 
 def json_text(values: Floats | Ints) -> bytes:
     return orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def without_outer_brackets(text: bytes, depth: int = 1) -> bytes:
+    """The text of an array, less `depth` brackets at either end."""
+    return text[depth:-depth]
 
 
 def nested_text(values: Floats, integer: bool) -> bytes:
@@ -25,57 +53,73 @@ def nested_text(values: Floats, integer: bool) -> bytes:
     if integer:
         return json_text(values.astype(np.int64))
     sizes = np.abs(values)
-    with_exponent = ((sizes < 1e-3) & (sizes > 0)) | (sizes >= 1e7)
+    with_exponent = ((sizes < _PLAIN_FROM) & (sizes > 0)) | (sizes >= _PLAIN_BELOW)
     if not with_exponent.any():
         return json_text(values)
+
     # orjson writes NaN as null, which marks the gaps to fill.
     text = json_text(np.where(with_exponent, np.nan, values))
     distinct, positions = np.unique(values[with_exponent], return_inverse=True)
-    pieces = [b""] * (2 * len(positions) + 1)
-    pieces[::2] = _between_nulls(text, len(positions))
+    gaps = len(positions)
+    pieces = [b""] * (2 * gaps + 1)
+    pieces[::2] = _split_at_nulls(text, gaps)
     pieces[1::2] = np.array(_exponent_texts(distinct), dtype=object)[positions].tolist()
     return b"".join(pieces)
-
-
-def _between_nulls(text: bytes, count: int) -> list[bytes]:
-    if count * 200 > len(text):
-        return text.split(b"null")
-    # NumPy scans a long text ten times faster than `split` does.
-    nulls = np.flatnonzero(np.frombuffer(text, dtype=np.uint8) == ord("n")).tolist()
-    return [text[start + 4 : end] for start, end in zip([-4, *nulls], [*nulls, len(text)], strict=True)]
-
-
-@cache
-def _powers() -> tuple[Floats, "np.ndarray[tuple[int, ...], np.dtype[np.uint8]]"]:
-    """The powers of ten, and each one's exponent as text."""
-    powers = range(_LEAST_POWER, _GREATEST_POWER + 1)
-    texts = np.array([b"E%d," % power for power in powers], dtype="S6")
-    return np.array([float(f"1e{power}") for power in powers]), texts.view(np.uint8).reshape(len(powers), -1)
-
-
-def _exponent_texts(values: Floats) -> list[bytes]:
-    if len(values) < _FEWEST_FOR_ARRAYS:
-        return [real_text(value).encode() for value in values.tolist()]
-    sizes = np.abs(values)
-    mantissas = re.sub(rb"e[^,]*", b"", json_text(sizes)[1:-1]).replace(b".", b"").split(b",")
-    digits = np.strings.strip(np.array(mantissas), b"0").astype("S17").view(np.uint8).reshape(-1, 17)
-    powers, exponents = _powers()
-    # One row a number, padded with zero bytes: sign, digit, point, further digits, exponent and a comma.
-    rows = np.empty((len(values), 25), dtype=np.uint8)
-    rows[:, 0] = np.where(values < 0, ord("-"), 0)
-    rows[:, 1], rows[:, 2], rows[:, 3:19] = digits[:, 0], ord("."), digits[:, 1:]
-    rows[:, 3] = np.maximum(rows[:, 3], ord("0"))
-    rows[:, 19:] = exponents[np.searchsorted(powers, sizes, side="right") - 1]
-    return rows.tobytes().translate(None, b"\0").split(b",")[:-1]
 
 
 def terminated(values: Floats, integer: bool, terminator: bytes = b" ") -> Iterator[bytes]:
     """A vector's numbers, each followed by the terminator: a space or a tab."""
     for start in range(0, len(values), CHUNK):
-        text = np.frombuffer(nested_text(values[start : start + CHUNK], integer), dtype=np.uint8)[1:]
-        # Vector arithmetic is several times faster than bytes.replace when every twentieth byte changes.
-        separated = (text == ord(",")).view(np.uint8)
-        separated *= ord(",") - ord(terminator)
-        np.subtract(text, separated, out=separated)
-        separated[-1] = ord(terminator)
-        yield separated.tobytes()
+        text = nested_text(values[start : start + CHUNK], integer)
+        characters = np.frombuffer(text, dtype=np.uint8, offset=len("["))
+        # Each comma is lowered to the terminator. That is several times faster than `bytes.replace`.
+        lowering = (characters == ord(",")).view(np.uint8)
+        lowering *= ord(",") - ord(terminator)
+        replaced = np.subtract(characters, lowering, out=lowering)
+        replaced[-1] = ord(terminator)  # This was the closing bracket.
+        yield replaced.tobytes()
+
+
+def _split_at_nulls(text: bytes, count: int) -> list[bytes]:
+    """`text.split(b"null")`, for a text that has `count` of them."""
+    if count * _SPARSE_NULL_SPACING > len(text):
+        return text.split(_NULL)
+    nulls = np.flatnonzero(np.frombuffer(text, dtype=np.uint8) == ord("n"))
+    starts = [0, *(nulls + len(_NULL)).tolist()]
+    stops = [*nulls.tolist(), len(text)]
+    return [text[start:stop] for start, stop in zip(starts, stops, strict=True)]
+
+
+def _exponent_texts(values: Floats) -> list[bytes]:
+    """Each value in the form -1.2345E-67."""
+    if len(values) < _FEWEST_FOR_ARRAYS:
+        return [real_text(value).encode() for value in values.tolist()]
+    sizes = np.abs(values)
+    digits = _significant_digits(sizes)
+    powers, exponents = _powers_and_exponents()
+
+    # Each number gets a row of characters. Unused places hold zero bytes, which are deleted at the end.
+    rows = np.empty((len(values), _EXPONENT.stop), dtype=np.uint8)
+    rows[:, _SIGN] = np.where(values < 0, ord("-"), 0)
+    rows[:, _FIRST_DIGIT] = digits[:, 0]
+    rows[:, _POINT] = ord(".")
+    rows[:, _FRACTION] = digits[:, 1:]
+    rows[:, _FRACTION.start] = np.maximum(rows[:, _FRACTION.start], ord("0"))  # It is 1.0E7, and not 1.E7.
+    rows[:, _EXPONENT] = exponents[np.searchsorted(powers, sizes, side="right") - 1]
+    return rows.tobytes().translate(None, b"\0").removesuffix(b",").split(b",")
+
+
+def _significant_digits(sizes: Floats) -> "Characters":
+    """A row for each positive number, with its shortest digits and then zero bytes."""
+    text = without_outer_brackets(json_text(sizes))
+    mantissas = re.sub(rb"e[^,]*", b"", text).replace(b".", b"").split(b",")
+    digits = np.strings.strip(np.array(mantissas), b"0").astype(f"S{_MOST_DIGITS}")
+    return digits.view(np.uint8).reshape(-1, _MOST_DIGITS)
+
+
+@functools.cache
+def _powers_and_exponents() -> tuple[Floats, "Characters"]:
+    """The powers of ten, and for each a row with its exponent and a comma, such as `E-67,`."""
+    powers = np.array([float(f"1e{power}") for power in _POWERS_OF_TEN])
+    exponents = np.array([b"E%d," % power for power in _POWERS_OF_TEN], dtype=f"S{_LONGEST_EXPONENT}")
+    return powers, exponents.view(np.uint8).reshape(-1, _LONGEST_EXPONENT)

@@ -7,7 +7,8 @@ import numpy as np
 import orjson
 
 from gamut.core.version import OWN_BANNER
-from gamut.games.game import Contents, game_of
+from gamut.games.contents import Contents
+from gamut.games.game import game_of
 from gamut.outputters import outputter
 from gamut.outputters._header import encoded
 from gamut.outputters._numbers import json_text
@@ -16,6 +17,7 @@ VERSION = 1
 
 
 def _description(game: Contents) -> bytes:
+    """A JSON object with all but the payoffs."""
     labels = game.labels
     fields = {
         "made_by": OWN_BANNER,
@@ -28,18 +30,21 @@ def _description(game: Contents) -> bytes:
         "actions": game.model.actions,
         "integer": game.integer,
     }
-    return orjson.dumps(
-        {key: encoded(value).decode() if isinstance(value, str) else value for key, value in fields.items()}
-    )
+    for name, value in fields.items():
+        if isinstance(value, str):
+            fields[name] = encoded(value).decode()  # orjson refuses the bytes of a command line that were not text.
+    return orjson.dumps(fields)
 
 
 @outputter("JSONOutput", ".json", keeps_labels=True, bytes_a_payoff=21)
 def as_json(game: Contents) -> Iterator[bytes]:
     """One JSON object, whose "payoffs" are nested lists indexed [player][a1]...[an]."""
     payoffs = game_of(game).payoffs
-    yield _description(game)[:-1] + b',\n"payoffs":[\n'
-    for player, own in enumerate(payoffs):
-        yield b",\n" * bool(player) + json_text(own.astype(np.int64) if game.integer else own)
+    yield _description(game).removesuffix(b"}") + b',\n"payoffs":[\n'
+    for player, own_payoffs in enumerate(payoffs):
+        if player > 0:
+            yield b",\n"
+        yield json_text(own_payoffs.astype(np.int64) if game.integer else own_payoffs)
     yield b"]}\n"
 
 

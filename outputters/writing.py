@@ -16,9 +16,10 @@ def write(game: Game, path: PathLike, format: str | None = None) -> None:
     `format` is an outputter's name, such as "GambitOutput", or its ending, such as "nfg". Unless given, it follows
     from the ending of `path`.
     """
-    outputter, held = choose_outputter(path, format), contents(game)
-    outputter.check(game.actions, game.generator)
-    if any(held.labels[:2]) and not outputter.keeps_labels:
+    outputter = choose_outputter(path, format)
+    held = contents(game)
+    outputter.check(game.actions, type(held.model))
+    if held.labels.has_names and not outputter.keeps_labels:
         warnings.warn(f"{outputter.name} has no room for the names of players and actions.", GamutWarning, stacklevel=2)
     pieces = outputter.write(held)
     # The table is built, and may be refused, before the first piece; a pipe should not be opened until then.
@@ -30,21 +31,28 @@ def write(game: Game, path: PathLike, format: str | None = None) -> None:
 
 def check_writable(outputter: Outputter, generator: ConfiguredGenerator) -> None:
     """Refuse a game that is configured but not yet generated, if this format could not write it."""
-    p = generator.settings
-    outputter.check(p.actions, p.name)
-    if p.name not in outputter.compact_for:
-        p.reserve_table()
+    model = generator.declaration.model
+    outputter.check(generator.settings.actions, model)
+    if not issubclass(model, outputter.compact_for):
+        generator.settings.reserve_table()
 
 
 def outputter_for_ending(ending: str) -> Outputter | None:
-    return next((each for each in OUTPUTTERS.known_entries().values() if each.ending == ending.lower()), None)
+    for outputter in OUTPUTTERS.known_entries().values():
+        if outputter.ending == ending.lower():
+            return outputter
+    return None
 
 
 def choose_outputter(path: PathLike, format: str | None) -> Outputter:
+    """The outputter that `format` names, by its name or its ending. Without a format, the path's ending decides."""
     if format is not None:
         return outputter_for_ending("." + str(format).removeprefix(".")) or OUTPUTTERS[str(format)]
-    chosen = outputter_for_ending(os.path.splitext(path_text(path))[1])
+    _, ending = os.path.splitext(path_text(path))
+    chosen = outputter_for_ending(ending)
     if chosen is None:
-        endings = listing((each.ending for each in OUTPUTTERS.entries().values() if each.ending), "or")
-        raise GamutError(f"The name {path} does not tell the format. End it in {endings}, or give the format.")
+        endings = [outputter.ending for outputter in OUTPUTTERS.entries().values() if outputter.ending]
+        raise GamutError(
+            f"The name {path} does not tell the format. End it in {listing(endings, 'or')}, or give the format."
+        )
     return chosen
