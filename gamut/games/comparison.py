@@ -1,19 +1,17 @@
-"""`==` and `hash` for games of any size. Neither raises an error, nor builds a table beyond a game's size limit."""
+"""`==` and `hash` for games of any size. Neither builds a table beyond a game's size limit."""
 
 import functools
 import math
-import warnings
 import zlib
 
 import numpy as np
 
-from gamut.core.arrays import Floats, Ints
-from gamut.core.errors import GamutError, GamutWarning
-from gamut.games.action_graph_listing import Listing, compact_listing
+from gamut.core.arrays import Ints
+from gamut.core.errors import GamutError
+from gamut.games.action_graph_comparison import compare_action_graphs
 from gamut.games.contents import Contents
 from gamut.games.definitions import have_same_definition
 from gamut.games.models import profiles_between, table_size
-from gamut.games.models.action_graph import ActionGraph, Scope
 
 _SAMPLE_PROFILES = 128
 _SMALL_TABLE = 1 << 12
@@ -39,19 +37,16 @@ def are_equal(ours: Contents, theirs: Contents) -> bool:
         return False
     if ours.scaling == theirs.scaling and _have_same_model(ours, theirs):
         return True
-    verdict = _compare_action_graphs(ours, theirs)
+    verdict = compare_action_graphs(ours, theirs)
     if verdict is not None:
         return verdict
     if size <= max(ours.size_limit, theirs.size_limit, _ALWAYS_COMPARABLE):
         return _all_payoffs_agree(ours, theirs)
 
-    warnings.warn(
-        "These games agree at a sample of profiles, but are too large to compare at all profiles. They count as "
-        "unequal, though they may be equal. Use game.payoff to compare the profiles that matter to you.",
-        GamutWarning,
-        stacklevel=3,
+    raise GamutError(
+        "These games agree at a sample of profiles but are defined differently, and they are too large to compare at "
+        "all profiles. Compare game.command to tell their recipes apart, or game.payoff at the profiles that matter."
     )
-    return False
 
 
 def sample_hash(game: Contents) -> int:
@@ -97,53 +92,13 @@ def _all_blocks_agree(ours: Contents, theirs: Contents) -> bool:
     step = _BLOCK_PAYOFFS // len(actions) + 1
     for start in range(0, rows, step):
         profiles = profiles_between(actions, start, min(start + step, rows))
-        if not _agree(ours.at_profiles_unchecked(profiles), theirs.at_profiles_unchecked(profiles)):
+        our_block = ours.at_profiles_unchecked(profiles)
+        their_block = theirs.at_profiles_unchecked(profiles)
+        if not np.array_equal(our_block, their_block, equal_nan=True):
             return False
     return True
-
-
-def _agree(ours: Floats, theirs: Floats) -> bool:
-    return np.array_equal(ours, theirs, equal_nan=True)
 
 
 def _have_same_model(ours: Contents, theirs: Contents) -> bool:
     same_parameters = bool(ours.origin and theirs.origin and ours.origin.params == theirs.origin.params)
     return have_same_definition(ours.model, theirs.model, same_parameters=same_parameters)
-
-
-def _compare_action_graphs(ours: Contents, theirs: Contents) -> bool | None:
-    """Whether a game from an .agg file equals one that could be written as such. None if their graphs differ."""
-    for read, other in ((ours, theirs), (theirs, ours)):
-        if not isinstance(read.model, ActionGraph) or read.scaling.changes_payoffs:
-            continue
-        # The listing is made a node at a time, and is about as large as what the other game holds already.
-        try:
-            listing = compact_listing(other.model, max(read.size_limit, other.size_limit))
-        except GamutError:
-            return None
-        if listing is None or not _have_same_graph(read.model, listing):
-            return None
-        with np.errstate(all="ignore"):
-            return all(
-                _agree(node.payoffs, other.scaling.apply_unchecked(listing.payoffs(number)))
-                for number, node in enumerate(read.model.nodes)
-            )
-    return None
-
-
-def _have_same_graph(model: ActionGraph, listing: Listing) -> bool:
-    """If so, both list their payoffs for the same configurations in the same order."""
-    if len(model.nodes) != listing.action_nodes or not all(map(np.array_equal, model.action_sets, listing.action_sets)):
-        return False
-    return all(_is_scope_of(node.scope, number, listing) for number, node in enumerate(model.nodes))
-
-
-def _is_scope_of(scope: Scope, node: int, listing: Listing) -> bool:
-    neighbours = listing.neighbours[node]
-    if not scope.only_sums or len(scope.aggregators) != len(neighbours):
-        return False
-    effects = np.zeros_like(scope.effects)
-    for column, neighbour in enumerate(neighbours):
-        counted_nodes = [neighbour] if neighbour < listing.action_nodes else listing.neighbours[neighbour]
-        effects[counted_nodes, column] = 1
-    return np.array_equal(scope.effects, effects)

@@ -136,10 +136,9 @@ class Game:
     def __eq__(self, other: object) -> bool:
         """Games are equal when their payoffs are. Titles, labels and origins play no part.
 
-        Within the size limit the answer is exact. Larger games are compared without their tables. They are equal if
-        they have the same recipe, or hold the same formula or the same numbers, and unequal if they differ at a fixed
-        sample of profiles. A pair that is neither proved equal nor told apart counts as unequal, with a GamutWarning.
-        So True is always right, and so is False unless it comes with that warning.
+        Games beyond the size limit are compared without their tables. They are equal if they have the same recipe, or
+        hold the same formula or the same numbers, and unequal if they differ at a fixed sample of profiles. The answer
+        is never a guess: a pair that is neither proved equal nor told apart raises a GamutError.
         """
         if not isinstance(other, Game):
             return NotImplemented

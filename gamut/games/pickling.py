@@ -8,48 +8,15 @@ Pickles that exist must keep opening: `restore` keeps its name and its place, an
 from collections.abc import Callable, Hashable, Sequence
 from typing import Literal, TypedDict
 
-from gamut.core.arrays import Floats, Ints
 from gamut.core.errors import require
 from gamut.games.contents import Contents
 from gamut.games.game import Game, contents
 from gamut.games.labels import Labels
-from gamut.games.models import Model, Network, Table
-from gamut.games.models.action_graph import ActionGraph, ActionNode, Aggregator, Operation, Scope
+from gamut.games.model_data import ModelData, compact_data, restored_model, table_data
 from gamut.games.origin import Origin
+from gamut.games.scaling import Affine, Scaling
 
 VERSION = 1
-
-
-class TableData(TypedDict):
-    kind: Literal["table"]
-    actions: tuple[int, ...]
-    payoffs: Floats
-
-
-class ScopeData(TypedDict):
-    effects: Ints
-    aggregators: list[tuple[str, int]]
-    """Each neighbour's operation and default."""
-
-
-class ActionNodeData(TypedDict):
-    scope: int
-    """A position in the list of scopes."""
-    configurations: Ints
-    payoffs: Floats
-
-
-class ActionGraphData(TypedDict):
-    kind: Literal["action graph"]
-    action_sets: list[list[int]]
-    scopes: list[ScopeData]
-    nodes: list[ActionNodeData]
-
-
-class NetworkData(TypedDict):
-    neighbours: list[list[int]]
-    directed: bool
-    attributes: dict[str, object]
 
 
 class OriginData(TypedDict):
@@ -61,12 +28,13 @@ class OriginData(TypedDict):
 
 
 class StoredGame(TypedDict):
-    """A game with its payoffs, in their final units."""
+    """A game with the numbers that define its payoffs."""
 
     version: int
     kind: Literal["stored"]
-    model: TableData | ActionGraphData
-    network: NetworkData | None
+    model: ModelData
+    affine: tuple[float, ...] | None
+    multiplier: int | None
     node_names: Sequence[Hashable] | None
     integer: bool
     title: str
@@ -103,11 +71,18 @@ def plain_data(game: Game) -> StoredGame | GeneratedGame:
     remake = held.recipe.remaker() if held.recipe else None
     if remake:
         return GeneratedGame(version=VERSION, kind="generated", remake=remake, node_names=held.node_names)
+
+    model = compact_data(held.model)
+    scaling = held.scaling
+    if model is None:
+        model = table_data(held.model, held.table())
+        scaling = Scaling()  # The table is scaled already.
     return StoredGame(
         version=VERSION,
         kind="stored",
-        model=_model_data(held),
-        network=_network_data(held.model.network) if held.model.network else None,
+        model=model,
+        affine=tuple(scaling.affine) if scaling.affine else None,
+        multiplier=scaling.multiplier,
         node_names=held.node_names,
         integer=held.integer,
         title=held.title,
@@ -120,11 +95,10 @@ def plain_data(game: Game) -> StoredGame | GeneratedGame:
 
 
 def _stored_contents(data: StoredGame) -> Contents:
-    model = _restored_model(data["model"])
-    if data["network"]:
-        model.network = Network(**data["network"])
+    affine = Affine(*data["affine"]) if data["affine"] else None
     return Contents(
-        model,
+        restored_model(data["model"]),
+        Scaling(affine, data["multiplier"]),
         integer=data["integer"],
         title=data["title"],
         origin=Origin(**data["origin"]) if data["origin"] else None,
@@ -133,49 +107,7 @@ def _stored_contents(data: StoredGame) -> Contents:
     )
 
 
-def _network_data(network: Network) -> NetworkData:
-    return NetworkData(neighbours=network.neighbours, directed=network.directed, attributes=network.attributes)
-
-
 def _origin_data(origin: Origin) -> OriginData:
     return OriginData(
         generator=origin.generator, params=origin.params, seed=origin.seed, tokens=origin.tokens, header=origin.header
     )
-
-
-def _model_data(game: Contents) -> TableData | ActionGraphData:
-    if isinstance(game.model, ActionGraph) and not game.scaling.changes_payoffs:
-        return _action_graph_data(game.model)
-    return TableData(kind="table", actions=game.model.actions, payoffs=game.table())
-
-
-def _restored_model(data: TableData | ActionGraphData) -> Model:
-    if data["kind"] == "table":
-        return Table(data["actions"], data["payoffs"])
-    return _restored_action_graph(data)
-
-
-def _action_graph_data(model: ActionGraph) -> ActionGraphData:
-    positions: dict[Scope, int] = {}
-    scopes = []
-    nodes = []
-    for scope, keys, payoffs in model.nodes:
-        if scope not in positions:
-            positions[scope] = len(scopes)
-            aggregators = [(operation.value, default) for operation, default in scope.aggregators]
-            scopes.append(ScopeData(effects=scope.effects, aggregators=aggregators))
-        nodes.append(ActionNodeData(scope=positions[scope], configurations=scope.configurations(keys), payoffs=payoffs))
-    action_sets = [action_set.tolist() for action_set in model.action_sets]
-    return ActionGraphData(kind="action graph", action_sets=action_sets, scopes=scopes, nodes=nodes)
-
-
-def _restored_action_graph(data: ActionGraphData) -> ActionGraph:
-    scopes = []
-    for stored in data["scopes"]:
-        aggregators = [Aggregator(Operation(operation), default) for operation, default in stored["aggregators"]]
-        scopes.append(Scope(stored["effects"], aggregators, data["action_sets"]))
-    nodes = []
-    for node in data["nodes"]:
-        scope = scopes[node["scope"]]
-        nodes.append(ActionNode(scope, scope.keys(node["configurations"]), node["payoffs"]))
-    return ActionGraph(data["action_sets"], nodes)

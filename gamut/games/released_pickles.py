@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.games import pickling
+from gamut.games import model_data, pickling
 from gamut.games.game import contents
 
 if TYPE_CHECKING:
@@ -50,8 +50,8 @@ class Network(NamedTuple):
     directed: bool
     attributes: dict[str, object]
 
-    def plain_data(self) -> pickling.NetworkData:
-        return pickling.NetworkData(neighbours=self.neighbours, directed=self.directed, attributes=self.attributes)
+    def plain_data(self) -> model_data.NetworkData:
+        return model_data.NetworkData(neighbours=self.neighbours, directed=self.directed, attributes=self.attributes)
 
 
 class Table:
@@ -59,8 +59,9 @@ class Table:
     _table: Floats
     network: Network | None = None
 
-    def plain_data(self) -> pickling.TableData:
-        return pickling.TableData(kind="table", actions=self.actions, payoffs=self._table)
+    def plain_data(self) -> model_data.TableData:
+        network = self.network.plain_data() if self.network else None
+        return model_data.TableData(kind="table", actions=self.actions, network=network, payoffs=self._table)
 
 
 class Rule(enum.Enum):
@@ -77,11 +78,11 @@ class Scope:
     _special: list[tuple[int, Rule, int]]
     """The column, the rule and the default of each neighbour that is not a sum."""
 
-    def plain_data(self) -> pickling.ScopeData:
+    def plain_data(self) -> model_data.ScopeData:
         aggregators = [("sum", 0)] * self.effects.shape[1]
         for column, rule, default in self._special:
             aggregators[column] = (rule.name.lower(), default)
-        return pickling.ScopeData(effects=self.effects, aggregators=aggregators)
+        return model_data.ScopeData(effects=self.effects, aggregators=aggregators)
 
     def configurations(self, keys: "NDArray[np.bytes_]") -> Ints:
         """A key was a configuration plus `_bound`, as big-endian integers."""
@@ -99,16 +100,15 @@ class Node(NamedTuple):
 class ActionGraph:
     _action_sets: list[Ints]
     _nodes: list[Node]
-    network: None = None
 
-    def plain_data(self) -> pickling.ActionGraphData:
+    def plain_data(self) -> model_data.ActionGraphData:
         positions: dict[Scope, int] = {}
         nodes = []
         for scope, keys, payoffs in self._nodes:
             position = positions.setdefault(scope, len(positions))
             configurations = scope.configurations(keys)
-            nodes.append(pickling.ActionNodeData(scope=position, configurations=configurations, payoffs=payoffs))
-        return pickling.ActionGraphData(
+            nodes.append(model_data.ActionNodeData(scope=position, configurations=configurations, payoffs=payoffs))
+        return model_data.ActionGraphData(
             kind="action graph",
             action_sets=[action_set.tolist() for action_set in self._action_sets],
             scopes=[scope.plain_data() for scope in positions],
@@ -140,7 +140,8 @@ class Contents:
             version=1,
             kind="stored",
             model=self.model.plain_data(),
-            network=self.model.network.plain_data() if self.model.network else None,
+            affine=None,
+            multiplier=None,
             node_names=self.node_names,
             integer=self.integer,
             title=self.title,

@@ -10,7 +10,8 @@ def test_a_game_holds_a_read_only_copy():
     array = np.asfortranarray(np.arange(12.0).reshape(2, 2, 3))
     game = Game(array)
     array[0, 0, 0] = 99
-    assert game.payoffs[0, 0, 0] == 0 and game.payoff((1, 2)).tolist() == [5, 11]
+    assert game.payoffs[0, 0, 0] == 0
+    assert game.payoff((1, 2)).tolist() == [5, 11]
     assert (game.generator, game.params, game.seed, game.command) == (None, {}, None, None)
     with pytest.raises(ValueError, match="read-only"):
         game.payoffs[0, 0, 0] = 1
@@ -45,7 +46,8 @@ def test_profiles_that_do_not_exist(profile):
 def test_halves_round_up_and_nothing_else_does():
     values = np.array([2.5, -2.5, -0.5, -0.0, 0.49999999999999994, 2.0**52 + 1])
     rounded = Scaling(multiplier=1).apply(values)
-    assert rounded.tolist() == [3, -2, 0, 0, 0, 2**52 + 1] and not np.signbit(rounded[2:]).any()
+    assert rounded.tolist() == [3, -2, 0, 0, 0, 2**52 + 1]
+    assert not np.signbit(rounded[2:]).any()
 
 
 def test_games_print_as_tables():
@@ -62,7 +64,9 @@ def test_games_print_as_tables():
 
 def test_a_title_stays_text_in_a_notebook():
     html = Game(np.ones((2, 1, 1)), title="<script>")._repr_html_()
-    assert "&lt;script&gt;" in html and "<script>" not in html and "<td>1, 1</td>" in html
+    assert "&lt;script&gt;" in html
+    assert "<script>" not in html
+    assert "<td>1, 1</td>" in html
 
 
 def test_close_payoffs_print_apart():

@@ -8,14 +8,18 @@ from hypothesis import strategies as st
 
 import gamut
 from gamut.core.parameters import real_text
+from gamut.games.contents import Contents
+from gamut.games.game import contents, game_of
 from gamut.outputters._numbers import nested_text
+from tests.games import examples
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_reals_read_back_and_have_gamuts_form(value):
     text = real_text(value)
     form = r"-?\d+\.\d+" if value == 0 or 1e-3 <= abs(value) < 1e7 else r"-?[1-9]\.(0|\d*[1-9])E-?[1-9]\d*"
-    assert float(text) == value and re.fullmatch(form, text)
+    assert float(text) == value
+    assert re.fullmatch(form, text)
 
 
 def test_arrays_are_written_as_single_reals_are():
@@ -64,6 +68,23 @@ def test_writing_makes_no_second_copy_of_the_table(format, tmp_path):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < game.payoffs.nbytes / 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "format"), [("graphical", "SpecialOutput"), *((kind, "AGGOutput") for kind in examples.WRITTEN_COMPACTLY)]
+)
+def test_a_writer_goes_by_the_model_and_needs_no_generator(kind, format, tmp_path):
+    nameless = game_of(Contents(contents(examples.large(kind)).model))
+    gamut.write(nameless, tmp_path / "out", format)
+    assert (tmp_path / "out").stat().st_size < 1e6
+
+
+def test_a_table_is_not_graphical_because_its_header_says_so(tmp_path):
+    gamut.write(examples.small("graphical"), tmp_path / "g.nfg")
+    read = gamut.read(tmp_path / "g.nfg")
+    assert read.generator == "RandomGraphicalGame"
+    with pytest.raises(gamut.GamutError, match="SpecialOutput is only for"):
+        gamut.write(read, tmp_path / "out", "SpecialOutput")
 
 
 def test_a_line_break_in_the_command_stays_inside_the_comment(cli):

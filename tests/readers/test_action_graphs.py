@@ -31,7 +31,8 @@ def test_a_written_action_graph_is_the_same_game(line, read, tmp_path):
     for seed in scattered_seeds(5):
         game = make(f"-g {line}", seed)
         gamut.write(game, tmp_path / "g.agg")
-        np.testing.assert_allclose(read(tmp_path / "g.agg").payoffs, game.payoffs, rtol=1e-15 * (read is by_gambit))
+        tolerance = 1e-15 if read is by_gambit else 0
+        np.testing.assert_allclose(read(tmp_path / "g.agg").payoffs, game.payoffs, rtol=tolerance)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,10 @@ def test_function_nodes_mean_what_they_do_in_gambit(kind, tmp_path):
     rng = np.random.default_rng(kind)
     rows = "".join(f"[{own} {value}] {own * 100 + value}\n" for own, value in itertools.product(range(4), range(40)))
     for trial in range(8):
-        weights = f"{rng.integers(3) * (trial % 2)} [{' '.join(map(str, rng.integers(6, size=4)))}]" * (kind > 9)
+        weights = ""
+        if kind >= 10:
+            default = rng.integers(3) if trial % 2 else 0
+            weights = f"{default} [{' '.join(map(str, rng.integers(6, size=4)))}]"
         sources = "1 5\n2 1 3" if kind < 9 and trial % 2 else "3 0 1 3\n1 2"
         text = "#AGG\n3 4 2\n3 2 3\n0 1 2\n2 3\n0 2 3\n" + "".join(f"2 {node} 4\n" for node in range(4))
         (tmp_path / "g.agg").write_text(

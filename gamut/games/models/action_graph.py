@@ -5,13 +5,13 @@ A configuration has one integer for each neighbour: an action node's number of u
 
 import enum
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.games.models.base import Model
+from gamut.games.models.base import MixedProfile, Model
 from gamut.games.models.layout import profiles_between
 
 if TYPE_CHECKING:
@@ -111,14 +111,30 @@ class Scope:
             met.append(configurations)
         return self._distinct(np.concatenate(met))
 
+    def distribution(self, node: int, owner: int, profile: MixedProfile) -> tuple[Ints, Floats]:
+        """The configurations that `owner` can meet on `node`, and their probabilities if the others play `profile`."""
+        configurations = self.effects[[node]]
+        probabilities = np.ones(1)
+        for player, strategy in enumerate(profile):
+            if player == owner:
+                continue
+            pairs = self._pairs(configurations, self.effects[self._action_sets[player]])
+            _, first_rows, positions = np.unique(self.keys(pairs), return_index=True, return_inverse=True)
+            configurations = pairs[first_rows]
+            probabilities = np.bincount(positions, weights=np.outer(probabilities, strategy).ravel())
+        return configurations, probabilities
+
+    def _pairs(self, configurations: Ints, effects: Ints) -> Ints:
+        """Each configuration combined with each effect, with the effect varying fastest."""
+        pairs = self.combine(configurations[:, None], effects)
+        return pairs.reshape(len(configurations) * len(effects), len(self.aggregators))
+
     def _with_one_more_player(self, configurations: Ints, effects: Ints, most: int) -> Ints | None:
-        """Each configuration with each effect. It goes a block at a time, to give up before memory runs out."""
-        width = len(self.aggregators)
+        """The distinct `_pairs`. It goes a block at a time, to give up before memory runs out."""
         step = max(_BLOCK // max(effects.size, 1), 1)
         blocks: list[Ints] = []
         for start in range(0, len(configurations), step):
-            pairs = self.combine(configurations[start : start + step, None], effects)
-            blocks.append(self._distinct(pairs.reshape(len(pairs) * len(effects), width)))
+            blocks.append(self._distinct(self._pairs(configurations[start : start + step], effects)))
             if len(blocks) > 1 and sum(len(block) for block in blocks) > 2 * most:
                 blocks = [self._distinct(np.concatenate(blocks))]
             if len(blocks[0]) > most:
@@ -137,9 +153,15 @@ class ActionNode(NamedTuple):
     payoffs: Floats
     """The payoff in each of them."""
 
+    def payoffs_in(self, configurations: Ints) -> Floats:
+        return self.payoffs[np.searchsorted(self.keys, self.scope.keys(configurations))]
+
 
 class ActionGraph(Model):
     """`action_sets[i][a]` is the number of the node that is player i's action a."""
+
+    deviation_payoffs_need_table = False
+    bounds_need_table = False
 
     def __init__(self, action_sets: Sequence[Sequence[int]], nodes: Sequence[ActionNode]) -> None:
         self.actions = tuple(len(action_set) for action_set in action_sets)
@@ -159,7 +181,7 @@ class ActionGraph(Model):
             configurations = node.scope.effects[chosen[0, occupied]]
             for choices in chosen[1:]:
                 configurations = node.scope.combine(configurations, node.scope.effects[choices[occupied]])
-            payoffs = node.payoffs[np.searchsorted(node.keys, node.scope.keys(configurations))]
+            payoffs = node.payoffs_in(configurations)
             positions, players = np.nonzero(is_here[:, occupied].T)
             table[occupied[positions], players] = payoffs[positions]
         return table
@@ -171,3 +193,26 @@ class ActionGraph(Model):
             stop = min(start + step, len(table))
             table[start:stop] = self.at_profiles(profiles_between(self.actions, start, stop))
         return table
+
+    def deviation_payoffs(self, profile: MixedProfile) -> list[Floats]:
+        expected = []
+        for player in range(len(self.actions)):
+            lotteries = self._lotteries(player, profile)
+            expected.append(np.array([payoffs @ probabilities for payoffs, probabilities in lotteries]))
+        return expected
+
+    def player_bounds(self) -> Floats:
+        # A node also lists payoffs that only its other owners can meet, so its own extremes would not be exact.
+        any_profile = [np.full(count, 1 / count) for count in self.actions]
+        bounds = np.empty((len(self.actions), 2))
+        for player in range(len(self.actions)):
+            possible = np.concatenate([payoffs for payoffs, _ in self._lotteries(player, any_profile)])
+            bounds[player] = possible.min(), possible.max()
+        return bounds
+
+    def _lotteries(self, player: int, profile: MixedProfile) -> Iterator[tuple[Floats, Floats]]:
+        """For each of the player's actions, the payoffs that it can bring and their probabilities."""
+        for number in self.action_sets[player].tolist():
+            node = self.nodes[number]
+            configurations, probabilities = node.scope.distribution(number, player, profile)
+            yield node.payoffs_in(configurations), probabilities
