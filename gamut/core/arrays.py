@@ -1,17 +1,19 @@
 """Names for the array types used throughout, and one hint to the allocator."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 if TYPE_CHECKING:
-    Floats: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
-    Ints: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
-    Bools: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
-    Words: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
+    from numpy.typing import NDArray
+
+    Floats: TypeAlias = NDArray[np.float64]
+    Ints: TypeAlias = NDArray[np.int64]
+    Bools: TypeAlias = NDArray[np.bool_]
+    Words: TypeAlias = NDArray[np.uint64]
 else:
     Floats = Ints = Bools = Words = np.ndarray
 
-# glibc returns freed blocks to the system until it has seen a larger one freed. Without this one, which is never
-# touched, every block of a table would be computed and written in fresh pages, at up to twice the cost.
-np.empty(1 << 24, dtype=np.uint8)
+# glibc returns freed blocks to the system until it has seen a larger one freed. So a large array is made and freed
+# here, untouched. Without it, every block of a table would be written to fresh pages, at up to twice the cost.
+np.empty(16 * 1024 * 1024, dtype=np.uint8)

@@ -8,8 +8,12 @@ _NEEDS_NO_QUOTES = re.compile(r"[\w@%+=:,./-]+|\[|\]+", re.ASCII)
 
 def command_text(tokens: Sequence[str]) -> str:
     """The `gamut` command with these tokens, for a POSIX shell. Lone brackets are safe there, and read better bare."""
-    if not all(map(_NEEDS_NO_QUOTES.fullmatch, tokens)):
-        import shlex
+    return " ".join(["gamut", *map(_quoted, tokens)])
 
-        tokens = [token if _NEEDS_NO_QUOTES.fullmatch(token) else shlex.quote(token) for token in tokens]
-    return " ".join(["gamut", *tokens])
+
+def _quoted(token: str) -> str:
+    if _NEEDS_NO_QUOTES.fullmatch(token):
+        return token
+    import shlex  # Few commands need it, and every game's header comes this way.
+
+    return shlex.quote(token)

@@ -1,33 +1,27 @@
 """Importing a package that the base installation does not bring."""
 
 import importlib
-from typing import Any
+from types import ModuleType
 
 from gamut.core.errors import GamutError
 
-_INSTALL = {
-    "matplotlib": '".[bench]"',
-    "cloudpickle": '".[bench]"',
-    "jinja2": '".[bench]"',
-    "pooch": '".[bench]"',
-    "numba": '".[bench]"',
-    "pandas": '".[bench]"',
-    "sklearn": '".[bench]"',
-    "pygambit": '".[gambit]"',
-    "distributed": '".[cluster]"',
-    "pyspiel": "open_spiel",
-    "gymnasium": '".[bench]"',
+_EXTRA_OF_PACKAGE = {
+    "cloudpickle": "bench",
+    "distributed": "cluster",
+    "gymnasium": "bench",
+    "jinja2": "bench",
+    "matplotlib": "bench",
+    "numba": "bench",
+    "pandas": "bench",
+    "pooch": "bench",
+    "pygambit": "gambit",
+    "sklearn": "bench",
 }
+_NAME_ON_PYPI = {"pyspiel": "open_spiel"}
 
 
-def _missing(module: str, purpose: str) -> GamutError:
-    package = module.partition(".")[0]
-    what = _INSTALL.get(package, package)
-    where = ", in this project's folder" if what.startswith('"') else ""
-    return GamutError(f"{purpose} needs {package}. Run: pip install {what}{where}")
-
-
-def optional(module: str, purpose: str) -> Any:
+def optional(module: str, purpose: str) -> ModuleType:
+    """Import the module, or say that `purpose` needs it and how to install it."""
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError:
@@ -35,9 +29,18 @@ def optional(module: str, purpose: str) -> Any:
 
 
 def require_installed(purpose: str, *packages: str) -> None:
-    """The same check without the cost of the import."""
+    """Make the same check as `optional`, without the cost of importing the packages."""
     from importlib.util import find_spec
 
     for package in packages:
         if find_spec(package) is None:
             raise _missing(package, purpose)
+
+
+def _missing(module: str, purpose: str) -> GamutError:
+    package, _, _ = module.partition(".")
+    if package in _EXTRA_OF_PACKAGE:
+        cure = f'pip install ".[{_EXTRA_OF_PACKAGE[package]}]", in this project\'s folder'
+    else:
+        cure = f"pip install {_NAME_ON_PYPI.get(package, package)}"
+    return GamutError(f"{purpose} needs {package}. Run: {cure}")

@@ -14,10 +14,20 @@ from gamut.core.errors import GamutError, require
 PathLike = str | os.PathLike[str]
 
 _STANDARD_OUTPUT = ("-", "/dev/stdout")
-_DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})")
+_STANDARD_ERROR = "/dev/stderr"
+_DESCRIPTOR_PATH = re.compile(r"/(?:dev|proc/self)/fd/(?P<descriptor>[0-9]{1,9})")
+_TEMPORARY_NAME = re.compile(r"\.gamut-[0-9a-f]{12}\.tmp")
+
+_NO_SUCH_FOLDER = "its folder does not exist. Create it, or choose another."
+_EXPLANATIONS: dict[int | None, str] = {
+    errno.ENOENT: _NO_SUCH_FOLDER,
+    errno.ENOSPC: "the disk is full. Free some space, or write elsewhere.",
+    errno.EISDIR: "it is a folder. Name a file in it.",
+}
 
 
 def is_standard_output(path: PathLike) -> bool:
+    """Whether the path is `-` or `/dev/stdout`."""
     return os.fspath(path) in _STANDARD_OUTPUT
 
 
@@ -29,10 +39,12 @@ def path_text(path: PathLike) -> str:
 
 
 def unreadable(path: PathLike, error: OSError) -> GamutError:
-    return GamutError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}. Check the path.")
+    """The error to raise for a file that could not be opened or read."""
+    return GamutError(f"Cannot read {path}: {_reason(error)}. Check the path.")
 
 
 def require_known_version(version: object, latest: int, what: object) -> None:
+    """Refuse a stored file whose layout is newer than the latest that this package knows."""
     known = isinstance(version, int) and version <= latest
     require(known, f"A later version of this package wrote {what}. Upgrade to use it.")
 
@@ -40,11 +52,14 @@ def require_known_version(version: object, latest: int, what: object) -> None:
 def require_folder(path: PathLike) -> None:
     """Refuse a file in a folder that does not exist, before the work that would fill it."""
     name = path_text(path)
-    if not (is_standard_output(name) or os.path.isdir(os.path.dirname(name) or ".")):
-        raise GamutError(f"Cannot write {name}: {_explain(FileNotFoundError(errno.ENOENT, ''))}")
+    if is_standard_output(name):
+        return
+    folder = os.path.dirname(name) or "."
+    require(os.path.isdir(folder), f"Cannot write {name}: {_NO_SUCH_FOLDER}")
 
 
 def make_folder(path: PathLike) -> None:
+    """Create the folder and its parents, unless they exist."""
     try:
         os.makedirs(path_text(path), exist_ok=True)
     except FileExistsError:
@@ -66,50 +81,73 @@ def output(path: PathLike) -> Iterator[BinaryIO]:
         raise GamutError(f"Cannot write {name}: {_explain(error)}") from None
 
 
+def remove_leftovers(folder: PathLike) -> None:
+    """Delete the temporary files of writers that were killed. Nobody else may be writing to the folder."""
+    for name in os.listdir(folder):
+        if _TEMPORARY_NAME.fullmatch(name):
+            os.unlink(os.path.join(folder, name))
+
+
+def _reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
 def _explain(error: OSError) -> str:
-    cures = {
-        errno.ENOENT: "its folder does not exist. Create it, or choose another.",
-        errno.ENOSPC: "the disk is full. Free some space, or write elsewhere.",
-        errno.EISDIR: "it is a folder. Name a file in it.",
-    }
-    return cures.get(error.errno or 0, f"{(error.strerror or str(error)).lower()}. Choose another place.")
+    """Why writing failed, and what to do about it."""
+    return _EXPLANATIONS.get(error.errno, f"{_reason(error)}. Choose another place.")
+
+
+def _open(name: str) -> contextlib.AbstractContextManager[BinaryIO]:
+    if is_standard_output(name):
+        return _standard_output()
+    mode = _mode_if_present(name)
+
+    # An open descriptor may lead to a regular file that its owner is appending to, which a rename would replace.
+    descriptor = _descriptor_named(name)
+    if descriptor is not None:
+        return open(os.dup(descriptor), "wb")
+
+    is_special_file = mode is not None and not stat.S_ISREG(mode)
+    if is_special_file or name.endswith(os.sep):
+        return open(name, "wb")
+    if mode is not None and not os.access(name, os.W_OK):
+        raise GamutError(f"Cannot write {name}: it is read-only. Choose another name.")
+    return _replacement(os.path.realpath(name), mode)
+
+
+def _mode_if_present(name: str) -> int | None:
+    try:
+        return os.stat(name).st_mode
+    except FileNotFoundError:
+        return None
+
+
+def _descriptor_named(name: str) -> int | None:
+    if name == _STANDARD_ERROR:
+        return 2
+    match = _DESCRIPTOR_PATH.fullmatch(name)
+    return int(match["descriptor"]) if match else None
 
 
 @contextlib.contextmanager
-def _open(name: str) -> Iterator[BinaryIO]:
-    if is_standard_output(name):
-        require(hasattr(sys.stdout, "buffer"), "Standard output does not take bytes here. Write to a file.")
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    # An open descriptor may lead to a regular file that its owner is appending to, which a rename would replace.
-    descriptor = _DESCRIPTOR.fullmatch("/dev/fd/2" if name == "/dev/stderr" else name)
-    try:
-        mode = os.stat(name).st_mode
-    except FileNotFoundError:
-        mode = None
-    if descriptor or name.endswith(os.sep) or (mode is not None and not stat.S_ISREG(mode)):
-        with open(os.dup(int(descriptor[1])) if descriptor else name, "wb") as file:
-            yield file
-        return
-    require(mode is None or os.access(name, os.W_OK), f"Cannot write {name}: it is read-only. Choose another name.")
-    target = os.path.realpath(name)
+def _standard_output() -> Iterator[BinaryIO]:
+    require(hasattr(sys.stdout, "buffer"), "Standard output does not take bytes here. Write to a file.")
+    sys.stdout.flush()
+    yield sys.stdout.buffer
+    sys.stdout.buffer.flush()
+
+
+@contextlib.contextmanager
+def _replacement(target: str, old_mode: int | None) -> Iterator[BinaryIO]:
+    """A temporary file that takes the target's place, and its permissions, if the block succeeds."""
     temporary = os.path.join(os.path.dirname(target), f".gamut-{os.urandom(6).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:
             yield file
-        if mode is not None:
-            os.chmod(temporary, stat.S_IMODE(mode))
+        if old_mode is not None:
+            os.chmod(temporary, stat.S_IMODE(old_mode))
         os.replace(temporary, target)
     except BaseException:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
         raise
-
-
-def remove_leftovers(folder: PathLike) -> None:
-    """Delete the temporary files of writers that were killed. Only for a folder that nobody else is writing to."""
-    for name in os.listdir(folder):
-        if re.fullmatch(r"\.gamut-[0-9a-f]{12}\.tmp", name):
-            os.unlink(os.path.join(folder, name))

@@ -7,8 +7,12 @@ from gamut.core.spelling import parameter
 
 DEFAULT_SIZE_LIMIT = 2**28
 
+_BYTES_PER_NUMBER = 8
+_TOO_LONG_TO_SPELL_OUT = 10**18
+
 
 def bytes_text(count: float) -> str:
+    """A number of bytes to three digits, such as `2.15 GB`."""
     for unit in ("bytes", "kB", "MB", "GB", "TB"):
         if count < 999.5:
             return f"{count:.3g} {unit}"
@@ -17,10 +21,12 @@ def bytes_text(count: float) -> str:
 
 
 def count_text(count: int) -> str:
-    if count < 10**18:
+    """A count in full, such as `1,024`, or a huge one as `about 1.2e30`."""
+    if count < _TOO_LONG_TO_SPELL_OUT:
         return f"{count:,}"
-    power = math.floor(math.log10(count))
-    return f"about {count * 10 // 10**power / 10}e{power}"
+    exponent = math.floor(math.log10(count))
+    first_two_digits = count // 10 ** (exponent - 1)
+    return f"about {first_two_digits / 10}e{exponent}"
 
 
 def check_size(count: int, what: str, limit: int) -> None:
@@ -28,7 +34,7 @@ def check_size(count: int, what: str, limit: int) -> None:
     if count <= limit:
         return
     size = f"{count_text(count)} numbers"
-    if count < 10**18:
-        size += f" ({bytes_text(8 * count)})"
+    if count < _TOO_LONG_TO_SPELL_OUT:
+        size += f" ({bytes_text(_BYTES_PER_NUMBER * count)})"
     cure = f"Ask for a smaller game, or raise {parameter('size_limit')}."
     raise GamutError(f"{what} would hold {size}, above the limit of {limit:,}. {cure}")

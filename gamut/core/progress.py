@@ -1,14 +1,21 @@
 """A progress bar on standard error, with an estimate of the time left."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, NoReturn
 
-
-def progress_bar(total: int, unit: str, done: int = 0, shown: bool = True) -> Any:
-    """On a terminal it redraws itself. In a log it waits, and then writes only now and then."""
+if TYPE_CHECKING:
     from tqdm import tqdm
 
-    pause = 0.2 if sys.stderr is not None and sys.stderr.isatty() else 15
+_SECONDS_BETWEEN_REDRAWS = 0.2
+_SECONDS_BETWEEN_LOG_LINES = 15
+
+
+def progress_bar(total: int, unit: str, done: int = 0, shown: bool = True) -> "tqdm[NoReturn]":
+    """A bar that redraws itself on a terminal. In a log it waits, and then writes only now and then."""
+    from tqdm import tqdm
+
+    on_terminal = sys.stderr is not None and sys.stderr.isatty()
+    pause = _SECONDS_BETWEEN_REDRAWS if on_terminal else _SECONDS_BETWEEN_LOG_LINES
     return tqdm(
         total=total,
         initial=done,

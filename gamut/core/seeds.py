@@ -4,13 +4,17 @@ import hashlib
 import json
 import os
 
+_SEED_BYTES = 6
+"""48 bits are all that the random stream uses, and few enough for a spreadsheet to keep whole."""
+
 
 def hashed_seed(*parts: object) -> int:
-    """48 bits that depend on every part. Stored games depend on this recipe, so it never changes."""
+    """A seed that depends on every part. Stored games depend on this recipe, so it never changes."""
     text = json.dumps(parts, sort_keys=True, separators=(",", ":"))
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:6])
+    digest = hashlib.sha256(text.encode()).digest()
+    return int.from_bytes(digest[:_SEED_BYTES])
 
 
 def fresh_seed() -> int:
-    """48 bits: all that the stream uses, and few enough for a spreadsheet to keep whole."""
-    return int.from_bytes(os.urandom(6))
+    """A seed from the operating system's randomness."""
+    return int.from_bytes(os.urandom(_SEED_BYTES))

@@ -1,61 +1,71 @@
 """Text that comes from users' files."""
 
+import codecs
 import re
+import warnings
 
-from gamut.core.errors import GamutError
+from gamut.core.errors import GamutError, GamutWarning
 
-# The names without "le" or "be" are those of files with a byte order mark. Windows-1252 is Latin-1, extended.
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-
-# The library's measure of "mess" is meant for prose, and its default limit of 0.2 refuses digits, punctuation and
-# short labels, which score up to 3. UTF-16 that is read a byte at a time is half zeros, and scores 4.
-_MOST_MESS = 3.5
-
-# Only the start is scored, where a file has its keywords or its column names. Every byte must still decode.
-_SCORED_BYTES = 128
-
-_ASCII_CHARACTER = re.compile(r"[\x00-\x7f]")
+_WINDOWS_1252 = "cp1252"
+"""Latin-1, as Windows extends it."""
+_ENCODINGS = ["utf_8", "utf_16", _WINDOWS_1252]
+_WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,15}[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f]){0,15}")
 
 
-def decode(data: bytes) -> str:
-    r"""Turn the bytes of a user's data file into text.
+def decode(data: bytes, name: str = "The file") -> str:
+    r"""Turn the bytes of a user's file into text.
 
     Parameters
     ----------
     data : bytes
-        The whole file, in UTF-8, UTF-16, UTF-32 or Latin-1 (Windows-1252).
+        The whole file, in UTF-8, in UTF-16 with a byte order mark, or in Latin-1 (Windows-1252).
+    name : str
+        What a message calls the file.
 
     Returns
     -------
     str
-        The text, without any byte order mark. Line ends are left as they are.
+        The text, without the byte order mark. Line ends are left as they are.
 
     Raises
     ------
     GamutError
-        If the bytes are in none of these encodings. The message does not name the file.
+        If the bytes are text in none of these encodings.
+
+    Warns
+    -----
+    GamutWarning
+        If the file is read as Latin-1. Almost any bytes are valid Latin-1, so only the user can tell if that is right.
 
     Examples
     --------
-    >>> decode(b"game,label\npd,Caf\xe9\n")
+    >>> decode("game,label\npd,Café\n".encode("utf-16"))
     'game,label\npd,Café\n'
     """
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(
-        data,
-        cp_isolation=_ENCODINGS,
-        threshold=_MOST_MESS,
-        steps=1,
-        chunk_size=_SCORED_BYTES,
-        preemptive_behaviour=False,  # An "encoding=" in a title or a label declares nothing.
-    )
-    match = matches.best()
-    text = str(match or "")
-    # Nearly any even number of bytes passes for UTF-16, but then without the digits and separators of a data file.
-    if match is None or (text and not _ASCII_CHARACTER.search(text)):
-        raise GamutError("The file is damaged, or is not text in UTF-8, UTF-16 or Latin-1. Save it again as UTF-8.")
+    # The library ranks encodings by how much a sample looks like prose, which numbers and short labels do not: it
+    # takes a UTF-8 "€10" for Latin-1. With an empty sample, it takes the first encoding that fits every byte:
+    # that of a byte order mark, then UTF-8, then the rest. An "encoding=" in a title or a label declares nothing.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False).best()
+
+    if match is None or (data.startswith(codecs.BOM_UTF8) and not match.bom):
+        raise GamutError(f"{name} is damaged, or is not text in UTF-8, UTF-16 or Latin-1. Save it again as UTF-8.")
+    text = str(match)
+    if "\0" in text:
+        raise GamutError(
+            f"{name} holds zero bytes, so it is damaged, is not text, or is in UTF-32 or in UTF-16 without a byte "
+            "order mark. Save it again as UTF-8."
+        )
+    if match.encoding == _WINDOWS_1252:
+        problem = f"{name} is not UTF-8, so it was read as Latin-1, which gives {_first_word_beyond_ascii(text)!r}."
+        warnings.warn(f"{problem} If that is wrong, save it again as UTF-8.", GamutWarning, stacklevel=2)
     return text
+
+
+def _first_word_beyond_ascii(text: str) -> str:
+    word = _WORD_BEYOND_ASCII.search(text)
+    return word.group() if word else ""
 
 
 def printable(text: str) -> str:

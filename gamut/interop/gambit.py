@@ -1,8 +1,10 @@
-"""pygambit 17, and 16.7 where that is installed."""
+"""Conversions to and from pygambit 17, and 16.7 where that is installed."""
 
 import io
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
@@ -13,49 +15,73 @@ from gamut.games.labels import default_player_names
 from gamut.outputters.solver_formats import gambit
 from gamut.readers.header import described
 
+if TYPE_CHECKING:
+    import pygambit
 
-def is_version_16(pygambit: Any) -> bool:
-    return not hasattr(pygambit, "StrategicGame")
+
+class _Labelled(Protocol):
+    """A player or a strategy of pygambit 16."""
+
+    label: str
 
 
-def to_gambit(game: Game) -> Any:
+def is_version_16(library: ModuleType) -> bool:
+    """Whether the imported pygambit is from before version 17."""
+    return not hasattr(library, "StrategicGame")
+
+
+def to_gambit(game: Game) -> "pygambit.Game":
     """The game as a `pygambit.Game`, with its title and labels. Each payoff becomes its shortest decimal."""
-    held, pygambit = contents(game), optional("pygambit", "to_gambit")
+    game_contents = contents(game)
+    library = optional("pygambit", "to_gambit")
     try:
-        # Each version is quick by one route and quadratic by the other.
-        if not is_version_16(pygambit):
-            return pygambit.read_nfg(io.BytesIO(b"".join(gambit(held))))
-        decimals = np.frompyfunc(lambda value: format(Decimal(repr(value)), "f"), 1, 1)(game.payoffs.astype(object))
-        made = pygambit.Game.from_arrays(*decimals, title=held.origin.header if held.origin else game.title)
-        for number, player in enumerate(made.players):
-            _relabel(list(player.strategies), game.action_names[number] if game.action_names else ())
-        _relabel(list(made.players), game.player_names or default_player_names(game.players))
-        made.description = held.labels.comment
-        return made
+        # Version 16 takes quadratic time to read a file, and version 17 to take arrays.
+        if is_version_16(library):
+            return _to_version_16(game, library)
+        return library.read_nfg(io.BytesIO(b"".join(gambit(game_contents))))
     except GamutError:
         raise
     except ValueError as error:
         raise GamutError(f"pygambit refuses this game's title or labels ({error}). Change them.") from None
 
 
-def _relabel(things: list[Any], names: tuple[str, ...]) -> None:
+def _to_version_16(game: Game, library: ModuleType) -> "pygambit.Game":
+    game_contents = contents(game)
+    title = game_contents.origin.header if game_contents.origin else game.title
+    decimals = np.vectorize(_shortest_decimal, otypes=[object])(game.payoffs.astype(object))
+    converted = library.Game.from_arrays(*decimals, title=title)
+    if game.action_names:
+        for player, names in zip(converted.players, game.action_names, strict=True):
+            _relabel(list(player.strategies), names)
+    _relabel(list(converted.players), game.player_names or default_player_names(game.players))
+    converted.description = game_contents.labels.comment
+    return converted
+
+
+def _shortest_decimal(payoff: float) -> str:
+    """The fewest digits that give the payoff back, without an exponent."""
+    return format(Decimal(repr(payoff)), "f")
+
+
+def _relabel(items: Sequence[_Labelled], names: Sequence[str]) -> None:
     # Labels must differ at every moment, and the new ones may be the old ones in another order.
-    for stage in ([f"relabelled {number}" for number in range(len(names))], names):
-        for thing, name in zip(things, stage, strict=False):
-            thing.label = name
+    for number, item in enumerate(items):
+        item.label = f"relabelled {number}"
+    for item, name in zip(items, names, strict=True):
+        item.label = name
 
 
-def from_gambit(game: Any) -> Game:
+def from_gambit(game: "pygambit.Game") -> Game:
     """A `pygambit.Game` with its labels. Payoffs round to the nearest double, and a tree gives its strategic form."""
-    pygambit = optional("pygambit", "from_gambit")
-    require(isinstance(game, pygambit.Game), f"from_gambit takes a pygambit.Game, not {type(game).__name__}.")
-    if is_version_16(pygambit):
-        players = [player.label for player in game.players]
-        actions = [[strategy.label for strategy in player.strategies] for player in game.players]
+    library = optional("pygambit", "from_gambit")
+    require(isinstance(game, library.Game), f"from_gambit takes a pygambit.Game, not {type(game).__name__}.")
+    if is_version_16(library):
+        player_names = [player.label for player in game.players]
+        action_names = [[strategy.label for strategy in player.strategies] for player in game.players]
     else:
-        players = list(game.players)
-        actions = [list(game.get_strategies(player)) for player in players]
-    payoffs = [np.array(own, dtype=np.float64) for own in game.to_arrays()]
-    held = contents(Game(payoffs, player_names=players, action_names=actions))
-    labels = held.labels._replace(comment=game.description)
-    return game_of(described(held.model, game.title, False, held.size_limit, labels))
+        player_names = list(game.players)
+        action_names = [list(game.get_strategies(player)) for player in player_names]
+    payoffs = [np.array(player_payoffs, dtype=np.float64) for player_payoffs in game.to_arrays()]
+    checked = contents(Game(payoffs, player_names=player_names, action_names=action_names))
+    labels = checked.labels._replace(comment=game.description)
+    return game_of(described(checked.model, game.title, integer=False, size_limit=checked.size_limit, labels=labels))

@@ -1,5 +1,1 @@
-"""Readers of game files. `read_game` tells the format by the content."""
-
-from gamut.readers.formats import read_game
-
-__all__ = ["read_game"]
+"""Readers of game files. `reading.read` is the way in, and `formats` tells the format by the content."""

@@ -10,7 +10,7 @@ from gamut.core.limits import DEFAULT_SIZE_LIMIT
 from gamut.games.game import Game, contents, detached, game_of
 from gamut.generation.build import build
 from gamut.generation.spec import GameSpec
-from gamut.readers import read_game
+from gamut.readers.formats import read_game
 from gamut.readers.reading import read
 
 

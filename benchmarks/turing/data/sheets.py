@@ -41,10 +41,7 @@ def read_text(path: Path) -> str:
         raise unreadable(path, error) from None
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise GamutError(f"{path} is a workbook, not text. Save it as CSV.")
-    try:
-        return decode(data)
-    except GamutError as error:
-        raise GamutError(f"{path}: {error}") from None
+    return decode(data, str(path))
 
 
 def column_name(heading: str) -> str:
