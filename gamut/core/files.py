@@ -45,8 +45,9 @@ def unreadable(path: PathLike, error: OSError) -> GamutError:
 
 def require_known_version(version: object, latest: int, what: object) -> None:
     """Refuse a stored file whose layout is newer than the latest that this package knows."""
-    known = isinstance(version, int) and version <= latest
-    require(known, f"A later version of this package wrote {what}. Upgrade to use it.")
+    if not isinstance(version, (int, float)):
+        raise GamutError(f"The version of {what} is {version!r:.30}, but must be a number such as {latest}.")
+    require(version <= latest, f"A later version of this package wrote {what}. Upgrade to use it.")
 
 
 def require_folder(path: PathLike) -> None:

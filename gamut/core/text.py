@@ -9,7 +9,7 @@ from gamut.core.errors import GamutError, GamutWarning
 _WINDOWS_1252 = "cp1252"
 """Latin-1, as Windows extends it."""
 _ENCODINGS = ["utf_8", "utf_16", _WINDOWS_1252]
-_WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,15}[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f]){0,15}")
+_WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,15}[^\x00-\x7f]\w{0,15}")
 
 
 def decode(data: bytes, name: str = "The file") -> str:
@@ -57,15 +57,10 @@ def decode(data: bytes, name: str = "The file") -> str:
             f"{name} holds zero bytes, so it is damaged, is not text, or is in UTF-32 or in UTF-16 without a byte "
             "order mark. Save it again as UTF-8."
         )
-    if match.encoding == _WINDOWS_1252:
-        problem = f"{name} is not UTF-8, so it was read as Latin-1, which gives {_first_word_beyond_ascii(text)!r}."
+    if match.encoding == _WINDOWS_1252 and (word := _WORD_BEYOND_ASCII.search(text)):
+        problem = f"{name} is not UTF-8, so it was read as Latin-1, which gives {word.group()!r}."
         warnings.warn(f"{problem} If that is wrong, save it again as UTF-8.", GamutWarning, stacklevel=2)
     return text
-
-
-def _first_word_beyond_ascii(text: str) -> str:
-    word = _WORD_BEYOND_ASCII.search(text)
-    return word.group() if word else ""
 
 
 def printable(text: str) -> str:

@@ -33,7 +33,7 @@ def read_game(file: BinaryIO, size_limit: int) -> Contents:
         data = _unzipped(data, max(_MOST_BYTES_PER_PAYOFF * size_limit, _BYTES_ALWAYS_ALLOWED))
     if data.startswith(_ZIP_SIGNATURE):
         return arrays.read_npz(data, size_limit)
-    # The scanner takes UTF-8, which plain ASCII already is. Converting it would hold a large file in memory thrice.
+    # The scanner takes UTF-8, which plain ASCII already is. Converting it would triple the memory that it takes.
     if not data.isascii() or b"\0" in data:
         data = decode(data).encode()
     scanner = Scanner(data, size_limit)

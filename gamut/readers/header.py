@@ -51,7 +51,8 @@ def stated_actions(header: str) -> tuple[int, ...] | None:
 def described(model: Model, header: str, integer: bool, size_limit: int, labels: Labels | None = None) -> Contents:
     """The game, with the origin that `header` records or, if it records none, with the header as its title."""
     below_banner = _BANNER.sub("", header)
-    recipe = _RECIPE.search(below_banner) if _BANNER.match(header) else None
+    with_plain_spaces = below_banner.replace("\N{NO-BREAK SPACE}", " ")  # Text copied from a web page has them.
+    recipe = _RECIPE.search(with_plain_spaces) if _BANNER.match(header) else None
     if not recipe:
         return Contents(model, integer=integer, title=below_banner, origin=None, labels=labels, size_limit=size_limit)
 

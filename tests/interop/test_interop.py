@@ -1,3 +1,4 @@
+import math
 import subprocess
 import sys
 
@@ -6,11 +7,11 @@ import pytest
 
 import gamut
 from tests.brute import profiles
-from tests.readers.test_reading import LABELLED
+from tests.readers.support import LABELLED
 
 TWO = gamut.generate("RandomGame", players=2, actions=[2, 3], normalize=(-1e17, 1e-9), seed=1)
 THREE = gamut.generate("CovariantGame", players=3, actions=[4, 2, 3], seed=1)
-both = pytest.mark.parametrize("game", [TWO, THREE], ids=["two", "three"])
+for_two_and_three_players = pytest.mark.parametrize("game", [TWO, THREE], ids=["two", "three"])
 
 
 def assert_same_cells(game, payoffs_at):
@@ -18,30 +19,43 @@ def assert_same_cells(game, payoffs_at):
         assert [float(payoff) for payoff in payoffs_at(profile)] == game.payoff(profile).tolist()
 
 
-@both
+@for_two_and_three_players
 def test_gambit(game):
     pytest.importorskip("pygambit")
     arrays = gamut.to_gambit(game).to_arrays()
-    assert_same_cells(game, lambda profile: [own[profile] for own in arrays])
+    assert_same_cells(game, lambda profile: [payoffs[profile] for payoffs in arrays])
     assert gamut.from_gambit(gamut.to_gambit(game)) == game
 
 
 def test_gambit_keeps_labels():
     pytest.importorskip("pygambit")
-    names = {"player_names": ("2", "1"), "action_names": (("2", "1"), ("a b", 'say "x"', "1"))}
-    back = gamut.from_gambit(gamut.to_gambit(gamut.Game(LABELLED.payoffs, title='A "title"', **names)))
-    assert (back.title, back.player_names, back.action_names) == ('A "title"', *names.values())
+    game = gamut.Game(
+        LABELLED.payoffs,
+        title='A "title"',
+        player_names=("2", "1"),
+        action_names=(("2", "1"), ("a b", 'say "x"', "1")),
+    )
+    back = gamut.from_gambit(gamut.to_gambit(game))
+    assert back.title == game.title
+    assert back.player_names == game.player_names
+    assert back.action_names == game.action_names
 
 
 def test_nashpy():
     pytest.importorskip("nashpy")
     converted = gamut.to_nashpy(TWO)
-    assert_same_cells(TWO, lambda profile: converted[np.eye(2)[profile[0]], np.eye(3)[profile[1]]])
+    row_strategies, column_strategies = (np.eye(count) for count in TWO.actions)
+
+    def payoffs_at(profile):
+        row, column = profile
+        return converted[row_strategies[row], column_strategies[column]]
+
+    assert_same_cells(TWO, payoffs_at)
     with pytest.raises(gamut.GamutError, match="two players"):
         gamut.to_nashpy(THREE)
 
 
-@both
+@for_two_and_three_players
 def test_quantecon(game, tmp_path):
     theory = pytest.importorskip("quantecon.game_theory")
     gamut.write(game, tmp_path / "g.gam")
@@ -49,7 +63,7 @@ def test_quantecon(game, tmp_path):
         assert_same_cells(game, converted.__getitem__)
 
 
-@both
+@for_two_and_three_players
 def test_openspiel(game, tmp_path):
     pyspiel = pytest.importorskip("pyspiel")
     gamut.write(game, tmp_path / "g.nfg")
@@ -63,7 +77,7 @@ def test_openspiel(game, tmp_path):
         assert_same_cells(game, returns)
 
 
-@both
+@for_two_and_three_players
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_pettingzoo(game):
     tests = pytest.importorskip("pettingzoo.test")
@@ -71,9 +85,22 @@ def test_pettingzoo(game):
 
     tests.parallel_api_test(gamut.to_pettingzoo(game, rounds=5))
     tests.api_test(parallel_to_aec(gamut.to_pettingzoo(game, rounds=5)))
-    env = gamut.to_pettingzoo(game, rounds=game.payoffs[0].size)
-    assert_same_cells(game, lambda profile: env.step(dict(zip(env.agents, profile, strict=True)))[1].values())
+    env = gamut.to_pettingzoo(game, rounds=math.prod(game.actions))
+
+    def rewards_at(profile):
+        _, rewards, *_ = env.step(dict(zip(env.agents, profile, strict=True)))
+        return rewards.values()
+
+    assert_same_cells(game, rewards_at)
     assert env.agents == []
+
+
+def test_pettingzoo_renders_the_last_profile():
+    pytest.importorskip("pettingzoo")
+    env = gamut.to_pettingzoo(TWO, rounds=5)
+    assert env.render() == "round 0 of 5"
+    env.step({"player_0": 1, "player_1": 2})
+    assert env.render() == "round 1 of 5: [1, 2]"
 
 
 def test_a_missing_library_is_named():

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _LINES_SEARCHED_FOR_HEADER = 30
 _SEPARATORS = ",;\t|"
 _WHOLE_NUMBER = re.compile(r"\+?(?P<digits>[0-9]{1,15})(?:[.,]0{1,2})?")
+_EXPONENT_NOTATION = re.compile(r"[0-9](?:\.[0-9]{1,20})?[eE]\+(?:0[0-9]|1[0-4])")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 _TRUTH_OF_WORD = {"false": False, "no": False, "true": True, "yes": True}
 
@@ -50,9 +52,12 @@ def column_name(heading: str) -> str:
 
 
 def whole_number(text: str) -> int | None:
-    """The value of `3`, `+3`, `3.0` or `3,00`, or None if the text is no whole number."""
-    match = _WHOLE_NUMBER.fullmatch(text)
-    return int(match["digits"]) if match else None
+    """The value of `3`, `+3`, `3.0`, `3,00` or `3.0E+00`, or None if the text is no whole number."""
+    if match := _WHOLE_NUMBER.fullmatch(text):
+        return int(match["digits"])
+    if _EXPONENT_NOTATION.fullmatch(text) and Decimal(text) % 1 == 0:
+        return int(Decimal(text))
+    return None
 
 
 def truth(text: str) -> bool | None:
