@@ -1,16 +1,14 @@
 """Names for the array types used throughout, and one hint to the allocator."""
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    Floats: TypeAlias = NDArray[np.float64]
-    Ints: TypeAlias = NDArray[np.int64]
-    Bools: TypeAlias = NDArray[np.bool_]
-    Words: TypeAlias = NDArray[np.uint64]
+    Floats: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
+    Ints: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
+    Bools: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
+    Words: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
 else:
     Floats = Ints = Bools = Words = np.ndarray
 

@@ -13,7 +13,7 @@ from gamut.generation.global_flags import BATCH_FLAGS, FILE_FLAGS, GLOBAL_FLAGS,
 from gamut.generation.tracking import TrackedArguments, as_keyword
 from gamut.generators import GAMES
 
-_COMMENT_MARK = re.compile(r"\A(#|//)[ \t]?")
+_COMMENT_MARK = re.compile(r"\A(#|//)[ \t\N{NO-BREAK SPACE}]?")
 _BANNER = re.compile(r"\AGenerated\sby\s(GAMUT|gamut-games)\s\S+[ \t]*(\n|\Z)")
 _ACTIONS_LINE = re.compile(r"^Actions:(?P<counts>(?:[ \t]+[1-9][0-9]{0,9})+)[ \t]*$", re.MULTILINE)
 _RECIPE = re.compile(

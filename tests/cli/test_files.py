@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import gamut
-from tests.readers.test_reading import LABELLED
+from tests.readers.support import LABELLED
 from tests.support import ROOT, run_process
 
 
