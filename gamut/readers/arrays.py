@@ -4,10 +4,10 @@ import io
 import math
 import zipfile
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 import orjson
-from numpy.typing import ArrayLike, NDArray
 
 from gamut.core.errors import GamutError, require
 from gamut.core.files import require_known_version
@@ -15,6 +15,9 @@ from gamut.core.limits import check_size
 from gamut.games.game import Contents, Game, contents
 from gamut.games.labels import Labels
 from gamut.readers.header import described
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
 
 _LATEST_VERSION = 1
 _MOST_AXES = 64
@@ -50,7 +53,7 @@ def read_npz(data: bytes, size_limit: int) -> Contents:
     return _game(payoffs, fields, size_limit)
 
 
-def _game(payoffs: ArrayLike, fields: Mapping[str, object], size_limit: int) -> Contents:
+def _game(payoffs: "ArrayLike", fields: Mapping[str, object], size_limit: int) -> Contents:
     require_known_version(fields.get("version", 1), _LATEST_VERSION, "the file")
     title = _text_field(fields, "title")
     header = _text_field(fields, "header")
@@ -117,7 +120,7 @@ def _place(position: int, shape: list[int]) -> str:
     return f"payoffs{subscripts}"
 
 
-def _load_array(archive: zipfile.ZipFile, name: str, size_limit: int) -> NDArray[np.generic]:
+def _load_array(archive: zipfile.ZipFile, name: str, size_limit: int) -> "NDArray[np.generic]":
     """Check the array's header first, as NumPy allocates whatever that claims."""
     member = f"{name}.npy"
     with archive.open(member) as file:

@@ -13,7 +13,9 @@ from gamut.generation.global_flags import BATCH_FLAGS, FILE_FLAGS, GLOBAL_FLAGS,
 from gamut.generation.tracking import TrackedArguments, as_keyword
 from gamut.generators import GAMES
 
-_COMMENT_MARK = re.compile(r"\A(#|//)[ \t\N{NO-BREAK SPACE}]?")
+_NO_BREAK_SPACE = "\xa0"
+"""Text that was copied from a web page has these for spaces."""
+_COMMENT_MARK = re.compile(rf"\A(#|//)[ \t{_NO_BREAK_SPACE}]?")
 _BANNER = re.compile(r"\AGenerated\sby\s(GAMUT|gamut-games)\s\S+[ \t]*(\n|\Z)")
 _ACTIONS_LINE = re.compile(r"^Actions:(?P<counts>(?:[ \t]+[1-9][0-9]{0,9})+)[ \t]*$", re.MULTILINE)
 _RECIPE = re.compile(
@@ -51,7 +53,7 @@ def stated_actions(header: str) -> tuple[int, ...] | None:
 def described(model: Model, header: str, integer: bool, size_limit: int, labels: Labels | None = None) -> Contents:
     """The game, with the origin that `header` records or, if it records none, with the header as its title."""
     below_banner = _BANNER.sub("", header)
-    with_plain_spaces = below_banner.replace("\N{NO-BREAK SPACE}", " ")  # Text copied from a web page has them.
+    with_plain_spaces = below_banner.replace(_NO_BREAK_SPACE, " ")
     recipe = _RECIPE.search(with_plain_spaces) if _BANNER.match(header) else None
     if not recipe:
         return Contents(model, integer=integer, title=below_banner, origin=None, labels=labels, size_limit=size_limit)
