@@ -7,7 +7,6 @@ import numpy as np
 from gamut.core.limits import check_size
 from gamut.games.action_graph_listing import COMPACT_MODELS, Listing, compact_listing, dense_listing
 from gamut.games.contents import Contents
-from gamut.games.scaling import Scaling
 from gamut.outputters import outputter
 from gamut.outputters._header import commented, encoded, header_text
 from gamut.outputters._numbers import terminated
@@ -22,10 +21,9 @@ _COMPLETE_LIST = b"0"
 def action_graph(game: Contents) -> Iterator[bytes]:
     """Gambit's action-graph game: compact for graphical, local-effect and congestion games, and whole for others."""
     listing = compact_listing(game.model, game.size_limit)
-    scaling = game.scaling
+    needs_scaling = listing is not None  # A compact listing comes from the model, and not from the game's table.
     if listing is None:
         listing = dense_listing(game.model.actions, game.table())
-        scaling = Scaling()  # The table is scaled already.
     check_size(listing.size, "The action graph's payoffs", game.size_limit)
 
     yield b"#AGG\n" + commented(header_text(game), "# ")
@@ -33,7 +31,9 @@ def action_graph(game: Contents) -> Iterator[bytes]:
     for node in range(listing.action_nodes):
         yield _COMPLETE_LIST + b"\t"
         with np.errstate(all="ignore"):
-            payoffs = scaling.apply(listing.payoffs(node))
+            payoffs = listing.payoffs(node)
+        if needs_scaling:
+            game.scaling.apply(payoffs)
         yield from terminated(payoffs, game.integer)
         yield b"\n"
 

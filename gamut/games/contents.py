@@ -9,6 +9,7 @@ from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.games.labels import Labels
 from gamut.games.models import Model, Table, table_size
 from gamut.games.models.base import MixedProfile
+from gamut.games.models.layout import profile_index
 from gamut.games.origin import Origin, Recipe
 from gamut.games.scaling import Scaling
 
@@ -42,7 +43,7 @@ class Contents:
         self.sample_hash: int | None = None
         """Where `gamut.games.comparison` keeps the game's hash."""
         self._origin = origin
-        self._final_table: Table | None = None
+        self._table: Floats | None = None
 
     @property
     def origin(self) -> Origin | None:
@@ -58,7 +59,9 @@ class Contents:
 
     def table(self) -> Floats:
         """The read-only (profiles, players) table, in .nfg order. It is built once, within the size limit."""
-        return self._tabulated().table()
+        if self._table is None:
+            return self._scale_and_keep(self._unscaled_table(to_change=self.scaling.changes_payoffs))
+        return self._table
 
     def normalize(self, low: float, high: float) -> None:
         """Fit the scaling to the payoffs, which builds the table. Only for a game that is still being made."""
@@ -68,15 +71,15 @@ class Contents:
 
     def at(self, profile: Sequence[int]) -> Floats:
         """Every player's payoff at one profile, in a new array."""
-        if self._final_table:
-            return self._final_table.at(profile)
+        if self._table is not None:
+            return np.array(self._table[profile_index(self.model.actions, profile)])
         with np.errstate(all="ignore"):
             return self.scaling.apply(self.model.at(profile))
 
     def at_profiles_unchecked(self, profiles: Ints) -> Floats:
         """The rows for a (players, profiles) array of actions. A payoff that overflows is returned, not refused."""
-        if self._final_table:
-            return self._final_table.at_profiles(profiles)
+        if self._table is not None:
+            return self._tabulated().at_profiles(profiles)
         with np.errstate(all="ignore"):
             return self.scaling.apply_unchecked(self.model.at_profiles(profiles))
 
@@ -102,20 +105,20 @@ class Contents:
         return float(bounds.min()), float(bounds.max())
 
     def _tabulated(self) -> Table:
-        return self._final_table or self._scale_and_keep(self._unscaled_table(to_change=self.scaling.changes_payoffs))
+        return Table(self.model.actions, self.table())
 
     def _unscaled_table(self, *, to_change: bool) -> Floats:
         check_size(table_size(self.model.actions), "The payoff table", self.size_limit)
         with np.errstate(all="ignore"):
             return self.model.take_table() if to_change else self.model.table()
 
-    def _scale_and_keep(self, payoffs: Floats) -> Table:
+    def _scale_and_keep(self, payoffs: Floats) -> Floats:
         self.scaling.apply(payoffs)
         payoffs.flags.writeable = False
-        final = Table(self.model.actions, payoffs)
-        if isinstance(self.model, Table):
-            final.network = self.model.network
-            self.model = final
+        if isinstance(self.model, Table) and self.scaling.changes_payoffs:
+            scaled = Table(self.model.actions, payoffs)
+            scaled.network = self.model.network
+            self.model = scaled
             self.scaling = Scaling()
-        self._final_table = final
-        return final
+        self._table = payoffs
+        return payoffs

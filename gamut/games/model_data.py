@@ -123,7 +123,7 @@ def _network_data(network: Network) -> NetworkData:
 
 def _action_graph_data(model: ActionGraph) -> ActionGraphData:
     positions: dict[Scope, int] = {}
-    scopes = []
+    scopes: list[ScopeData] = []
     nodes = []
     for scope, keys, payoffs in model.nodes:
         if scope not in positions:

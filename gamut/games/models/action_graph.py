@@ -121,7 +121,9 @@ class Scope:
             pairs = self._pairs(configurations, self.effects[self._action_sets[player]])
             _, first_rows, positions = np.unique(self.keys(pairs), return_index=True, return_inverse=True)
             configurations = pairs[first_rows]
-            probabilities = np.bincount(positions, weights=np.outer(probabilities, strategy).ravel())
+            pair_probabilities = np.outer(probabilities, strategy).ravel()
+            probabilities = np.zeros(len(configurations))
+            np.add.at(probabilities, positions, pair_probabilities)
         return configurations, probabilities
 
     def _pairs(self, configurations: Ints, effects: Ints) -> Ints:

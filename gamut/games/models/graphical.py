@@ -1,5 +1,6 @@
 """`Graphical`: each player's payoff depends on their own action and on their neighbours'."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 
@@ -62,10 +63,18 @@ class Graphical(GridModel):
 
     def _positions(self, player: int, grid: Grid | dict[int, Ints]) -> Ints | int:
         """Where the grid's profiles lie in `tables[player]`."""
-        members = [player, *self.network.neighbours[player]]
-        steps = strides([self.actions[member] for member in members])
         positions: Ints | int = 0
-        # In player order the partial sums grow one axis at a time, which is the cheapest way to broadcast.
-        for member, step in sorted(zip(members, steps, strict=True)):
+        for member, step in self._steps[player]:
             positions = positions + grid[member] * step
         return positions
+
+    @functools.cached_property
+    def _steps(self) -> list[list[tuple[int, int]]]:
+        """For each player's table, the players that it depends on, each with the stride of their action."""
+        steps = []
+        for player, neighbours in enumerate(self.network.neighbours):
+            members = [player, *neighbours]
+            member_strides = strides([self.actions[member] for member in members])
+            # In player order the partial sums grow one axis at a time, which is the cheapest way to broadcast.
+            steps.append(sorted(zip(members, member_strides, strict=True)))
+        return steps

@@ -82,7 +82,8 @@ class LocalEffect(Model):
     def _users(self, node: int, choices: Ints | Sequence[Ints | int]) -> Ints:
         """The users of each node of the scope (rows) in each profile (columns), given each player's choices."""
         scope = np.array(self.scope(node))[:, None]
-        users = np.zeros((len(scope), np.size(choices[-1])), dtype=np.int8)  # A generator has at most 100 players.
+        count_type = np.min_scalar_type(-len(self.actions) - 1)  # The smallest signed type is the quickest.
+        users: Ints = np.zeros((len(scope), np.size(choices[-1])), dtype=count_type)
         for chosen in choices:
             users += scope == chosen
         return users

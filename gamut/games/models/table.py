@@ -41,7 +41,8 @@ class Table(Model):
         return np.array(self._held()[profile_index(self.actions, profile)])
 
     def at_profiles(self, profiles: Ints) -> Floats:
-        return self._held().take(np.dot(strides(self.actions), profiles), axis=0)
+        rows: Ints = np.array(strides(self.actions)) @ profiles
+        return self._held().take(rows, axis=0)
 
     def table(self) -> Floats:
         """The Table's own array. It is read-only from now on, so that it never changes under a reader."""
