@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gamut.core import spelling
 from gamut.core.errors import GamutError, GamutWarning, require
-from gamut.games.game import Contents, Game, contents
+from gamut.games.contents import Contents
+from gamut.games.game import Game, contents
 from gamut.generation.build import build
 from gamut.generation.catalogue import Catalogue
 from gamut.generation.configuration import configure

@@ -1,66 +1,27 @@
 """Text that comes from users' files."""
 
 import codecs
-import re
-import warnings
 
-from gamut.core.errors import GamutError, GamutWarning
+from gamut.core.errors import GamutError
 
-_WINDOWS_1252 = "cp1252"
-"""Latin-1, as Windows extends it."""
-_ENCODINGS = ["utf_8", "utf_16", _WINDOWS_1252]
-_WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,15}[^\x00-\x7f]\w{0,15}")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""Here UTF-16 needs its byte order mark. The last is Latin-1, as Windows extends it."""
+_UNMARKED_UTF_16 = {0: ["utf_16_be"], 1: ["utf_16_le"]}
+"""By where the zero byte of the first character is. Every format that we read opens with ASCII."""
 
 
 def decode(data: bytes, name: str = "The file") -> str:
-    r"""Turn the bytes of a user's file into text.
-
-    Parameters
-    ----------
-    data : bytes
-        The whole file, in UTF-8, in UTF-16 with a byte order mark, or in Latin-1 (Windows-1252).
-    name : str
-        What a message calls the file.
-
-    Returns
-    -------
-    str
-        The text, without the byte order mark. Line ends are left as they are.
-
-    Raises
-    ------
-    GamutError
-        If the bytes are text in none of these encodings.
-
-    Warns
-    -----
-    GamutWarning
-        If the file is read as Latin-1. Almost any bytes are valid Latin-1, so only the user can tell if that is right.
-
-    Examples
-    --------
-    >>> decode("game,label\npd,Café\n".encode("utf-16"))
-    'game,label\npd,Café\n'
-    """
+    """The text of a user's file in UTF-8, UTF-16 or Latin-1, without a byte order mark. Messages call it `name`."""
     from charset_normalizer import from_bytes
 
-    # The library ranks encodings by how much a sample looks like prose, which numbers and short labels do not: it
-    # takes a UTF-8 "€10" for Latin-1. With an empty sample, it takes the first encoding that fits every byte:
-    # that of a byte order mark, then UTF-8, then the rest. An "encoding=" in a title or a label declares nothing.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False).best()
+    # The library ranks encodings by how much a sample looks like prose, which numbers and short labels do not: it would
+    # take a UTF-8 "€10" for Latin-1. With an empty sample it takes the first encoding that fits every byte.
+    encodings = _UNMARKED_UTF_16.get(data.find(b"\0", 0, 2), _ENCODINGS)
+    match = from_bytes(data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False).best()
 
-    if match is None or (data.startswith(codecs.BOM_UTF8) and not match.bom):
+    if match is None or "\0" in str(match) or (data.startswith(codecs.BOM_UTF8) and not match.bom):
         raise GamutError(f"{name} is damaged, or is not text in UTF-8, UTF-16 or Latin-1. Save it again as UTF-8.")
-    text = str(match)
-    if "\0" in text:
-        raise GamutError(
-            f"{name} holds zero bytes, so it is damaged, is not text, or is in UTF-32 or in UTF-16 without a byte "
-            "order mark. Save it again as UTF-8."
-        )
-    if match.encoding == _WINDOWS_1252 and (word := _WORD_BEYOND_ASCII.search(text)):
-        problem = f"{name} is not UTF-8, so it was read as Latin-1, which gives {word.group()!r}."
-        warnings.warn(f"{problem} If that is wrong, save it again as UTF-8.", GamutWarning, stacklevel=2)
-    return text
+    return str(match)
 
 
 def printable(text: str) -> str:

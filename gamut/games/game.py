@@ -13,13 +13,10 @@ from gamut.core.errors import GamutError, require
 from gamut.games.contents import Contents
 from gamut.games.labels import Labels
 from gamut.games.models import Table
-from gamut.games.origin import Origin
 
 if TYPE_CHECKING:
     import networkx
     from numpy.typing import ArrayLike, NDArray
-
-__all__ = ["Contents", "Game", "Origin", "contents", "detached", "game_of"]
 
 _MOST_AXES = 64
 _LARGEST_EXACT_INTEGER = 2**53

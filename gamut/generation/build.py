@@ -9,8 +9,10 @@ import numpy as np
 from gamut.core.errors import GamutError
 from gamut.core.spelling import parameter, switch
 from gamut.core.version import ORIGINAL_BANNER, OWN_BANNER
-from gamut.games.game import Contents, Game, Origin, game_of
+from gamut.games.contents import Contents
+from gamut.games.game import Game, game_of
 from gamut.games.models import Model, Table
+from gamut.games.origin import Origin
 from gamut.games.scaling import Scaling
 from gamut.generation.arguments import Arguments
 from gamut.generation.catalogue import Catalogue

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from gamut.core.registry import Registry
-from gamut.games.game import Contents, Game
+from gamut.games.contents import Contents
+from gamut.games.game import Game
 from gamut.generation.declarations import GeneratorDeclaration
 
 

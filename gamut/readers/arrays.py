@@ -12,7 +12,8 @@ import orjson
 from gamut.core.errors import GamutError, require
 from gamut.core.files import require_known_version
 from gamut.core.limits import check_size
-from gamut.games.game import Contents, Game, contents
+from gamut.games.contents import Contents
+from gamut.games.game import Game, contents
 from gamut.games.labels import Labels
 from gamut.readers.header import described
 

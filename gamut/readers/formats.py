@@ -9,7 +9,7 @@ from typing import BinaryIO
 from gamut.core.errors import GamutError, require
 from gamut.core.spelling import either
 from gamut.core.text import decode
-from gamut.games.game import Contents
+from gamut.games.contents import Contents
 from gamut.readers import action_graph, arrays, gambit, plain
 from gamut.readers.scanner import Scanner
 

@@ -8,8 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from gamut.core.arrays import Floats
+from gamut.games.contents import Contents
 from gamut.games.display import size_text
-from gamut.games.game import Contents
 from gamut.games.labels import Labels
 from gamut.games.models import Table, table_size
 from gamut.readers.scanner import Scanner

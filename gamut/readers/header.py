@@ -4,9 +4,10 @@ import re
 
 from gamut.core.errors import GamutError
 from gamut.core.parameters import number_or_text
-from gamut.games.game import Contents, Origin
+from gamut.games.contents import Contents
 from gamut.games.labels import Labels
 from gamut.games.models import Model
+from gamut.games.origin import Origin
 from gamut.generation.arguments import Arguments, is_flag
 from gamut.generation.declarations import GeneratorDeclaration
 from gamut.generation.global_flags import BATCH_FLAGS, FILE_FLAGS, GLOBAL_FLAGS, HELP_FLAGS

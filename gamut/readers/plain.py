@@ -10,8 +10,8 @@ import numpy as np
 from gamut.core.arrays import Floats, Ints
 from gamut.core.errors import GamutError
 from gamut.core.limits import count_text
+from gamut.games.contents import Contents
 from gamut.games.display import size_text
-from gamut.games.game import Contents
 from gamut.games.models import Table
 from gamut.readers.header import stated_actions, uncommented
 from gamut.readers.scanner import Scanner, numbers

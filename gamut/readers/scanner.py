@@ -12,7 +12,7 @@ from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, GamutWarning
 from gamut.core.limits import check_size, count_text
 from gamut.core.spelling import either
-from gamut.games.game import Contents
+from gamut.games.contents import Contents
 from gamut.games.labels import Labels
 from gamut.games.models import Model, Table, table_size
 from gamut.readers.header import described

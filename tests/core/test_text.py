@@ -1,9 +1,8 @@
 import codecs
-import warnings
 
 import pytest
 
-from gamut import GamutError, GamutWarning
+from gamut import GamutError
 from gamut.core.text import decode
 
 WESTERN_WORDS = ["Café", "créé", "ÉTÉ", "ß", "€10", "£5", "½", "“x”", "¿Qué?"]
@@ -25,30 +24,22 @@ def texts_with(word):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("word", [*WESTERN_WORDS, *OTHER_WORDS])
-def test_unicode_is_read_exactly_and_without_a_warning(word, encoding):
-    with warnings.catch_warnings(action="error"):
-        for text in texts_with(word):
-            assert decode(text.encode(encoding)) == text
+def test_unicode_is_read_exactly(word, encoding):
+    for text in texts_with(word):
+        assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("word", [*WESTERN_WORDS, *OTHER_WORDS])
+def test_utf_16_needs_no_mark_where_a_file_opens_with_ascii(word, encoding):
+    for opening in ("NFG 1 R ", "2\n2 2\n1 2\n", "dataset_id,", "########"):
+        assert decode((opening + word).encode(encoding)) == opening + word
 
 
 @pytest.mark.parametrize("word", WESTERN_WORDS)
 def test_latin_1_is_read_exactly(word):
     for text in texts_with(word):
-        with pytest.warns(GamutWarning, match="read as Latin-1"):
-            assert decode(text.encode("cp1252")) == text
-
-
-@pytest.mark.parametrize(
-    ("data", "shown"),
-    [
-        ("a,Дилемма,b".encode("cp1251"), "Äèëåììà"),
-        ("a,Café,b".encode("mac-roman"), "CafŽ"),
-        ("Café,".encode() + "Café".encode("latin-1"), "CafÃ"),
-    ],
-)
-def test_text_mistaken_for_latin_1_is_shown_to_the_user(data, shown):
-    with pytest.warns(GamutWarning, match=f"plays.csv is not UTF-8, .* gives '{shown}"):
-        decode(data, "plays.csv")
+        assert decode(text.encode("cp1252")) == text
 
 
 @pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE])
@@ -57,16 +48,16 @@ def test_an_empty_file_is_empty_text(data):
 
 
 @pytest.mark.parametrize(
-    ("data", "message"),
+    "data",
     [
-        ("a,b".encode("utf-16-le"), "UTF-16 without a byte order mark"),
-        ("é,b".encode("utf-16-be"), "UTF-16 without a byte order mark"),
-        ("a,b".encode("utf-32"), "UTF-32"),
-        ("a,b".encode("utf-16").removesuffix(b"\0"), "damaged"),
-        (codecs.BOM_UTF8 + "Café".encode("latin-1"), "damaged"),
-        ("じゃんけん、".encode("shift-jis"), "not text in UTF-8, UTF-16 or Latin-1"),
+        "a,b".encode("utf-32"),
+        "a,b".encode("utf-32-be"),
+        "a,b".encode("utf-16").removesuffix(b"\0"),
+        b"1 2 3 4\n" + bytes(512),
+        codecs.BOM_UTF8 + "Café".encode("latin-1"),
+        "じゃんけん、".encode("shift-jis"),
     ],
 )
-def test_other_bytes_are_refused_with_the_cure(data, message):
-    with pytest.raises(GamutError, match=f"plays.csv .*{message}.*Save it again as UTF-8"):
+def test_other_bytes_are_refused_with_the_cure(data):
+    with pytest.raises(GamutError, match=r"plays\.csv is damaged, or is not text .* Save it again as UTF-8"):
         decode(data, "plays.csv")

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from gamut import GamutError, GamutWarning
+from gamut import GamutError
 from tests.readers.support import LABELLED, TEXT_FORMATS
 from tests.support import make, quietly
 
@@ -14,6 +14,8 @@ WAYS_OF_SAVING = {
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16, big-endian": lambda text: ("\N{BYTE ORDER MARK}" + text).encode("utf-16-be"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "utf-16 without a mark, little-endian": lambda text: text.encode("utf-16-le"),
     "latin-1": lambda text: text.encode("latin-1"),
     "tabs": lambda text: text.replace(" ", "\t").encode(),
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n \n")).encode(),
@@ -39,19 +41,16 @@ def test_how_a_file_was_saved_changes_nothing(format, way, game, written, load):
 
 
 @pytest.mark.parametrize("format", ["nfg", "json"])
-def test_latin_1_keeps_its_labels_and_is_named(format, written, load):
-    content = written(LABELLED, format).decode().encode("latin-1")
-    with pytest.warns(GamutWarning, match="read as Latin-1, which gives 'Café'"):
-        back = load(content)
+def test_latin_1_keeps_its_labels(format, written, load):
+    back = load(written(LABELLED, format).decode().encode("latin-1"))
     assert back.title == LABELLED.title
     assert back.player_names == LABELLED.player_names
 
 
 @pytest.mark.parametrize("format", TEXT_FORMATS)
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
-def test_other_wide_encodings_are_named(format, encoding, game, written, load):
-    with pytest.raises(GamutError, match="in UTF-32 or in UTF-16 without a byte order mark"):
-        load(written(game, format).decode().encode(encoding))
+def test_utf_32_is_refused_with_the_cure(format, game, written, load):
+    with pytest.raises(GamutError, match="Save it again as UTF-8"):
+        load(written(game, format).decode().encode("utf-32"))
 
 
 def test_a_header_with_no_break_spaces_keeps_its_recipe(game, written, load):

@@ -1,6 +1,6 @@
 import pytest
 
-from gamut import GamutError, GamutWarning
+from gamut import GamutError
 from gamut.benchmarks.turing.data.sheets import lines_of, whole_number
 
 SHEET = "Pair;Action\r\n1;Coopérer\r\n"
@@ -10,21 +10,15 @@ def cells_in(path):
     return [line.cells for line in lines_of(path, {"pair", "action"}.issubset, "pair and action")]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_unicode_keeps_its_accents(encoding, tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+def test_a_sheet_keeps_its_accents(encoding, tmp_path):
     (tmp_path / "plays.csv").write_bytes(SHEET.encode(encoding))
     assert cells_in(tmp_path / "plays.csv") == [{"pair": "1", "action": "Coopérer"}]
 
 
-def test_latin_1_keeps_its_accents_and_is_named(tmp_path):
-    (tmp_path / "plays.csv").write_bytes(SHEET.encode("latin-1"))
-    with pytest.warns(GamutWarning, match=r"plays\.csv is not UTF-8"):
-        assert cells_in(tmp_path / "plays.csv") == [{"pair": "1", "action": "Coopérer"}]
-
-
 def test_an_unknown_encoding_is_refused_with_the_name_of_the_file(tmp_path):
     (tmp_path / "plays.csv").write_bytes(SHEET.encode("utf-32"))
-    with pytest.raises(GamutError, match=r"plays\.csv .*UTF-32"):
+    with pytest.raises(GamutError, match=r"plays\.csv .*UTF-8"):
         cells_in(tmp_path / "plays.csv")
 
 
