@@ -4,7 +4,7 @@ import os
 import pickle
 import traceback
 from collections.abc import Callable
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from gamut.core.errors import GamutError
 from gamut.execution.user_code import seed_globals
@@ -32,22 +32,27 @@ def isolated(function: Callable[[], Result], seed: int) -> Result:
     if child_pid == 0:
         _answer_and_exit(function, seed, write_end)
     os.close(write_end)
-
-    answer: tuple[Result, str | None] | None
-    with open(read_end, "rb") as pipe:
-        try:
-            answer = pickle.load(pipe)
-        except (EOFError, pickle.UnpicklingError):
-            answer = None
+    answer = _read_answer(read_end)
     _, wait_status = os.waitpid(child_pid, 0)
 
     if answer is None:
         status = os.waitstatus_to_exitcode(wait_status)
         raise CallFailed("crash", f"its process {how_it_ended(status)}")
+    result: Result
     result, error_message = answer
     if error_message is not None:
         raise GamutError(error_message)
     return result
+
+
+def _read_answer(read_end: int) -> tuple[Any, str | None] | None:
+    """The copy's answer, or None if it died before it had written all of it."""
+    with open(read_end, "rb") as pipe:
+        try:
+            result, error_message = pickle.load(pipe)
+        except (EOFError, pickle.UnpicklingError):
+            return None
+    return result, error_message
 
 
 def _answer_and_exit(function: Callable[[], object], seed: int, write_end: int) -> NoReturn:
