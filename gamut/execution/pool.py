@@ -64,14 +64,7 @@ class WorkerShelf:
     @contextlib.contextmanager
     def borrowed(self) -> Iterator[Worker]:
         """Lend an idle worker for the block, or a new one if all are busy."""
-        with self._lock:
-            if self._closed:
-                raise CancelledError
-            if self._idle:
-                worker = self._idle.pop()
-            else:
-                worker = Worker()
-                self._all.append(worker)
+        worker = self._take()
         try:
             yield worker
         finally:
@@ -79,8 +72,12 @@ class WorkerShelf:
 
     def run(self, job: Callable[[Task, Worker], Result], task: Task, in_shell: bool) -> Result:
         """Do one task with a borrowed worker. A pool's threads do not inherit the caller's spelling, so it is given."""
-        with spelling.for_shell(in_shell), self.borrowed() as worker:
-            return job(task, worker)
+        worker = self._take()
+        try:
+            with spelling.for_shell(in_shell):
+                return job(task, worker)
+        finally:
+            self._idle.append(worker)
 
     def close(self) -> None:
         """End every worker, busy or not."""
@@ -88,6 +85,16 @@ class WorkerShelf:
             self._closed = True
         for worker in self._all:
             worker.close()
+
+    def _take(self) -> Worker:
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            if self._idle:
+                return self._idle.pop()
+            worker = Worker()
+            self._all.append(worker)
+            return worker
 
 
 def results_as_finished(

@@ -159,15 +159,14 @@ def _serve() -> NoReturn:
         if os.getpid() != runner_pid:
             os._exit(0)  # The called code forked, and this is the copy.
         peak_after = _peak_bytes()
+        new_peak = peak_after if peak_after > peak_before else 0
 
-        reply = Reply(
-            outcome,
-            pickled_value,
-            cpu_seconds() + living_children_seconds(),
-            _has_children(),
-            peak_after if peak_after > peak_before else 0,
-        )
-        pickle.dump(tuple(reply), replies)  # A plain tuple pickles faster.
+        total_cpu_seconds = cpu_seconds()
+        has_children = _has_children()
+        if has_children:
+            total_cpu_seconds += living_children_seconds()
+        # These are the fields of a Reply, as a plain tuple, which pickles faster.
+        pickle.dump((outcome, pickled_value, total_cpu_seconds, has_children, new_peak), replies)
         replies.flush()
 
 
