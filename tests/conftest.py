@@ -57,9 +57,9 @@ def survivors(monkeypatch):
     def marked():
         found = psutil.process_iter(["environ", "status", "cmdline"])
         return [
-            each.info["cmdline"]
-            for each in found
-            if (each.info["environ"] or {}).get("GAMUT_TEST_MARK") == mark and each.pid != os.getpid()
+            process.info["cmdline"]
+            for process in found
+            if (process.info["environ"] or {}).get("GAMUT_TEST_MARK") == mark and process.pid != os.getpid()
         ]
 
     def left():

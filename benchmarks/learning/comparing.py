@@ -7,7 +7,7 @@ from gamut.core.errors import require
 
 TIE = 0.02
 """Scores this close count as equal. It is 1% of a game's payoff range."""
-GAME = ["distribution", "source", "instance"]
+GAME_KEY = ["distribution", "source", "instance"]
 """The columns that identify a game."""
 
 _AGENTS = ["row_agent", "col_agent"]
@@ -15,7 +15,7 @@ _PAYOFF_DIFFERENCES = ("_regret", "_distance", "nash_conv")
 """The endings of the columns that hold a difference of payoffs, which is scaled with the game but not shifted."""
 
 
-def played(table: pandas.DataFrame) -> pandas.DataFrame:
+def finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
     """The finished matches, with each game's payoffs moved to -1..1 so that games can be averaged together."""
     require({"row_agent", "payoff_max"} <= set(table.columns), "This figure needs the rows of a learning run.")
     matches = table[table["status"] == "played"].copy()
@@ -81,15 +81,15 @@ def level_field(table: pandas.DataFrame) -> pandas.DataFrame:
     has_a_failing_agent = table[_AGENTS].isin(failing_agents(table)).any(axis=1)
     rows = table[~has_a_failing_agent]
     pairings = rows["row_agent"].nunique() * rows["col_agent"].nunique()
-    pairings_finished = rows.groupby([*GAME, "run"])["status"].transform("size")
+    pairings_finished = rows.groupby([*GAME_KEY, "run"])["status"].transform("size")
     return rows[pairings_finished == pairings]
 
 
 def _by_game_in_seat(matches: pandas.DataFrame, measure: str, seat: str, other_seat: str) -> "pandas.Series[float]":
     # A measure of the whole match, such as nash_conv, has one column. The others have a column for each seat.
     column = measure if measure in matches else f"{seat}_{measure}"
-    means = matches.groupby([*GAME, f"{seat}_agent", f"{other_seat}_agent"])[column].mean()
-    return means.rename_axis([*GAME, "agent", "opponent"])
+    means = matches.groupby([*GAME_KEY, f"{seat}_agent", f"{other_seat}_agent"])[column].mean()
+    return means.rename_axis([*GAME_KEY, "agent", "opponent"])
 
 
 def by_game(matches: pandas.DataFrame, measure: str) -> "pandas.Series[float]":

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from gamut.analysis.estimates import mean_with_interval
-from gamut.benchmarks.learning.comparing import GAME, by_game, level_field, outcomes, played
+from gamut.benchmarks.learning.comparing import GAME_KEY, by_game, finished_matches, level_field, outcomes
 from gamut.benchmarks.learning.measures import SEATS, window_ends
 from gamut.benchmarks.report.positions import positions
 from gamut.core.errors import require
@@ -29,7 +29,7 @@ _STANDARD_ERRORS = 1.96
 
 
 def _finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
-    matches = played(table)
+    matches = finished_matches(table)
     require(len(matches), "There are no finished matches to draw.")
     return matches
 
@@ -37,7 +37,7 @@ def _finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
 def _level_matches(table: pandas.DataFrame) -> pandas.DataFrame:
     """The matches that may be averaged over opponents."""
     _finished_matches(table)  # Its refusals say more than the one below.
-    matches = played(level_field(table))
+    matches = finished_matches(level_field(table))
     require(len(matches), "There is no game on which all pairings of the agents that never failed have finished.")
     return matches
 
@@ -109,8 +109,8 @@ def _curves_by_game(matches: pandas.DataFrame, agent: str, windows: int) -> pand
         # Each curve is a JSON list. Parsing them as one list of lists is much faster than one by one.
         joined = ",".join(own[f"{seat}_curve"].tolist())
         curves = np.array(orjson.loads(f"[{joined}]")).reshape(-1, windows)
-        by_seat.append(pandas.DataFrame(curves, index=pandas.MultiIndex.from_frame(own[GAME])))
-    return pandas.concat(by_seat).groupby(GAME).mean()
+        by_seat.append(pandas.DataFrame(curves, index=pandas.MultiIndex.from_frame(own[GAME_KEY])))
+    return pandas.concat(by_seat).groupby(GAME_KEY).mean()
 
 
 def learning_curves(axes: Axes, table: pandas.DataFrame) -> None:

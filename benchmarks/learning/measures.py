@@ -11,7 +11,7 @@ from gamut.core.arrays import Floats
 from gamut.core.checks import positive_count
 from gamut.core.errors import require
 from gamut.learners.entrant import scaled
-from gamut.learners.matches import Batch, Single, seen_by
+from gamut.learners.matches import MatchBatch, SingleMatch, seen_by
 from gamut.learners.rules.maximin import maximin_2x2
 
 SEATS = ("row", "col")
@@ -19,7 +19,7 @@ _CURVE_WINDOWS = 15
 _CURVE_DECIMALS = 4
 
 
-class Length(NamedTuple):
+class MatchLength(NamedTuple):
     """How long a match is."""
 
     rounds: int
@@ -27,7 +27,7 @@ class Length(NamedTuple):
     """How many of the last rounds make the score."""
 
     @classmethod
-    def checked(cls, rounds: int, scored: int | None) -> "Length":
+    def checked(cls, rounds: int, scored: int | None) -> "MatchLength":
         """A length from a user's numbers. By default the last tenth of the rounds is scored."""
         rounds = positive_count("rounds", rounds)
         scored = max(rounds // 10, 1) if scored is None else positive_count("scored", scored)
@@ -54,7 +54,7 @@ class _Record(NamedTuple):
     """The mean payoff in each window, with the game scaled to -1..1, indexed [window, match, player]."""
 
 
-def _play_to_end(matches: Batch | Single, games: Floats, length: Length) -> _Record:
+def _play_to_end(matches: MatchBatch | SingleMatch, games: Floats, length: MatchLength) -> _Record:
     """Play all the rounds, pausing where a window ends and where the scored rounds begin."""
     ends = window_ends(length.rounds)
     unscored = length.rounds - length.scored
@@ -104,7 +104,9 @@ def _mean_payoffs(shares: Floats, payoffs: Floats) -> Floats:
     return means
 
 
-def measured(matches: Batch | Single, games: Floats, length: Length) -> dict[str, list[float | str]]:
+def play_and_measure(
+    matches: MatchBatch | SingleMatch, games: Floats, length: MatchLength
+) -> dict[str, list[float | str]]:
     """Play all the rounds, and return the columns of the results, each with a value for every match.
 
     `games` is indexed [match, player, row, column].

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gamut.benchmarks.learning.configuration import DEFAULT_AGENTS, LearningConfiguration
-from gamut.benchmarks.learning.measures import Length
+from gamut.benchmarks.learning.measures import MatchLength
 from gamut.benchmarks.learning.worker_calls import Match, play_matches
 from gamut.benchmarks.runs.game_choice import choose_games
 from gamut.benchmarks.runs.layout import Row
@@ -45,7 +45,7 @@ class Task(NamedTuple):
     labels: Labels
     pairing: Pairing
     matches: Sequence[Match]
-    length: Length
+    length: MatchLength
     limits: Limits
 
 
@@ -61,7 +61,7 @@ class LearningPlan(TaskPlan[Task]):
             self._check_playable(source)
         self._pairings = [Labels(row, col) for row, col in itertools.product(self._agents, repeat=2)]
         self._repetitions = configuration.runs
-        self._length = Length(configuration.rounds, configuration.scored_rounds)
+        self._length = MatchLength(configuration.rounds, configuration.scored_rounds)
         self._cap = configuration.cap
 
         self.record = RunRecord(

@@ -8,13 +8,13 @@ import pandas
 from gamut.analysis.estimates import mean_with_interval
 from gamut.benchmarks.learning import figures
 from gamut.benchmarks.learning.comparing import (
-    GAME,
+    GAME_KEY,
     by_game,
     failing_agents,
+    finished_matches,
     level_field,
     matches_between,
     outcomes,
-    played,
 )
 from gamut.benchmarks.report.document import COLUMN_WIDTH, Plot, Section
 from gamut.benchmarks.report.positions import positions
@@ -55,7 +55,7 @@ def _against_all_opponents(table: pandas.DataFrame) -> list[Section]:
     """The sections that average over opponents. `table` must be a level field."""
     if not len(table):
         return []
-    matches = played(table)
+    matches = finished_matches(table)
     agent_count = matches["row_agent"].nunique()
     summary = _means("summary", "Against all opponents.", matches, by=["agent"])
     height = height_for(matches["distribution"].nunique(), agent_count)
@@ -69,7 +69,7 @@ def _against_all_opponents(table: pandas.DataFrame) -> list[Section]:
 def _means(name: str, caption: str, matches: pandas.DataFrame, by: list[str]) -> ReportTable:
     """Every measure's mean over games, with a row for each agent or for each agent and opponent."""
     measures = pandas.DataFrame({heading: by_game(matches, measure) for measure, heading in _HEADINGS.items()})
-    per_game = measures.groupby([*GAME, *by]).mean()
+    per_game = measures.groupby([*GAME_KEY, *by]).mean()
     rows: list[list[Cell]] = []
     for agents, games in per_game.groupby(by):
         names = [str(agent) for agent in agents]
@@ -117,7 +117,7 @@ def _curve_plots(table: pandas.DataFrame) -> list[Plot]:
 
 
 def _pairwise(table: pandas.DataFrame) -> list[Plot | ReportTable]:
-    matches = played(table)
+    matches = finished_matches(table)
     if not len(matches):
         return []
     return [*_duels(table, matches), _means("pairings", "By opponent.", matches, by=["agent", "opponent"])]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.learning.measures import Length, measured
+from gamut.benchmarks.learning.measures import MatchLength, play_and_measure
 from gamut.benchmarks.runs.layout import Cell, Row
 from gamut.benchmarks.runs.sources import PlannedGame, size_columns
 from gamut.core.arrays import Floats
@@ -13,7 +13,7 @@ from gamut.core.errors import require
 from gamut.execution.isolation import isolated
 from gamut.execution.user_code import load
 from gamut.learners.entrant import agent_for
-from gamut.learners.matches import Batch, Pairing, Single
+from gamut.learners.matches import MatchBatch, Pairing, SingleMatch
 from gamut.learners.random_streams import streams
 from gamut.learners.state import LANES
 from gamut.suites.instance import Instance, game_in
@@ -33,7 +33,7 @@ class Match(NamedTuple):
     seed: int
 
 
-def play_matches(pairing: Pairing, matches: Sequence[Match], length: Length) -> list[Row]:
+def play_matches(pairing: Pairing, matches: Sequence[Match], length: MatchLength) -> list[Row]:
     """The measures of each match."""
     games = [_payoffs(match.game.instance) for match in matches]
     seeds = [match.seed for match in matches]
@@ -47,8 +47,8 @@ def play_matches(pairing: Pairing, matches: Sequence[Match], length: Length) -> 
         # Spare lanes repeat the last match.
         positions = np.minimum(np.arange(first, first + width), len(matches) - 1)
         payoffs = np.stack([games[position] for position in positions])
-        batch = Batch(pairing, payoffs, streams([seeds[position] for position in positions]), length.rounds)
-        rows += _as_rows(measured(batch, payoffs, length), games[first])
+        batch = MatchBatch(pairing, payoffs, streams([seeds[position] for position in positions]), length.rounds)
+        rows += _as_rows(play_and_measure(batch, payoffs, length), games[first])
     return rows[: len(matches)]
 
 
@@ -64,17 +64,19 @@ def _payoffs(instance: Instance) -> Floats:
     return payoffs
 
 
-def _with_own_agent(pairing: Pairing, game: Floats, seed: int, length: Length) -> Row:
+def _with_own_agent(pairing: Pairing, game: Floats, seed: int, length: MatchLength) -> Row:
     """In a copy of the process, so that no match depends on those before it."""
     # What is loaded or compiled in the copy would be lost with it, so that is done here first.
     for agent in pairing:
         if agent.code:
             load(agent.code)
     built_in = next((agent for agent in pairing if agent.built_in), agent_for("q"))
-    Single((built_in, built_in), game, seed, 1).advance(1)
+    SingleMatch((built_in, built_in), game, seed, 1).advance(1)
 
-    measures = isolated(lambda: measured(Single(pairing, game, seed, length.rounds), game[np.newaxis], length), seed)
-    (row,) = _as_rows(measures, game)
+    def play() -> Mapping[str, Sequence[Cell]]:
+        return play_and_measure(SingleMatch(pairing, game, seed, length.rounds), game[np.newaxis], length)
+
+    (row,) = _as_rows(isolated(play, seed), game)
     return row
 
 

@@ -12,10 +12,10 @@ import pandas
 from gamut.core.arrays import Floats
 from gamut.core.errors import require
 
-GAME = ["source", "instance"]
+GAME_KEY = ["source", "instance"]
 """The columns that identify a game."""
 
-_NEEDED_COLUMNS = {"distribution", "players", "actions", "solver", "status", "cpu_seconds", "cap", *GAME}
+_NEEDED_COLUMNS = {"distribution", "players", "actions", "solver", "status", "cpu_seconds", "cap", *GAME_KEY}
 _SHORTEST_TIME = 1e-6
 """Shorter times are raised to this many seconds, so that every time has a logarithm."""
 _MOST_SIZES = 6
@@ -75,7 +75,7 @@ def par10(attempts: pandas.DataFrame) -> Floats:
 
 def on_common_games(attempts: pandas.DataFrame) -> pandas.DataFrame:
     """The seconds, with a column for each solver and a row for each game that all of them have attempted."""
-    return attempts.pivot(index=GAME, columns="solver", values="seconds").dropna()
+    return attempts.pivot(index=GAME_KEY, columns="solver", values="seconds").dropna()
 
 
 class DuelSide(NamedTuple):
@@ -131,7 +131,7 @@ def duel(attempts: pandas.DataFrame, first: str, second: str) -> Duel:
     of_both = attempts[attempts["solver"].isin([first, second])]
     seconds = on_common_games(of_both).reindex(columns=[first, second]).dropna()
     require(len(seconds), f"{first} and {second} have not run on any game in common.")
-    statuses = of_both.pivot(index=GAME, columns="solver", values="status").loc[seconds.index]
+    statuses = of_both.pivot(index=GAME_KEY, columns="solver", values="status").loc[seconds.index]
 
     def side(solver: str, rival: str) -> DuelSide:
         own_seconds = seconds[solver].to_numpy()

@@ -11,7 +11,7 @@ from gamut.analysis.estimates import mean_with_interval, share_with_interval
 from gamut.benchmarks.report.document import Plot, Section
 from gamut.benchmarks.report.tables import Cell, ReportTable
 from gamut.benchmarks.solvers import figures
-from gamut.benchmarks.solvers.censored import GAME, duel, on_common_games, par10, prepared, quartiles
+from gamut.benchmarks.solvers.censored import GAME_KEY, duel, on_common_games, par10, prepared, quartiles
 from gamut.plotting.drawing import height_for
 from gamut.solvers.attempt import BY_DOMINANCE
 from gamut.solvers.solution import STATUSES
@@ -50,7 +50,7 @@ def _solved_count(attempts: pandas.DataFrame) -> int:
 def _summary(attempts: pandas.DataFrame) -> ReportTable:
     rows: list[list[Cell]] = []
     for size, at_size in attempts.groupby("group", sort=False):
-        solvers_of_game = at_size.groupby(GAME)["solver"].transform("size")
+        solvers_of_game = at_size.groupby(GAME_KEY)["solver"].transform("size")
         on_shared_games = at_size[solvers_of_game == at_size["solver"].nunique()]
         for solver, own in on_shared_games.groupby("solver"):
             solved = share_with_interval(_solved_count(own), len(own))

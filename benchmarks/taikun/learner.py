@@ -31,7 +31,7 @@ from gamut.core.arrays import Floats, Ints
 from gamut.execution.compiling import compiled, depending_on, shared
 
 VIEW_COUNT = (MOST_HELD + 1) ** GOOD_COUNT * 2
-"""How many values `view` can take. A policy has an action for each."""
+"""How many values `view_number` can take. A policy has an action for each."""
 _ANSWERING_VIEWS = slice(1, None, 2)
 
 _DISCOUNT = 0.9
@@ -59,7 +59,7 @@ class Tally(NamedTuple):
 
 
 @shared
-def view(state: Ints) -> int:
+def view_number(state: Ints) -> int:
     """All that the trader knows, as one number: its own hand, and whether it is answering.
 
     The number is odd when it is answering. The trader sees no offer and remembers nothing.
@@ -101,7 +101,7 @@ def _play_training_games(
         epsilon = _FIRST_EPSILON * (1 - game / games)
         step_size = first_step_size + (last_step_size - first_step_size) * game / games
         start(state, rng, None)
-        seen = view(state)
+        seen = view_number(state)
         action = _epsilon_greedy(q_values, seen, epsilon, rng)
         decision = 0
 
@@ -111,7 +111,7 @@ def _play_training_games(
             td_error = -q_values[seen, action]
             step(state, rules, action, rng, None)
             if state[OUTCOME] == GOING_ON:
-                seen = view(state)
+                seen = view_number(state)
                 action = _epsilon_greedy(q_values, seen, epsilon, rng)
                 td_error += _DISCOUNT * q_values[seen, action]
             td_error += REWARDS[state[OUTCOME]]
@@ -135,7 +135,7 @@ def _play_test_games(policy: Ints, rules: Rules, games: int, rng: np.random.Gene
     for _ in range(games):
         start(state, rng, None)
         while state[OUTCOME] == GOING_ON:
-            step(state, rules, policy[view(state)], rng, None)
+            step(state, rules, policy[view_number(state)], rng, None)
         if state[OUTCOME] == TRADER_WINS:
             agent_wins += 1
         elif state[OUTCOME] == ADVERSARY_WINS:

@@ -68,12 +68,12 @@ def drawn_games(chosen: ChosenGames, points: Points) -> list[StageGame]:
 
 def divisive_games(run: Path, count: int, points: Points) -> list[StageGame]:
     """The games of a learning run with the widest gap between two learners' mean scores against all opponents."""
-    from gamut.benchmarks.learning.comparing import by_game, played
+    from gamut.benchmarks.learning.comparing import by_game, finished_matches
 
     header = stored_header(run)
     require(header.experiment == "learning", f"{run} is not a learning run. 'gamut bench learning' makes one.")
     table = results(run)
-    scores = by_game(played(table), "payoff").unstack(["agent", "opponent"]).dropna()
+    scores = by_game(finished_matches(table), "payoff").unstack(["agent", "opponent"]).dropna()
     by_agent = scores.T.groupby("agent").mean().T
     require(
         len(by_agent) and len(by_agent.columns) > 1, f"{run} has no game that two or more learners have all finished."

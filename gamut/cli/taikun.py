@@ -44,7 +44,7 @@ def _declare_play(parser: Parser) -> None:
 def _play(flags: Namespace) -> int:
     # These load Numba, which the help and `taikun table`'s checks of its flags should not wait for.
     from gamut.benchmarks.taikun.dialogue import Dialogue
-    from gamut.benchmarks.taikun.learner import view
+    from gamut.benchmarks.taikun.learner import view_number
 
     interpretation = options_from(flags, Interpretation)
     adversary = adversary_of(flags.scenario, flags.penalty)
@@ -62,7 +62,7 @@ def _play(flags: Namespace) -> int:
         if policy is None:
             game.step(_ask(game.choices, show_menu=is_first_decision))
         else:
-            game.step(int(policy[view(game.state)]))
+            game.step(int(policy[view_number(game.state)]))
     print("\n".join(game.lines[lines_shown:]))
     return 0
 

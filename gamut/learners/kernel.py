@@ -15,7 +15,6 @@ from pathlib import Path
 from gamut.core.arrays import Floats, Words
 from gamut.execution.compiling import compiled, compiler, depending_on, numba, shared
 from gamut.learners.random_streams import draw_pair
-from gamut.learners.random_streams import streams as streams
 from gamut.learners.rules import LEARNERS
 from gamut.learners.state import (
     LANES,

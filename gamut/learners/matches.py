@@ -30,7 +30,7 @@ def seen_by(player: int, payoffs: Floats) -> Floats:
     return payoffs if player == ROW else payoffs.swapaxes(-2, -1)
 
 
-class Batch:
+class MatchBatch:
     """Matches of two built-in learners on games of one size.
 
     `games` is indexed [match, player, row, column], and `words` holds a random stream for each match.
@@ -104,8 +104,8 @@ def _take_seat(
     return SeatedUserAgent(make_agent, seat)
 
 
-class Single:
-    """One match of any two agents, with the methods of a `Batch`. `game` is indexed [player, row, column]."""
+class SingleMatch:
+    """One match of any two agents, with the methods of a `MatchBatch`. `game` is indexed [player, row, column]."""
 
     def __init__(self, pairing: Sequence[Entrant | AgentFactory], game: Floats, seed: int, rounds: int) -> None:
         self._shape = game.shape[1:]
@@ -115,7 +115,7 @@ class Single:
         self._col = _take_seat(pairing[COL], COL, game, seed, rounds)
 
     def advance(self, rounds: int, history: Floats | None = None) -> Floats:
-        """As `Batch.advance`, for one match."""
+        """As `MatchBatch.advance`, for one match."""
         row, col = self._row, self._col
         counts = np.zeros(self._shape)
         start = self._played
@@ -134,5 +134,5 @@ class Single:
         return counts[None]
 
     def policies(self) -> list[Floats]:
-        """As `Batch.policies`, for one match."""
+        """As `MatchBatch.policies`, for one match."""
         return [self._row.policy()[None].copy(), self._col.policy()[None].copy()]

@@ -11,7 +11,7 @@ from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.games.game import Game
 from gamut.learners.agent import AgentFactory
 from gamut.learners.entrant import agent_for
-from gamut.learners.matches import Single
+from gamut.learners.matches import SingleMatch
 
 
 class History(NamedTuple):
@@ -61,7 +61,7 @@ def play(game: Game, row: str | AgentFactory, col: str | AgentFactory, *, rounds
 
     payoffs = np.ascontiguousarray(game.payoffs, dtype=float)
     pairing = [agent if callable(agent) else agent_for(agent) for agent in (row, col)]
-    match = Single(pairing, payoffs, checked_seed(seed), rounds)
+    match = SingleMatch(pairing, payoffs, checked_seed(seed), rounds)
 
     played = np.empty((rounds, 2))
     row_policies, col_policies = (np.empty((rounds, count)) for count in game.actions)

@@ -6,7 +6,7 @@ import pytest
 import gamut
 from gamut.analysis.maximin import maximin
 from gamut.learners.entrant import agent_for, scaled
-from gamut.learners.matches import COL, ROW, Batch, Single
+from gamut.learners.matches import COL, ROW, MatchBatch, SingleMatch
 from gamut.learners.random_streams import streams, uniforms
 from gamut.learners.rules import LEARNERS
 from gamut.learners.rules.maximin import maximin_slots
@@ -32,7 +32,7 @@ def random_games(count, shape, ties=False):
 
 def zero_sum_batch(row, col, table, rounds, count=LANES):
     games = np.array([[table, -table]] * count)
-    return Batch((agent_for(row), agent_for(col)), games, streams(range(count)), rounds)
+    return MatchBatch((agent_for(row), agent_for(col)), games, streams(range(count)), rounds)
 
 
 def test_every_learner_has_a_plain_version():
@@ -54,11 +54,11 @@ def test_a_rule_plays_as_its_plain_version_in_lanes_and_alone(name, shape, ties)
     agent = agent_for(name)
     opponent = agent_for("q:epsilon=0.6")
     for pairing in ((agent, opponent), (opponent, agent)):
-        batch = Batch(pairing, games, streams(range(LANES)), rounds)
+        batch = MatchBatch(pairing, games, streams(range(LANES)), rounds)
         batch_history = np.empty((LANES, rounds, 2))
         batch.advance(rounds, batch_history)
         for lane in (0, 17, LANES - 1):
-            single = Single(pairing, games[lane], lane, rounds)
+            single = SingleMatch(pairing, games[lane], lane, rounds)
             single_history = np.empty((1, rounds, 2))
             single.advance(rounds, single_history)
             assert (single_history[0] == batch_history[lane]).all()
@@ -91,7 +91,7 @@ def test_minimax_q_is_maximin_for_the_plain_q_values_in_every_round(shape, ties)
 def test_minimax_q_ends_with_the_games_own_maximin_strategy(shape, ties):
     games = random_games(12, shape, ties)
     pairing = agent_for("minimax-q:shrink=1,epsilon=1"), agent_for("q:epsilon=1")
-    batch = Batch(pairing, games, streams(range(12)), 1)
+    batch = MatchBatch(pairing, games, streams(range(12)), 1)
     batch.advance(60_000)
     for game, policy in zip(games, batch.policies()[ROW], strict=True):
         _, value = maximin(game[ROW])

@@ -9,7 +9,7 @@ import pytest
 
 from gamut.benchmarks.learning.configuration import DEFAULT_AGENTS
 from gamut.learners.entrant import agent_for, scaled
-from gamut.learners.matches import Batch
+from gamut.learners.matches import MatchBatch
 from gamut.learners.random_streams import streams, uniforms
 from gamut.learners.state import LANES
 from tests.learners.plain_learners import plain_match
@@ -30,7 +30,7 @@ def seconds_a_round(play, rounds):
 
 
 def compiled(pairing):
-    batch = Batch(pairing, GAMES, streams(range(LANES)), ROUNDS)
+    batch = MatchBatch(pairing, GAMES, streams(range(LANES)), ROUNDS)
     batch.advance(0)
     return seconds_a_round(lambda: batch.advance(ROUNDS), LANES * ROUNDS)
 

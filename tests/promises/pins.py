@@ -65,15 +65,15 @@ def surface():
             is_error = isinstance(thing, type) and issubclass(thing, Exception)
             found[f"{module.__name__}.{name}"] = parameters(thing) if callable(thing) and not is_error else []
     found |= {
-        f"attributes of {each.__name__}": [name for name in dir(each) if name[0] != "_"]
-        for each in (gamut.Game, Settings)
+        f"attributes of {kind.__name__}": [name for name in dir(kind) if not name.startswith("_")]
+        for kind in (gamut.Game, Settings)
     }
     found["gamut -g"] = list(GLOBAL_FLAGS)
-    found |= {f"fields of {each.__name__}": list(each._fields) for each in (gamut.Solution, gamut.History, gamut.Seat)}
+    found |= {f"fields of {kind.__name__}": list(kind._fields) for kind in (gamut.Solution, gamut.History, gamut.Seat)}
     found |= {parser.prog: flags_of(parser) for parser in parsers()}
     for registry in (SOLVERS, LEARNERS, EMULATORS, DETECTORS):
         for name, entry in registry.entries().items():
-            found[f"{registry.kind} {name}"] = [f"{each.name}={each.default}" for each in entry.params]
+            found[f"{registry.kind} {name}"] = [f"{param.name}={param.default}" for param in entry.params]
     for registry in (GAMES, GRAPHS, FUNCTIONS):
         found |= {f"{registry.kind} {name}": list(entry.params) for name, entry in registry.entries().items()}
     found |= {f"columns of {name}": list(experiment.layout.columns) for name, experiment in experiments().items()}
@@ -85,7 +85,7 @@ def fingerprint(line):
     game = quietly(gamut.from_args, line)
     payoffs = game.payoffs.ravel()
     sums = payoffs @ (2 + np.sin(np.arange(len(payoffs)))), np.abs(payoffs).sum()
-    return [game.generator, list(game.actions), *(float(f"{each:.12g}") for each in sums)]
+    return [game.generator, list(game.actions), *(float(f"{total:.12g}") for total in sums)]
 
 
 def seeds_of(name):
@@ -107,9 +107,9 @@ def seeds_of(name):
 def sets():
     """Each set's members; and each suite's size, with a checksum of its distributions' first recipes."""
     found = {
-        f"{each.kind} {name}": list(members)
-        for each in (GAMES, GRAPHS, FUNCTIONS)
-        for name, members in each.sets().items()
+        f"{registry.kind} {name}": list(members)
+        for registry in (GAMES, GRAPHS, FUNCTIONS)
+        for name, members in registry.sets().items()
     }
     for name, definition in built_in_suites().items():
         suite = build_suite(definition)

@@ -31,9 +31,8 @@ def test_the_public_surface_only_grows_and_only_on_purpose():
             assert current[name][: len(positional)] == positional, name
         if name.startswith("gamut."):
             assert all("=" in new or new[0] == "*" for new in set(current[name]) - set(promised)), name
-    assert {name: set(each) for name, each in current.items()} == {name: set(each) for name, each in pinned.items()}, (
-        ADD_PINS
-    )
+    assert current.keys() == pinned.keys(), ADD_PINS
+    assert [name for name in current if set(current[name]) != set(pinned[name])] == [], ADD_PINS
 
 
 def test_sets_keep_their_members():

@@ -5,7 +5,7 @@ import numpy as np
 from gamut.benchmarks.turing.datasets import StageGame
 from gamut.core.arrays import Ints
 from gamut.execution.entrants import Entrant
-from gamut.learners.matches import Batch, Single
+from gamut.learners.matches import MatchBatch, SingleMatch
 from gamut.learners.random_streams import streams_from_generator
 
 
@@ -24,11 +24,11 @@ class LearnerEmulator:
         history = np.empty((pairs, longest, 2))
         if self._agent.built_in:
             games = np.array([game.payoffs] * pairs)
-            batch = Batch(pairing, games, streams_from_generator(rng, pairs), longest)
+            batch = MatchBatch(pairing, games, streams_from_generator(rng, pairs), longest)
             batch.advance(longest, history)
         else:
             for pair, length in enumerate(rounds.tolist()):
-                match = Single(pairing, game.payoffs, int(rng.integers(2**48)), longest)
+                match = SingleMatch(pairing, game.payoffs, int(rng.integers(2**48)), longest)
                 match.advance(length, history[pair : pair + 1])
         was_played = np.arange(longest) < rounds[:, None]
         return history[was_played].astype(np.int64)

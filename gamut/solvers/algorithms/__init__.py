@@ -54,11 +54,8 @@ class Problem(NamedTuple):
 class Answer(NamedTuple):
     """What a solver returns. It has not been verified yet."""
 
-    profile: list[Floats] | str | None
-    """One mixed strategy for each player, or None if the solver gave up.
-
-    If a user's solver returns something of another form, the worker puts here a sentence that says what is wrong.
-    """
+    profile: list[Floats] | None
+    """One mixed strategy for each player, or None if the solver gave up. A user's solver may return anything."""
     steps: int | None = None
     detail: str = ""
 

@@ -61,7 +61,7 @@ def auto(problem: Problem) -> Loaded:
         steps = 0
         for method, answer in _attempts(problem):
             steps += answer.steps or 0
-            if isinstance(answer.profile, list) and regret(problem.payoffs, answer.profile) <= problem.target_regret:
+            if answer.profile is not None and regret(problem.payoffs, answer.profile) <= problem.target_regret:
                 return Answer(answer.profile, steps, f"by {method}")
         return Answer(None, steps)
 

@@ -8,7 +8,7 @@ import pytest
 
 import gamut
 from gamut.analysis.maximin import maximin
-from gamut.benchmarks.learning.comparing import level_field, outcomes, played
+from gamut.benchmarks.learning.comparing import finished_matches, level_field, outcomes
 from gamut.benchmarks.learning.measures import window_ends
 from tests.benchmarks.learning import own_agents
 
@@ -112,7 +112,7 @@ def test_wins_weigh_both_seats_and_count_ties_apart():
     scores = [(0, "a", "b", 9, 1), (0, "b", "a", 9, 1), (1, "a", "b", 5, 6), (1, "b", "a", 2, 6), (2, "a", "b", 0, 9)]
     table = pandas.DataFrame(scores, columns=["instance", "row_agent", "col_agent", "row_payoff", "col_payoff"])
     table = table.assign(distribution="D", source="D", actions="2", status="played", payoff_min=0, payoff_max=10)
-    assert outcomes(played(table), "a", "b").loc["D"].to_dict() == {"wins": 1, "ties": 1, "losses": 0}
+    assert outcomes(finished_matches(table), "a", "b").loc["D"].to_dict() == {"wins": 1, "ties": 1, "losses": 0}
 
 
 @pytest.mark.parametrize(

@@ -49,4 +49,4 @@ def test_the_trader_learns_to_lie_and_detection_costs_it(trained_policy):
 @pytest.mark.parametrize(("hand", "answering", "expected"), [((19, 19, 19), 1, 15999), ((0, 1, 2), 0, 44)])
 def test_the_traders_view_is_its_hand_and_the_turn(hand, answering, expected):
     adversary_hand = (5, 5, 5)
-    assert learner.view(np.array([*hand, *adversary_hand, answering])) == expected
+    assert learner.view_number(np.array([*hand, *adversary_hand, answering])) == expected

@@ -185,7 +185,7 @@ def test_repeated_looks_keep_their_level_and_iterations_add_no_people():
 def test_intervals_cover_even_with_few_sessions(count):
     rng, sessions = np.random.default_rng(0), np.repeat(np.arange(count), 2)
     found = [over_sessions(rng.normal(size=count)[sessions], sessions, (-99, 99)) for _ in range(400)]
-    assert np.mean([each.low < 0 < each.high for each in found]) > 0.92
+    assert np.mean([estimate.low < 0 < estimate.high for estimate in found]) > 0.92
 
 
 def test_a_renamed_copy_is_refused_and_a_game_without_training_data_is_named(tmp_path):
