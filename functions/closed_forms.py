@@ -10,6 +10,9 @@ from gamut.functions import function
 from gamut.generation.declarations import Function
 from gamut.generation.settings import Settings
 
+_SAFE_EXPONENT = 700
+"""A little below 709.78, where the exponential overflows."""
+
 
 def _exp(x: float) -> float:
     try:
@@ -20,9 +23,9 @@ def _exp(x: float) -> float:
 
 def _draw_exp(p: Settings) -> None:
     alpha = p.draw("alpha", p.stream.uniform, 0, 1)
-    top = p.domain[1]
+    _, top = p.domain
     if "alpha" not in p.given and _exp(alpha * top) == math.inf:
-        p["alpha"] = alpha * (700 / top)
+        p["alpha"] = alpha * (_SAFE_EXPONENT / top)
     p.draw("beta", p.stream.uniform, -1000, 1000)
 
 
@@ -44,6 +47,13 @@ def logarithm(p: Settings) -> Function:
 
     k moves the start of the domain to 1 if it is at or below 0, and is 0 otherwise.
     """
-    alpha, beta, start = p["alpha"], p["beta"], p.domain[0]
+    alpha: float = p["alpha"]
+    beta: float = p["beta"]
+    start, _ = p.domain
     shift = 1 - start if start <= 0 else 0.0
-    return lambda x: alpha * (math.log(x + shift) if x + shift > 0 else -math.inf) + beta
+
+    def value(x: float) -> float:
+        log = math.log(x + shift) if x + shift > 0 else -math.inf
+        return alpha * log + beta
+
+    return value

@@ -8,13 +8,14 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.parameters import Name
+from gamut.core.spelling import parameter
 from gamut.functions import FUNCTIONS
 from gamut.generation.declarations import Declaration, Function
 from gamut.generation.parts import PartFactory
 from gamut.generation.settings import Settings
 from gamut.generation.tracking import Group
 
-# Not the registry's list, which may grow: seeds pick from this one by position.
+# Seeds pick from this list by position, so it cannot be the registry's, which may grow.
 ALL_FUNCTIONS = (
     "ConcaveTableFunction",
     "DecreasingWrapper",
@@ -28,7 +29,10 @@ ALL_FUNCTIONS = (
 
 
 def _group_name(name: str) -> str:
-    return name.replace("func", "params") if name != "func" else "func_params"
+    """The group that goes with a function's parameter: `cost_params` for `cost_func`."""
+    if name == "func":
+        return "func_params"
+    return name.replace("func", "params")
 
 
 def function_params(name: str, meaning: str) -> tuple[Name, Group]:
@@ -37,7 +41,9 @@ def function_params(name: str, meaning: str) -> tuple[Name, Group]:
 
 
 def draw_function(p: Settings, name: str, within: str | None = None) -> None:
-    p.draw(name, p.stream.pick, FUNCTIONS.members(within) if within else ALL_FUNCTIONS)
+    """Draw the parameter `name` from the set of functions `within`, or from all of GAMUT's functions."""
+    candidates = FUNCTIONS.members(within) if within else ALL_FUNCTIONS
+    p.draw(name, p.stream.pick, candidates)
 
 
 class Configured(NamedTuple):
@@ -56,12 +62,13 @@ class Configured(NamedTuple):
 def configurer(p: Settings, name: str, within: str | None = None) -> Callable[[float, float], Configured]:
     """A callable that configures a new instance of the game's function `name` on the domain that it is given."""
     if within:
-        FUNCTIONS.require_within(p[name], within, f"-{name} of {p.name}")
+        FUNCTIONS.require_within(p[name], within, f"{parameter(name)} of {p.name}")
     return functools.partial(_configure, PartFactory(FUNCTIONS, p, name, _group_name(name)))
 
 
-def _configure(maker: PartFactory[Declaration[Function]], low: float, high: float) -> Configured:
-    return Configured(*maker.configure((float(low), float(high))))
+def _configure(factory: PartFactory[Declaration[Function]], low: float, high: float) -> Configured:
+    domain = (float(low), float(high))
+    return Configured(*factory.configure(domain))
 
 
 def values_at(function: Function, points: Iterable[float]) -> Floats:

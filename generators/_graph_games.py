@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from gamut.core.errors import GamutError
 from gamut.core.parameters import Name
+from gamut.core.spelling import either, parameter, switch
 from gamut.games.models import Network
+from gamut.generation.declarations import GraphDeclaration
 from gamut.generation.parts import PartFactory
 from gamut.generation.settings import Settings
 from gamut.generation.tracking import Group
@@ -20,22 +22,47 @@ def draw_graph(p: Settings) -> None:
 def make_network(
     p: Settings, nodes: int, node_is: str, *, may_be_directed: bool, numbers: Callable[[int], int]
 ) -> Network:
-    """Make the game's graph, and name it in the header. `numbers(arcs)` is how many the game will store."""
-    name = p["graph"]
-    forced: dict[str, object] = {}
-    if p.context.random_params and (GRAPHS.is_set(name) or not GRAPHS[name].explicit):
-        GRAPHS.require_within(name, "GraphWithNodeParam", "With -random_params, -graph")
-        forced = {"nodes": nodes, "reflex_ok": False} | ({} if may_be_directed else {"sym_edges": True})
-    declared, graph = PartFactory(GRAPHS, p, "graph", "graph_params", forced, {"nodes": nodes}).configure()
-    if declared.nodes(graph) != nodes:
-        raise GamutError(
-            f"{p.name} needs one node for each {node_is}, {nodes} in all, but this {declared.name} has "
-            f"{declared.nodes(graph)}. Change the graph or -{node_is}s."
-        )
+    """Make the game's graph, and name it in the header.
+
+    `node_is` says what a node stands for: "player" or "action". `numbers(arcs)` is how many numbers the game will
+    store on a graph with that many arcs.
+    """
+    forced = _forced_values(p, nodes, may_be_directed)
+    factory = PartFactory(GRAPHS, p, "graph", "graph_params", forced, fallback={"nodes": nodes})
+    declared, graph = factory.configure()
+
+    _check_node_count(p, declared, graph, nodes, node_is)
+    p.require(not graph.get("reflex_ok"), "a graph without loops. Leave out {reflex_ok:name}")
     directed = not graph.get("sym_edges", True)
-    p.require(not graph.get("reflex_ok"), "a graph without loops. Leave out -reflex_ok")
-    p.require(may_be_directed or not directed, "an undirected graph")
+    if directed and not may_be_directed:
+        cure = either(shell="Give -sym_edges 1", python="Give sym_edges=True, or a networkx.Graph")
+        raise GamutError(f"{p.name} needs an undirected graph. {cure}.")
+
     p.context.reserve(numbers(declared.arcs(graph)), f"The payoffs on this {declared.name}")
     p.trailer = lambda: f"\nGraph Params:\n{declared.brace_form(graph)}"
     attributes = {key: value for key, value in graph.items() if isinstance(value, int | float)}
     return Network(declared.build(graph), directed, {"name": declared.name, **attributes})
+
+
+def _forced_values(p: Settings, nodes: int, may_be_directed: bool) -> dict[str, object]:
+    """When parameters are drawn, the game fixes those of the graph that must fit it."""
+    if not p.context.random_params:
+        return {}
+    name = p["graph"]
+    if not GRAPHS.is_set(name) and GRAPHS[name].explicit:
+        return {}
+    GRAPHS.require_within(name, "GraphWithNodeParam", f"With {switch('random_params')}, {parameter('graph')}")
+    forced: dict[str, object] = {"nodes": nodes, "reflex_ok": False}
+    if not may_be_directed:
+        forced["sym_edges"] = True
+    return forced
+
+
+def _check_node_count(p: Settings, declared: GraphDeclaration, graph: Settings, nodes: int, node_is: str) -> None:
+    found = declared.nodes(graph)
+    if found != nodes:
+        size_parameter = parameter(f"{node_is}s")
+        raise GamutError(
+            f"{p.name} needs one node for each {node_is}, {nodes} in all, but this {declared.name} has {found}. "
+            f"Change the graph or {size_parameter}."
+        )

@@ -5,12 +5,24 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from gamut.core.arrays import Bools, Ints
+from gamut.core.arrays import Bools, Floats, Ints
 from gamut.games.models import Grid
 
 
 def lowest(a: Grid) -> Ints:
+    """At each profile, the lowest of the players' numbers."""
     return functools.reduce(np.minimum, a)
+
+
+def highest(a: Grid) -> Ints:
+    """At each profile, the highest of the players' numbers."""
+    return functools.reduce(np.maximum, a)
+
+
+def prize_share(lead: Ints | Floats) -> Floats:
+    """What a player wins of a prize with this lead over a rival: all if ahead, half if level, and none if behind."""
+    share: Floats = (np.sign(lead) + 1) / 2
+    return share
 
 
 def how_many(conditions: Iterable[Bools]) -> Ints:

@@ -1,7 +1,10 @@
 """The arms race."""
 
+from collections.abc import Iterator
+
+from gamut.core.arrays import Floats
 from gamut.core.parameters import Int
-from gamut.games.models import Formula
+from gamut.games.models import Formula, Grid
 from gamut.games.scaling import require_finite
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS
@@ -29,11 +32,21 @@ def arms_race(p: Settings) -> Formula:
 
     A drawn cost can be so steep (up to 1e300) that the benefit is lost in rounding.
     """
-    count, low = p.actions[0], p["low_act"]
+    count = p.actions[0]
+    least_level = p["low_act"]
     p.context.reserve(3 * count, "The costs and benefits")
-    cost, benefit = configurer(p, "c_func")(low, low + count), configurer(p, "b_func")(-count, count)
-    costs = values_at(cost.generate(), range(low, low + count))
-    benefits = values_at(benefit.generate(), range(1 - count, count))
+    # Both functions draw their parameters before either draws its values, as in 1.0.1.
+    cost = configurer(p, "c_func")(least_level, least_level + count)
+    benefit = configurer(p, "b_func")(-count, count)
+    greatest_lead = count - 1
+    costs = values_at(cost.generate(), range(least_level, least_level + count))
+    benefits = values_at(benefit.generate(), range(-greatest_lead, greatest_lead + 1))
     require_finite(costs)
     require_finite(benefits)
-    return Formula(p.actions, lambda a: (benefits[a[i] - a[1 - i] + count - 1] - costs[a[i]] for i in (0, 1)))
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        for i in (0, 1):
+            own, other = a[i], a[1 - i]
+            yield benefits[own - other + greatest_lead] - costs[own]
+
+    return Formula(p.actions, payoffs)

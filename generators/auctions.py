@@ -10,7 +10,7 @@ from gamut.games.models import Formula, Grid
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
 from gamut.generators import generator
-from gamut.generators._profiles import how_many, lowest
+from gamut.generators._profiles import highest, how_many
 
 _PARAMS = (
     PLAYERS,
@@ -25,15 +25,19 @@ _PARAMS = (
 
 
 def _check(p: Settings) -> None:
-    p.require(len(p["values"] or [0]) in (1, p["players"]), "one of -values, or one for each of {players} players")
+    if p["values"]:
+        p.require(
+            len(p["values"]) in (1, p["players"]),
+            "{values:name} to hold one number for everybody, or one for each of the {players} players",
+        )
 
 
 def _auction(p: Settings, losers_pay: bool) -> Formula:
     players = p["players"]
-    values = np.broadcast_to(p["values"] or p.stream.uniforms(players, 0, p.actions[0]), players)
+    values = np.broadcast_to(p["values"], players) if p["values"] else p.stream.uniforms(players, 0, p.actions[0])
 
     def payoffs(a: Grid) -> Iterator[Floats]:
-        top = -lowest([-own for own in a])
+        top = highest(a)
         winners = how_many(own == top for own in a)
         for own, value in zip(a, values, strict=True):
             if losers_pay:

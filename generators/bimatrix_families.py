@@ -6,18 +6,35 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gamut.core.arrays import Floats
+from gamut.core.arrays import Bools, Floats, Ints
 from gamut.core.parameters import Bool, Int, Real
 from gamut.games.models import Formula, Grid, Table
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS
 from gamut.generators import generator
+from gamut.generators._profiles import prize_share
 
 
 def _draw_blotto(p: Settings) -> None:
     p.draw("hills", p.stream.long, 2, 3)
     p.draw("troops", p.stream.long, 2, 6)
     p.draw("r", p.stream.uniform, -1, 1)
+
+
+def _blotto_size(p: Settings) -> tuple[int, int]:
+    splits = math.comb(p["troops"] + p["hills"] - 1, p["troops"])
+    return splits, splits
+
+
+def _troops_by_hill(troops: int, hills: int) -> Ints:
+    """Every split of the troops, indexed [hill, split].
+
+    A split is a row of troops with dividers among them, so it is a choice of the dividers' places.
+    """
+    places = troops + hills - 1
+    choices = itertools.combinations(range(places), hills - 1)
+    dividers = np.fromiter(itertools.chain.from_iterable(choices), np.int64).reshape(-1, hills - 1)
+    return np.diff(dividers, prepend=-1, append=places).T - 1
 
 
 @generator(
@@ -27,7 +44,7 @@ def _draw_blotto(p: Settings) -> None:
     Int("troops", 1, 1000, "each player's troops; drawn from 2..6"),
     Real("r", -1, 1, "the correlation between the players' values of a hill", default=0.0),
     Real("mean", -100, 100, "the mean value of a hill", default=0.0, drawn=False),
-    actions=lambda p: (math.comb(p["troops"] + p["hills"] - 1, p["troops"]),) * 2,
+    actions=_blotto_size,
     sized_by=("hills", "troops"),
     draw=_draw_blotto,
     original=False,
@@ -38,16 +55,17 @@ def colonel_blotto(p: Settings) -> Formula:
     The non-zero-sum version of Hortala-Vallve and Llorente-Saguer (2012), as in Fearnley, Igwe and Savani (2015).
     Values are normal with variance 1, and a tie pays half. Actions are the splits in lexicographic order.
     """
-    hills, places = p["hills"], p["troops"] + p["hills"] - 1
+    hills = p["hills"]
     p.context.reserve(p.actions[0] * hills, "The list of ways to split the troops")
-    dividers = np.fromiter(itertools.chain.from_iterable(itertools.combinations(range(places), hills - 1)), np.int64)
-    troops = np.diff(dividers.reshape(-1, hills - 1), prepend=-1, append=places).T - 1
+    troops_by_hill = _troops_by_hill(p["troops"], hills)
     first, noise = p.stream.gaussians(2 * hills).reshape(hills, 2).T
-    values = p["mean"] + np.array([first, p["r"] * first + math.sqrt(1 - p["r"] ** 2) * noise])
+    second = p["r"] * first + math.sqrt(1 - p["r"] ** 2) * noise
+    values = p["mean"] + np.array([first, second])
 
     def payoffs(a: Grid) -> Iterator[Floats]:
         for i in (0, 1):
-            shares = ((np.sign(hill[a[i]] - hill[a[1 - i]]) + 1) / 2 for hill in troops)
+            own, other = a[i], a[1 - i]
+            shares = (prize_share(troops[own] - troops[other]) for troops in troops_by_hill)
             yield sum((value * share for value, share in zip(values[i], shares, strict=True)), np.zeros(1))
 
     return Formula(p.actions, payoffs)
@@ -66,19 +84,44 @@ def ranking_game(p: Settings) -> Formula:
     From Goldberg, Goldberg, Krysta and Ventre (2013), as in Fearnley, Igwe and Savani (2015). The least effort is
     free and the greatest costs under 1.
     """
-    count, steps = p.actions[0], p["steps"]
+    count = p.actions[0]
+    largest_step = p["steps"]
     p.context.reserve(4 * count, "The scores and costs")
-    scores, costs = np.cumsum(np.floor(p.stream.uniforms(4 * count, 0, steps)).reshape(2, 2, count) + 1, axis=2)
-    costs = (costs - costs[:, :1]) / (count * steps)
-    return Formula(
-        p.actions,
-        lambda a: ((np.sign(scores[i, a[i]] - scores[1 - i, a[1 - i]]) + 1) / 2 - costs[i, a[i]] for i in (0, 1)),
-    )
+    steps = np.floor(p.stream.uniforms(4 * count, 0, largest_step)) + 1
+    # Both the scores and the costs are indexed [player, effort].
+    scores, costs = np.cumsum(steps.reshape(2, 2, count), axis=2)
+    costs = (costs - costs[:, :1]) / (count * largest_step)
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        for i in (0, 1):
+            own, other = a[i], a[1 - i]
+            yield prize_share(scores[i, own] - scores[1 - i, other]) - costs[i, own]
+
+    return Formula(p.actions, payoffs)
 
 
 def _draw_tournament(p: Settings) -> None:
-    size = p.draw("subset_size", p.stream.long, 1, min(3, p["nodes"] or 3))
+    largest_size = min(3, p["nodes"]) if p["nodes"] else 3
+    size = p.draw("subset_size", p.stream.long, 1, largest_size)
     p.draw("nodes", p.stream.long, size + 1, size + 4)
+
+
+def _check_tournament(p: Settings) -> None:
+    p.require(
+        p["subset_size"] <= p["nodes"],
+        "{subset_size:name} to be at most the number of nodes, {nodes}, not {subset_size}",
+    )
+
+
+def _random_tournament(p: Settings) -> Bools:
+    """Whether one node beats another, indexed [the one, the other]. A coin decides each pair."""
+    nodes = p["nodes"]
+    p.context.reserve(nodes * nodes, "The tournament")
+    upper = np.triu(np.ones((nodes, nodes), dtype=bool), 1)
+    beats = upper.copy()
+    beats[upper] = p.stream.uniforms(math.comb(nodes, 2)) < 0.5
+    beats |= (upper & ~beats).T
+    return beats
 
 
 @generator(
@@ -89,7 +132,7 @@ def _draw_tournament(p: Settings) -> None:
     actions=lambda p: (p["nodes"], math.comb(p["nodes"], p["subset_size"])),
     sized_by=("nodes", "subset_size"),
     draw=_draw_tournament,
-    check=lambda p: p.require(p["subset_size"] <= p["nodes"], "a -subset_size of at most -nodes ({nodes})"),
+    check=_check_tournament,
     original=False,
 )
 def tournament_game(p: Settings) -> Table:
@@ -99,28 +142,34 @@ def tournament_game(p: Settings) -> Table:
     Savani and Vetta (2013), as in Fearnley, Igwe and Savani (2015).
     """
     p.reserve_table()
-    nodes = p["nodes"]
-    p.context.reserve(nodes * nodes, "The tournament")
-    upper = np.triu(np.ones((nodes, nodes), dtype=bool), 1)
-    beats = upper.copy()
-    beats[upper] = p.stream.uniforms(math.comb(nodes, 2)) < 0.5
-    beats |= (upper & ~beats).T
-    subsets = np.array(list(itertools.combinations(range(nodes), p["subset_size"])))
-    table = np.zeros((len(subsets), nodes, 2))
-    table[..., 0] = 1
+    beats = _random_tournament(p)
+    subsets = np.array(list(itertools.combinations(range(p["nodes"]), p["subset_size"])))
+    table = np.zeros((len(subsets), p["nodes"], 2))
+    beats_all, is_member = table[..., 0], table[..., 1]  # Views, indexed [subset, node].
+    beats_all[:] = 1
     for members in subsets.T:
-        table[..., 0] *= beats.T[members]
-        table[np.arange(len(subsets)), members, 1] = 1
+        beats_all *= beats.T[members]
+        is_member[np.arange(len(subsets)), members] = 1
     return Table(p.actions, table)
+
+
+def _sgc_size(p: Settings) -> tuple[int, int]:
+    count = 4 * p["k"] - 1
+    return count, count
+
+
+def _fit_sgc(actions: tuple[int, ...]) -> dict[str, int] | None:
+    k, remainder = divmod(actions[0] + 1, 4)
+    return {"k": k} if remainder == 0 and k >= 2 else None
 
 
 @generator(
     "SGCGame",
     "Sandholm-Gilpin-Conitzer Game",
     Int("k", 2, 10000, "each player has 4k - 1 actions; drawn from 2..4"),
-    actions=lambda p: (4 * p["k"] - 1,) * 2,
+    actions=_sgc_size,
     sized_by=("k",),
-    fit=lambda actions: {"k": actions[0] // 4 + 1} if actions[0] % 4 == 3 and actions[0] > 3 else None,
+    fit=_fit_sgc,
     draw=lambda p: p.draw("k", p.stream.long, 2, 4),
     original=False,
 )
@@ -135,11 +184,25 @@ def sgc_game(p: Settings) -> Formula:
         for i in (0, 1):
             own, other = a[i], a[1 - i]
             in_cycle = 0.75 + 0.25 * ((own - other) % cycle == 1) - 0.25 * ((other - own) % cycle == 1)
-            # The other actions form games of matching pennies, two by two.
+            # The other actions form games of matching pennies, two by two. Player 1 wins by matching the other's
+            # action, and player 2 by choosing its partner, whose lowest bit differs.
             pennies = 0.75 * (((own - cycle) ^ i) == other - cycle)
             yield np.where(own < cycle, np.where(other < cycle, in_cycle, 0.5), pennies)
 
     return Formula(p.actions, payoffs)
+
+
+def _draw_second_matrix(p: Settings) -> tuple[Floats, Bools]:
+    """Player 2's payoffs, and the cells where player 1 may have a 1. Every column has such a cell."""
+    count = p.actions[0]
+    while True:
+        second = p.stream.uniforms(count * count).reshape(count, count)
+        if not p["avoid_pure_nash"]:
+            return second, np.ones((count, count), dtype=bool)
+        # A 1 at a best response of player 2 would be a pure equilibrium.
+        allowed = second < second.max(axis=1, keepdims=True)
+        if allowed.any(axis=0).all():
+            return second, allowed
 
 
 @generator(
@@ -156,14 +219,12 @@ def unit_vector_game(p: Settings) -> Table:
     """
     p.reserve_table()
     count = p.actions[0]
-    p.require(count > 1 or not p["avoid_pure_nash"], "two or more -actions to avoid a pure equilibrium")
-    while True:
-        second = p.stream.uniforms(count * count).reshape(count, count)
-        barred = (second == second.max(axis=1, keepdims=True)) & p["avoid_pure_nash"]
-        if not barred.all(axis=0).any():
-            break
+    if p["avoid_pure_nash"]:
+        p.require(count > 1, "{actions:name} to be 2 or more to avoid a pure equilibrium")
+    second, allowed = _draw_second_matrix(p)
     first = np.zeros((count, count))
     for column in range(count):
-        rows = np.flatnonzero(~barred[:, column])
-        first[rows[p.stream.below(len(rows))], column] = 1
+        rows = np.flatnonzero(allowed[:, column])
+        row = rows[p.stream.below(len(rows))]
+        first[row, column] = 1
     return Table.of(first, second)

@@ -12,15 +12,25 @@ from gamut.generation.sizes import PLAYERS
 from gamut.generators import generator
 from gamut.generators._profiles import how_many
 
+_VOLUNTEER = 0
+_COOPERATE = 0
+
 
 @generator("RandomCompoundGame", "Random Compound Game", PLAYERS)
 def random_compound_game(p: Settings) -> Formula:
     """Everyone plays one random symmetric 2 x 2 game against each of the others, with the same action throughout."""
     matrix = p.stream.uniforms(4, -100, 100).reshape(2, 2)
-    return Formula(
-        p.actions,
-        lambda a: (sum(matrix[own, other] for j, other in enumerate(a) if j != i) for i, own in enumerate(a)),
-    )
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        for i, own in enumerate(a):
+            against_others = (matrix[own, other] for j, other in enumerate(a) if j != i)
+            yield sum(against_others, np.zeros(1))
+
+    return Formula(p.actions, payoffs)
+
+
+def _check_chicken(p: Settings) -> None:
+    p.require(p["cutoff"] <= p["players"], "{cutoff:name} to be at most the number of players, {players}, not {cutoff}")
 
 
 @generator(
@@ -29,7 +39,7 @@ def random_compound_game(p: Settings) -> Formula:
     PLAYERS,
     Int("cutoff", 1, 100, "how many volunteers it takes"),
     draw=lambda p: p.draw("cutoff", p.stream.long, 1, p["players"]),
-    check=lambda p: p.require(p["cutoff"] <= p["players"], "a -cutoff of at most {players}, the number of players"),
+    check=_check_chicken,
 )
 def n_player_chicken(p: Settings) -> Formula:
     """A threshold public good: volunteers (action 1) bear a cost, and all benefit if there are enough of them.
@@ -39,17 +49,26 @@ def n_player_chicken(p: Settings) -> Formula:
     cost, benefit = p.stream.sorted_distinct(2, 1, 100)
 
     def payoffs(a: Grid) -> Iterator[Floats]:
-        gain = benefit * (how_many(own == 0 for own in a) >= p["cutoff"])
-        return (gain - cost * (own == 0) for own in a)
+        volunteers = how_many(own == _VOLUNTEER for own in a)
+        gain = benefit * (volunteers >= p["cutoff"])
+        return (gain - cost * (own == _VOLUNTEER) for own in a)
 
     return Formula(p.actions, payoffs)
 
 
 def _draw_dilemma(p: Settings) -> None:
     if p.none_given("function_X", "function_Y", "function_Z"):
-        y = p["function_Y"] = p.stream.uniform(1, 100000)
-        z = p["function_Z"] = p.stream.uniform(y, 100000)
-        p["function_X"] = p.stream.uniform(z - y, 100000)
+        p["function_Y"] = p.stream.uniform(1, 100000)
+        p["function_Z"] = p.stream.uniform(p["function_Y"], 100000)
+        p["function_X"] = p.stream.uniform(p["function_Z"] - p["function_Y"], 100000)
+
+
+def _check_dilemma(p: Settings) -> None:
+    p.require(
+        0 < p["function_Z"] - p["function_Y"] < p["function_X"],
+        "0 < Z - Y < X, but X = {function_X}, Y = {function_Y} and Z = {function_Z}. "
+        "Change {function_X:name}, {function_Y:name} or {function_Z:name}",
+    )
 
 
 @generator(
@@ -60,17 +79,14 @@ def _draw_dilemma(p: Settings) -> None:
     Real("function_Y", 1, 100000, "Y, a cooperator's base payoff"),
     Real("function_Z", 1, 100000, "Z, a defector's base payoff"),
     draw=_draw_dilemma,
-    check=lambda p: p.require(
-        0 < p["function_Z"] - p["function_Y"] < p["function_X"],
-        "0 < Z - Y < X, but X = {function_X}, Y = {function_Y} and Z = {function_Z}",
-    ),
+    check=_check_dilemma,
 )
 def n_player_prisoners_dilemma(p: Settings) -> Formula:
     """A linear social dilemma: cooperating (action 1) gives X to each of the others and costs Z - Y."""
     base = np.array([p["function_Y"], p["function_Z"]])
 
     def payoffs(a: Grid) -> Iterator[Floats]:
-        cooperators = how_many(own == 0 for own in a)
-        return (p["function_X"] * (cooperators - (own == 0)) + base[own] for own in a)
+        cooperators = how_many(own == _COOPERATE for own in a)
+        return (p["function_X"] * (cooperators - (own == _COOPERATE)) + base[own] for own in a)
 
     return Formula(p.actions, payoffs)

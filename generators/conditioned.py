@@ -11,15 +11,27 @@ from gamut.generation.sizes import ACTIONS, EQUAL_ACTIONS, PLAYERS
 from gamut.generators import generator
 
 _BLOCK_PROFILES = 1 << 14
+_NEAR_MISS = 1e-6
+"""An action this close to the best counts as a best response, since scaling or rounding might make it one."""
 
 
 def _uniform_table(p: Settings) -> Floats:
+    """The payoffs of RandomGame, indexed [profile, player]."""
     return p.stream.uniforms(p.reserve_table(), -100, 100).reshape(-1, len(p.actions))
 
 
 def _by_own_action(values: Floats, actions: tuple[int, ...], player: int) -> Floats:
     """A view of one number a profile, whose middle axis is the player's action."""
     return values.reshape(-1, actions[player], math.prod(actions[:player]))
+
+
+def _has_pure_equilibrium(table: Floats, actions: tuple[int, ...]) -> bool:
+    is_equilibrium = np.ones(len(table), dtype=bool)
+    for player, payoffs in enumerate(table.T):
+        own = _by_own_action(payoffs, actions, player)
+        is_best_response = own > own.max(axis=1, keepdims=True) - _NEAR_MISS
+        is_equilibrium &= is_best_response.reshape(-1)
+    return bool(is_equilibrium.any())
 
 
 @generator(
@@ -34,15 +46,11 @@ def random_no_pure_nash_game(p: Settings) -> Table:
 
     At least one draw in eight succeeds, and about 1/e of them in a large game (Dresher 1970).
     """
-    p.require(sum(count > 1 for count in p.actions) > 1, "two players with two or more -actions")
+    players_with_a_choice = sum(count > 1 for count in p.actions)
+    p.require(players_with_a_choice >= 2, "two players who each have two or more actions. Raise {actions:name}")
     while True:
         table = _uniform_table(p)
-        stable = np.ones(len(table), dtype=bool)
-        for player, payoffs in enumerate(table.T):
-            own = _by_own_action(payoffs, p.actions, player)
-            # With this margin, no scaling or rounding error can make an equilibrium of a near miss.
-            stable &= (own > own.max(axis=1, keepdims=True) - 1e-6).reshape(-1)
-        if not stable.any():
+        if not _has_pure_equilibrium(table, p.actions):
             return Table(p.actions, table)
 
 
@@ -55,9 +63,11 @@ def random_dominant_game(p: Settings) -> Table:
     """
     table = _uniform_table(p)
     for player, payoffs in enumerate(table.T):
-        own, dominant = _by_own_action(payoffs, p.actions, player), p.stream.below(p.actions[player])
-        best, place = own.max(axis=1), own.argmax(axis=1, keepdims=True)
-        np.put_along_axis(own, place, own[:, [dominant]], axis=1)
+        own = _by_own_action(payoffs, p.actions, player)
+        dominant = p.stream.below(p.actions[player])
+        best = own.max(axis=1)
+        best_responses = own.argmax(axis=1, keepdims=True)
+        np.put_along_axis(own, best_responses, own[:, [dominant]], axis=1)
         own[:, dominant] = best + 1
     return Table(p.actions, table)
 
@@ -66,7 +76,9 @@ def random_dominant_game(p: Settings) -> Table:
 def random_constant_sum_game(p: Settings) -> Table:
     """RandomGame less each profile's mean payoff, so that the payoffs of any number of players sum to 0."""
     table = _uniform_table(p)
-    table -= (sum(table.T, np.zeros(1)) / len(p.actions))[:, None]
+    # Adding one player at a time fixes the order of the terms, and so the last digits.
+    means = sum(table.T, np.zeros(1)) / len(p.actions)
+    table -= means[:, None]
     return Table(p.actions, table)
 
 
@@ -77,10 +89,11 @@ def random_potential_game(p: Settings) -> Table:
     Every exact potential game has this form (Monderer and Shapley 1996; Slade 1994). Both parts are uniform on -50..50.
     """
     table = np.empty(p.reserve_table()).reshape(-1, len(p.actions))
-    table[:] = p.stream.uniforms(len(table), -50, 50)[:, None]
+    table[:] = p.stream.uniforms(len(table), -50, 50)[:, None]  # The potential.
     for player, payoffs in enumerate(table.T):
         own = _by_own_action(payoffs, p.actions, player)
-        own += p.stream.uniforms(own[:, 0].size, -50, 50).reshape(len(own), 1, -1)
+        others_profiles = len(table) // p.actions[player]
+        own += p.stream.uniforms(others_profiles, -50, 50).reshape(len(own), 1, -1)
     return Table(p.actions, table)
 
 
@@ -91,13 +104,18 @@ def random_symmetric_game(p: Settings) -> Table:
     Every symmetric game has this form (Nash 1951; Cheng, Reeves, Vorobeychik and Wellman 2004).
     """
     p.reserve_table()
-    players, count = len(p.actions), p.actions[0]
-    # The combinatorial number system numbers the sorted lists of the others' actions from 0.
+    players = len(p.actions)
+    count = p.actions[0]
+    # Only the multiset of the others' actions matters. The combinatorial number system numbers these from 0: with
+    # the actions sorted, the one in place k adds weights[k, action].
+    multisets = math.comb(count + players - 2, players - 1)
     weights = np.array([[math.comb(action + k, k + 1) for action in range(count)] for k in range(players - 1)])
-    values = p.stream.uniforms(count * math.comb(count + players - 2, players - 1), -100, 100).reshape(-1, count)
-    first = np.empty((count ** (players - 1), count))
+    values = p.stream.uniforms(multisets * count, -100, 100).reshape(multisets, count)
+
+    first = np.empty((count ** (players - 1), count))  # Player 1's payoffs, indexed [others' profile, own action].
     for start in range(0, len(first), _BLOCK_PROFILES):
         block = first[start : start + _BLOCK_PROFILES]
         others = np.sort(profiles_between(p.actions[1:], start, start + len(block)), axis=0)
-        block[:] = values[np.take_along_axis(weights, others, axis=1).sum(axis=0)]
+        multiset_numbers = np.take_along_axis(weights, others, axis=1).sum(axis=0)
+        block[:] = values[multiset_numbers]
     return Table(p.actions, symmetric_table(first, players))

@@ -10,10 +10,12 @@ from gamut.generators import generator
 
 
 def _size(p: Settings) -> tuple[int, ...]:
-    return (p["players"],) * int(p["players"])
+    players: int = p["players"]
+    return (players,) * players
 
 
 def _fit(actions: tuple[int, ...]) -> dict[str, int] | None:
+    """No parameter sets the number of actions, so a size either fits already or never does."""
     return {} if actions[0] == len(actions) else None
 
 
@@ -37,7 +39,7 @@ def coordination_game(p: Settings) -> Table:
 def collaboration_game(p: Settings) -> Table:
     """All get the same: 100 if they all choose alike, a random smaller amount otherwise."""
     table, gap = _table_and_gap(p)
-    p.stream.uniform()  # Unused, as in 1.0.1.
+    p.stream.uniform()  # 1.0.1 makes this draw and does not use it.
     table[::gap] = 100
     for start in range(1, len(table), gap):
         table[start : start + gap - 1] = p.stream.uniforms(gap - 1, -100, 99)[:, None]

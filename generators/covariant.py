@@ -1,6 +1,7 @@
 """Normal payoffs that are correlated between the players."""
 
 import math
+from typing import NamedTuple
 
 from gamut.core.parameters import Real
 from gamut.games.models import Table
@@ -17,17 +18,25 @@ def _least_correlation(p: Settings) -> float:
 
 def _check(p: Settings) -> None:
     least = _least_correlation(p)
-    p.require(p["r"] >= least, f"-r of at least {least} with {{players}} players, not {{r}}")
+    p.require(p["r"] >= least, f"{{r:name}} to be at least {least} with {{players}} players, not {{r}}")
 
 
-def _cholesky_columns(players: int, r: float) -> list[tuple[float, float]]:
-    """Each column's diagonal entry and the one value below it. Library routines refuse the singular ends of r."""
-    columns, explained = [], 0.0
+class _Column(NamedTuple):
+    """A column of the correlation matrix's Cholesky factor, in which all entries below the diagonal are equal."""
+
+    diagonal: float
+    below: float
+
+
+def _cholesky_columns(players: int, r: float) -> list[_Column]:
+    """Library routines would refuse the least and the greatest r, at which the matrix is singular."""
+    columns = []
+    explained_variance = 0.0
     for _ in range(players):
-        diagonal = math.sqrt(max(1 - explained, 0))
-        below = (r - explained) / diagonal if diagonal else 0.0
-        columns.append((diagonal, below))
-        explained += below * below
+        diagonal = math.sqrt(max(1 - explained_variance, 0))
+        below = (r - explained_variance) / diagonal if diagonal else 0.0
+        columns.append(_Column(diagonal, below))
+        explained_variance += below * below
     return columns
 
 
@@ -48,7 +57,10 @@ def covariant_game(p: Settings) -> Table:
     table = p.stream.gaussians(p.reserve_table()).reshape(-1, p["players"])
     columns = _cholesky_columns(p["players"], p["r"])
     for start in range(0, len(table), _BLOCK_PROFILES):
-        shared = 0.0
-        for normals, (diagonal, below) in zip(table[start : start + _BLOCK_PROFILES].T, columns, strict=True):
-            normals[:], shared = shared + diagonal * normals, shared + below * normals
+        block = table[start : start + _BLOCK_PROFILES]
+        from_earlier_players = 0.0
+        for normals, column in zip(block.T, columns, strict=True):
+            payoffs = from_earlier_players + column.diagonal * normals
+            from_earlier_players = from_earlier_players + column.below * normals
+            normals[:] = payoffs
     return Table(p.actions, table)

@@ -51,11 +51,13 @@ def battle_of_the_sexes(p: Settings) -> Table:
 
     Both meetings are strict equilibria, which the players rank oppositely.
     """
-    apart, x, y = p.stream.sorted_distinct(3)
+    apart, lesser, greater = p.stream.sorted_distinct(3)
     if p.stream.below(2):
-        x, y = y, x
-    p.stream.below(1)  # Unused, but it moves the draws of whatever follows this game.
-    return Table.of([[x, apart], [apart, y]], [[y, apart], [apart, x]])
+        row_first, row_second = greater, lesser
+    else:
+        row_first, row_second = lesser, greater
+    p.stream.below(1)  # This draw is not used, but it moves the draws of whatever follows this game.
+    return Table.of([[row_first, apart], [apart, row_second]], [[row_second, apart], [apart, row_first]])
 
 
 @generator("StagHunt", "Stag Hunt", original=False)

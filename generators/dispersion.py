@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,35 +15,66 @@ from gamut.generators._profiles import earlier_matches
 
 # Entropies are summed in fixed point, so that a profile's level does not depend on the order of the terms.
 _FRACTION_BITS = 40
+_LEVELS_PER_BIT = 1e5
 _BATCH = 1 << 13
 
 
 def _entropy_terms(players: int) -> Ints:
-    """What an action with 0..players users adds to a profile's entropy, in units of 1e-5 bits."""
-    shares = [users / players for users in range(1, players + 1)]
-    return np.array([0, *(round(-1e5 * share * math.log2(share) * 2**_FRACTION_BITS) for share in shares)])
+    """What an action with 0..players users adds to a profile's entropy, in levels and in fixed point."""
+    terms = [0]
+    for users in range(1, players + 1):
+        share = users / players
+        terms.append(round(-_LEVELS_PER_BIT * share * math.log2(share) * 2**_FRACTION_BITS))
+    return np.array(terms)
 
 
 def _level(entropy: Ints) -> Ints:
-    return (entropy + (1 << _FRACTION_BITS - 1)) >> _FRACTION_BITS
+    """A fixed-point entropy, rounded to the nearest whole level."""
+    half = 1 << (_FRACTION_BITS - 1)
+    return (entropy + half) >> _FRACTION_BITS
+
+
+class _Partitions(NamedTuple):
+    """Unfinished partitions of the players into groups, largest group first. Each array has one entry a partition."""
+
+    unplaced: Ints
+    """The number of players who are in no group yet."""
+    last_size: Ints
+    """The size of the latest group, which no later group exceeds."""
+    entropy: Ints
+    groups_left: int
+
+
+def _with_one_more_group(partitions: _Partitions, terms: Ints) -> _Partitions:
+    """Continue each partition with every size that its next group can have."""
+    unplaced, last_size, entropy, groups_left = partitions
+    smallest = (unplaced + groups_left - 1) // groups_left  # With a smaller group, the rest would not fit.
+    choices = np.minimum(last_size, unplaced) - smallest + 1
+    # The sizes count up from the smallest, starting again for each partition.
+    starts = np.cumsum(choices) - choices
+    sizes = np.arange(choices.sum()) - np.repeat(starts - smallest, choices)
+    return _Partitions(
+        unplaced=np.repeat(unplaced, choices) - sizes,
+        last_size=sizes,
+        entropy=np.repeat(entropy, choices) + terms[sizes],
+        groups_left=groups_left - 1,
+    )
 
 
 def _levels(terms: Ints, players: int, actions: int) -> Ints:
-    """The distinct levels, ascending, of all partitions of the players among the actions, largest group first."""
-    seen = np.zeros(math.ceil(1e5 * math.log2(players)) + 2, dtype=bool)
-    pending = [(np.array([players]), np.array([players]), np.array([0]), min(actions, players))]
+    """The distinct levels, ascending, of all partitions of the players among the actions."""
+    seen = np.zeros(math.ceil(_LEVELS_PER_BIT * math.log2(players)) + 2, dtype=bool)
+    everybody = np.array([players])
+    pending = [_Partitions(everybody, everybody, entropy=np.array([0]), groups_left=min(actions, players))]
     while pending:
-        unplaced, largest, entropy, groups_left = pending.pop()
-        smallest = -(-unplaced // groups_left)
-        choices = np.minimum(largest, unplaced) - smallest + 1
-        size = np.arange(choices.sum()) - np.repeat(np.cumsum(choices) - choices - smallest, choices)
-        unplaced, entropy = np.repeat(unplaced, choices) - size, np.repeat(entropy, choices) + terms[size]
-        settled = (size == 1) | (unplaced == 0)
-        seen[_level(entropy[settled] + unplaced[settled] * terms[1])] = True
-        still_open = np.flatnonzero(~settled)
-        for start in range(0, len(still_open), _BATCH):
-            some = still_open[start : start + _BATCH]
-            pending.append((unplaced[some], size[some], entropy[some], groups_left - 1))
+        unplaced, last_size, entropy, groups_left = _with_one_more_group(pending.pop(), terms)
+        # After a group of one, every player who is left is alone too.
+        finished = (last_size == 1) | (unplaced == 0)
+        seen[_level(entropy[finished] + unplaced[finished] * terms[1])] = True
+        unfinished = np.flatnonzero(~finished)
+        for start in range(0, len(unfinished), _BATCH):
+            batch = unfinished[start : start + _BATCH]
+            pending.append(_Partitions(unplaced[batch], last_size[batch], entropy[batch], groups_left))
     return np.flatnonzero(seen)
 
 
@@ -58,7 +90,8 @@ def dispersion_game(p: Settings) -> Formula:
     increments = np.diff(terms)
 
     def payoffs(a: Grid) -> Iterator[Floats]:
-        entropy = sum((increments[others] for others in earlier_matches(a)), np.zeros(1, dtype=np.int64))
+        # The players join their actions one by one, and each adds to the entropy according to those already there.
+        entropy = sum((increments[users] for users in earlier_matches(a)), np.zeros(1, dtype=np.int64))
         common = values[np.searchsorted(levels, _level(entropy))]
         return (common for _ in a)
 

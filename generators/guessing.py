@@ -17,6 +17,7 @@ def guess_two_thirds(p: Settings) -> Formula:
     """Those whose guess is nearest to two thirds of the mean share a prize of 100 (Nagel 1995)."""
 
     def payoffs(a: Grid) -> Iterator[Floats]:
+        # Distances are multiplied by 3n, which keeps them whole, so that ties are exact.
         twice_total = 2 * sum(own + 1 for own in a)
         distances = [np.abs(3 * len(a) * (own + 1) - twice_total) for own in a]
         nearest = lowest(distances)

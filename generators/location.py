@@ -13,12 +13,20 @@ from gamut.generators import generator
 
 
 def _draw(p: Settings) -> None:
-    p.draw("c", p.stream.uniform, 1, p.draw("price_low", p.stream.long, 1, 5000))
+    least_price = p.draw("price_low", p.stream.long, 1, 5000)
+    p.draw("c", p.stream.uniform, 1, least_price)
     if p.none_given("a", "b", "l"):
         p["l"] = p.stream.uniform(0, 1000)
-        both = p.stream.uniform(0, p["l"])
-        p["a"] = p.stream.uniform(0, both)
-        p["b"] = both - p["a"]
+        both_hinterlands = p.stream.uniform(0, p["l"])
+        p["a"] = p.stream.uniform(0, both_hinterlands)
+        p["b"] = both_hinterlands - p["a"]
+
+
+def _check(p: Settings) -> None:
+    p.require(
+        p["l"] > 0 and p["a"] + p["b"] <= p["l"],
+        "{l:name} ({l}) to be above 0, and at least the sum of {a:name} ({a}) and {b:name} ({b})",
+    )
 
 
 @generator(
@@ -31,22 +39,26 @@ def _draw(p: Settings) -> None:
     Real("c", 1, 100, "the cost of travelling one unit"),
     Int("price_low", 1, 5000, "the price of action 1; each further action adds 1"),
     draw=_draw,
-    check=lambda p: p.require(p["l"] > 0 and p["a"] + p["b"] <= p["l"], "-l above 0 and at least -a plus -b"),
+    check=_check,
 )
 def location_game(p: Settings) -> Formula:
     """Price competition between two shops at fixed places on a street (Hotelling 1929).
 
     The actions are prices. With drawn parameters the top price is dominant for both in about 99% of games.
     """
-    length, cost, hinterland = p["l"], p["c"], (p["a"], p["b"])
-    crossing = cost * ((length - p["a"]) - p["b"])
+    length = p["l"]
+    travel_cost = p["c"]
+    hinterland = (p["a"], p["b"])
+    # A shop that undercuts the other by more than the cost of travelling between them takes the whole street.
+    crossing = travel_cost * ((length - p["a"]) - p["b"])
 
     def payoffs(a: Grid) -> Iterator[Floats]:
         prices = [(own + p["price_low"]).astype(np.float64) for own in a]
         for i in (0, 1):
             own, other = prices[i], prices[1 - i]
             territory = 0.5 * ((length + hinterland[i]) - hinterland[1 - i])
-            shared = territory * own - own * own / (2 * cost) + own * other / (2 * cost)
-            yield np.where(own > other + crossing, 0.0, np.where(other > own + crossing, length * own, shared))
+            shared = territory * own - own * own / (2 * travel_cost) + own * other / (2 * travel_cost)
+            unless_undercut = np.where(other > own + crossing, length * own, shared)
+            yield np.where(own > other + crossing, 0.0, unless_undercut)
 
     return Formula(p.actions, payoffs)

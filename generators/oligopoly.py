@@ -21,7 +21,21 @@ def _rescaled(function: Function, least_at: float, greatest_at: float) -> Functi
     """Lift the function until it is not negative, and scale its greatest value to _TOP."""
     lift = max(0.0, -function(least_at))
     greatest = function(greatest_at) + lift
-    return lambda x: (_TOP / greatest) * (function(x) + lift) if greatest else _TOP
+    if greatest == 0:
+        return lambda x: _TOP
+    return lambda x: (_TOP / greatest) * (function(x) + lift)
+
+
+def _bertrand_profits(demands: Floats, cost: Function, players: int) -> Floats:
+    """Each seller's profit, indexed [price - 1, number of sellers - 1], from the demands at the prices 0, 1, ..."""
+    prices = np.arange(1, len(demands))[:, None]
+    sold = np.maximum(demands[1:], 0)[:, None]
+    sellers = np.arange(1, players + 1)
+    profits: Floats = (prices * sold) / sellers
+    profits -= values_at(cost, (sold / sellers).flat).reshape(profits.shape)
+    # The top price is the lowest only if everybody names it. No profile uses its other entries, which may overflow.
+    profits[-1, :-1] = 0
+    return profits
 
 
 def _draw_bertrand(p: Settings) -> None:
@@ -43,28 +57,31 @@ def bertrand_oligopoly(p: Settings) -> Formula:
 
     Demand and cost are each scaled to a greatest value of 10000.
     """
-    players, count = p["players"], p.actions[0]
-    p.context.reserve(players * count, "The profits at each price")
+    players = p["players"]
+    top_price = p.actions[0]
+    p.context.reserve(players * top_price, "The profits at each price")
     configure_cost = configurer(p, "cost_func", "IncreasingFunction")
-    demand_used = configurer(p, "demand_func", "DecreasingFunction")(0, count)
-    demands = values_at(_rescaled(demand_used.generate(), float(count), 0.0), range(count + 1))
+    configure_demand = configurer(p, "demand_func", "DecreasingFunction")
+
+    demand_used = configure_demand(0, top_price)
+    demand = _rescaled(demand_used.generate(), least_at=float(top_price), greatest_at=0.0)
+    demands = values_at(demand, range(top_price + 1))
     require_finite(demands)
-    domain = float(demands[-1]) / players, float(demands[0])
-    p.require(domain[0] <= domain[1], "a demand that falls. Choose other -demand_params")
-    cost_used = configure_cost(*domain)
-    cost = _rescaled(cost_used.generate(), *domain)
+
+    least_sold = float(demands[top_price]) / players
+    most_sold = float(demands[0])
+    p.require(least_sold <= most_sold, "a demand that falls as the price rises. Change {demand_params:name}")
+    cost_used = configure_cost(least_sold, most_sold)
+    cost = _rescaled(cost_used.generate(), least_at=least_sold, greatest_at=most_sold)
     p.trailer = lambda: f"\nDemand Func: {demand_used}\nCost Func: {cost_used}"
 
-    sold, sellers = np.maximum(demands[1:], 0)[:, None], np.arange(1, players + 1)
-    profits = (np.arange(1, count + 1)[:, None] * sold) / sellers
-    profits -= values_at(cost, (sold / sellers).flat).reshape(profits.shape)
-    # Everybody names the top price or nobody sells at it, so fewer sellers never meet it.
-    profits[-1, :-1] = 0
+    profits = _bertrand_profits(demands, cost, players)
     require_finite(profits)
 
     def payoffs(a: Grid) -> Iterator[Floats]:
         price = lowest(a)
-        profit = profits[price, how_many(own == price for own in a) - 1]
+        sellers = how_many(own == price for own in a)
+        profit = profits[price, sellers - 1]
         return (np.where(own == price, profit, 0.0) for own in a)
 
     return Formula(p.actions, payoffs)
@@ -91,9 +108,18 @@ def cournot_duopoly(p: Settings) -> Formula:
     """
     count = p.actions[0]
     p.context.reserve(4 * count, "The prices and costs")
-    firms = [configurer(p, name, "IncreasingFunction")(1, count) for name in ("cost_func1", "cost_func2")]
-    prices = values_at(configurer(p, "p_func")(2, 2 * count).generate(), range(2, 2 * count + 1))
-    costs = np.array([values_at(firm.generate(), range(1, count + 1)) for firm in firms])
+    # The order of these steps is the order of 1.0.1's draws.
+    cost_functions = [configurer(p, name, "IncreasingFunction")(1, count) for name in ("cost_func1", "cost_func2")]
+    price_function = configurer(p, "p_func")(2, 2 * count)
+    prices = values_at(price_function.generate(), range(2, 2 * count + 1))
+    costs = np.array([values_at(cost.generate(), range(1, count + 1)) for cost in cost_functions])
     require_finite(prices)
     require_finite(costs)
-    return Formula(p.actions, lambda a: (prices[a[0] + a[1]] * (a[i] + 1) - costs[i, a[i]] for i in (0, 1)))
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        price = prices[a[0] + a[1]]
+        for firm, own in enumerate(a):
+            quantity = own + 1
+            yield price * quantity - costs[firm, own]
+
+    return Formula(p.actions, payoffs)

@@ -15,6 +15,13 @@ def _draw_multiplier(p: Settings) -> None:
     p.draw("multiplier", p.stream.uniform, 1 + margin, p["players"] - margin)
 
 
+def _check(p: Settings) -> None:
+    p.require(
+        1 < p["multiplier"] < p["players"],
+        "{multiplier:name} to be above 1 and below the number of players, {players}, not {multiplier}",
+    )
+
+
 @generator(
     "PublicGoodsGame",
     "Public Goods Game",
@@ -22,7 +29,7 @@ def _draw_multiplier(p: Settings) -> None:
     EQUAL_ACTIONS,
     Real("multiplier", 1, 100, "what each token in the pot becomes; above 1 and below the number of players"),
     draw=_draw_multiplier,
-    check=lambda p: p.require(1 < p["multiplier"] < p["players"], "a -multiplier above 1 and below -players"),
+    check=_check,
     original=False,
 )
 def public_goods_game(p: Settings) -> Formula:
@@ -30,9 +37,10 @@ def public_goods_game(p: Settings) -> Formula:
 
     Putting in nothing (action 1) is strictly dominant, yet all gain if all put in more.
     """
+    tokens = p.actions[0] - 1
 
     def payoffs(a: Grid) -> Iterator[Floats]:
         share = sum(a) * (p["multiplier"] / len(a))
-        return (share + (p.actions[0] - 1 - own) for own in a)
+        return (share + (tokens - own) for own in a)
 
     return Formula(p.actions, payoffs)

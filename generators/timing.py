@@ -10,6 +10,7 @@ from gamut.games.models import Formula, Grid
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS
 from gamut.generators import generator
+from gamut.generators._profiles import prize_share
 
 
 @generator("GrabTheDollar", "Grab the Dollar", EQUAL_ACTIONS)
@@ -17,19 +18,34 @@ def grab_the_dollar(p: Settings) -> Formula:
     """Each picks a time to snatch a prize. The earlier one wins it; at the same time they spoil it, which is worst."""
     spoilt, lost, won = p.stream.sorted_distinct(3)
     by_lateness = np.array([won, spoilt, lost])
-    return Formula(p.actions, lambda a: (by_lateness[np.sign(a[i] - a[1 - i]) + 1] for i in (0, 1)))
+
+    def payoffs(a: Grid) -> Iterator[Floats]:
+        for i in (0, 1):
+            own, other = a[i], a[1 - i]
+            yield by_lateness[np.sign(own - other) + 1]
+
+    return Formula(p.actions, payoffs)
 
 
 def _draw_attrition(p: Settings) -> None:
-    decrements = p.none_given("decrement_low", "decrement_high")
-    valuations = p.none_given("valuation_low", "valuation_high")
-    if decrements:
-        ceiling = 100 if valuations else p["valuation_low"]
+    draw_decrements = p.none_given("decrement_low", "decrement_high")
+    draw_valuations = p.none_given("valuation_low", "valuation_high")
+    if draw_decrements:
+        ceiling = 100 if draw_valuations else p["valuation_low"]
         p["decrement_low"] = p.stream.uniform(1, ceiling)
         p["decrement_high"] = p.stream.uniform(p["decrement_low"], ceiling)
-    if valuations:
+    if draw_valuations:
         p["valuation_low"] = p.stream.uniform(p["decrement_high"], 1000)
         p["valuation_high"] = p.stream.uniform(p["valuation_low"], 1000)
+
+
+def _check_attrition(p: Settings) -> None:
+    p.require(
+        p["decrement_low"] <= p["decrement_high"] <= p["valuation_low"] <= p["valuation_high"],
+        "each of these to be at most the next: {decrement_low:name} ({decrement_low}), "
+        "{decrement_high:name} ({decrement_high}), {valuation_low:name} ({valuation_low}) and "
+        "{valuation_high:name} ({valuation_high})",
+    )
 
 
 @generator(
@@ -41,10 +57,7 @@ def _draw_attrition(p: Settings) -> None:
     Real("decrement_low", 1, 100, "the least cost of waiting one step"),
     Real("decrement_high", 1, 100, "the greatest cost of waiting one step"),
     draw=_draw_attrition,
-    check=lambda p: p.require(
-        p["decrement_low"] <= p["decrement_high"] <= p["valuation_low"] <= p["valuation_high"],
-        "-decrement_low <= -decrement_high <= -valuation_low <= -valuation_high",
-    ),
+    check=_check_attrition,
 )
 def war_of_attrition(p: Settings) -> Formula:
     """Each picks a time to give up a contested object, and waiting costs both (Maynard Smith 1974)."""
@@ -54,7 +67,8 @@ def war_of_attrition(p: Settings) -> Formula:
     def payoffs(a: Grid) -> Iterator[Floats]:
         end = np.minimum(a[0], a[1]) + 1
         for i in (0, 1):
-            share = (np.sign(a[i] - a[1 - i]) + 1) / 2
+            share = prize_share(a[i] - a[1 - i])
+            # The first step is free. The terms are grouped so as to round as 1.0.1 does.
             yield (share * values[i] + costs[i]) - costs[i] * end
 
     return Formula(p.actions, payoffs)

@@ -19,6 +19,14 @@ _RANKS = """
 """
 
 
+def _random_matrix(p: Settings, ranks: str) -> list[list[float]]:
+    """One player's payoffs, in the order that their four ranks give."""
+    draws = [p.stream.uniform(-100, 100) for _ in range(4)]
+    levels = sorted([0.0, *draws])
+    top_left, top_right, bottom_left, bottom_right = [levels[int(rank)] for rank in ranks]
+    return [[top_left, top_right], [bottom_left, bottom_right]]
+
+
 @generator("TwoByTwoGame", "A Two By Two Game of type {type}", Int("type", 1, 85, "the ordinal type"))
 def two_by_two(p: Settings) -> Table:
     """Random payoffs in the order of one type of 2 x 2 game (Rapoport, Guyer and Gordon 1976).
@@ -26,9 +34,5 @@ def two_by_two(p: Settings) -> Table:
     Both players have a dominant action in types 1-21 and one has in 22-57; 58-69 have two pure equilibria and 70-78
     none; 79-85 have ties. A 0 is sorted in with each player's draws, so one payoff is usually exactly 0.
     """
-    matrices = []
-    for ranks in _RANKS.split()[p["type"] - 1].split("/"):
-        levels = sorted([0.0, *(p.stream.uniform(-100, 100) for _ in range(4))])
-        cells = [levels[int(rank)] for rank in ranks]
-        matrices.append([cells[:2], cells[2:]])
-    return Table.of(*matrices)
+    row_ranks, column_ranks = _RANKS.split()[p["type"] - 1].split("/")
+    return Table.of(_random_matrix(p, row_ranks), _random_matrix(p, column_ranks))

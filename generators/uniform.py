@@ -24,9 +24,12 @@ def random_zero_sum(p: Settings) -> Table:
     profiles = math.prod(p.actions)
     # As in 1.0.1, each value lands one profile late, and the last wraps round to the first.
     table = np.empty((profiles + 1, 2))
-    for positions, states in p.stream.blocks(profiles, 4, keep=4):
-        values = -100 + units_from(states[0], states[1]) * 200
-        table[1:, 0][positions] = np.where(states[3] >> 32 & 1, -values, values)
-        table[1:, 1][positions] = -table[1:, 0][positions]
+    row_payoffs, column_payoffs = table[1:].T
+    # A profile takes four steps of the stream: two for a uniform value, and two for a coin that may change its sign.
+    for positions, (first, second, _, coin) in p.stream.blocks(profiles, 4, keep=4):
+        values = -100 + units_from(first, second) * 200
+        is_negated = (coin >> 32) & 1
+        row_payoffs[positions] = np.where(is_negated, -values, values)
+        column_payoffs[positions] = -row_payoffs[positions]
     table[0] = table[-1]
     return Table(p.actions, table[:-1])

@@ -16,14 +16,16 @@ from gamut.generators._profiles import earlier_matches
 @generator("MajorityVoting", "Majority Voting", PLAYERS, EQUAL_ACTIONS)
 def majority_voting(p: Settings) -> Formula:
     """An action is a vote, and each player has a random value for each candidate. Ties go to the lowest number."""
-    players, candidates = p["players"], p.actions[0]
+    players = p["players"]
+    candidates = p.actions[0]
     p.context.reserve(players * candidates, "The players' values for the candidates")
     values = p.stream.uniforms(players * candidates, -100, 100).reshape(players, candidates)
 
     def payoffs(a: Grid) -> Iterator[Floats]:
-        # A candidate's last voter has seen all its other votes. The least standing is the most votes, lowest number.
-        standings = (vote - candidates * others for vote, others in zip(a, earlier_matches(a), strict=True))
+        # Each vote gets a standing that falls with the earlier votes for its candidate, and rises with the
+        # candidate's number. So the least standing is that of the winner's last vote.
+        standings = (vote - candidates * earlier for vote, earlier in zip(a, earlier_matches(a), strict=True))
         winner = functools.reduce(np.minimum, standings) % candidates
-        return (row[winner] for row in values)
+        return (own_values[winner] for own_values in values)
 
     return Formula(p.actions, payoffs)

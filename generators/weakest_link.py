@@ -32,7 +32,8 @@ def travelers_dilemma(p: Settings) -> Formula:
 
     def payoffs(a: Grid) -> Iterator[Floats]:
         least = lowest(a)
-        for_lowest = (least + 1) + p["reward"] * (how_many(own == least for own in a) == 1)
+        is_alone = how_many(own == least for own in a) == 1
+        for_lowest = (least + 1) + p["reward"] * is_alone
         for_others = (least + 1) - penalty
         return (np.where(own == least, for_lowest, for_others) for own in a)
 
@@ -55,7 +56,7 @@ def _draw_effort(p: Settings) -> None:
     Real("b", 0, 100, "the gain from each unit of the least effort"),
     Real("c", 0, 100, "the cost of each unit of one's own effort"),
     draw=_draw_effort,
-    check=lambda p: p.require(p["c"] < p["b"], "-c ({c}) below -b ({b})"),
+    check=lambda p: p.require(p["c"] < p["b"], "{c:name} ({c}) to be below {b:name} ({b})"),
 )
 def minimum_effort_game(p: Settings) -> Formula:
     """Output follows the least effort, and each pays for their own (Van Huyck, Battalio and Beil 1990)."""

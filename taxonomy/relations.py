@@ -21,34 +21,56 @@ def taxonomy_graph(original: bool = False) -> "networkx.DiGraph[str]":
     """
     import networkx
 
-    sets = list(GAME_SETS) if original else [PREFIX + name for name in DEFINITIONS]
-    members = {name: set(GAMES.members(name)) for name in sets}
-    graph: networkx.DiGraph[str] = networkx.DiGraph()
-    graph.add_edges_from((ROOT, name) for name in sets)
-    graph.add_edges_from(
-        (ROOT, name) for name, declared in GAMES.entries().items() if declared.original or not original
-    )
-    graph.add_edges_from((name, member) for name in sets for member in members[name])
     if original:
-        graph.add_edges_from((big, small) for big in sets for small in sets if members[small] < members[big])
+        set_names = list(GAME_SETS)
+        generators = [name for name, declared in GAMES.entries().items() if declared.original]
+        inclusions = _inclusions_by_members(set_names)
         notes = dict.fromkeys(REFUTED, "false")
     else:
-        graph.add_edges_from((PREFIX + big, PREFIX + small) for big, smalls in SUBSETS.items() for small in smalls)
-        notes = {(PREFIX + name, each): "2 players" for name, some in TWO_PLAYERS_ONLY.items() for each in some}
+        set_names = [PREFIX + name for name in DEFINITIONS]
+        generators = list(GAMES.entries())
+        inclusions = [(PREFIX + name, PREFIX + subset) for name, subsets in SUBSETS.items() for subset in subsets]
+        notes = {
+            (PREFIX + name, member): "2 players" for name, members in TWO_PLAYERS_ONLY.items() for member in members
+        }
+
+    graph: networkx.DiGraph[str] = networkx.DiGraph()
+    graph.add_edges_from((ROOT, name) for name in set_names + generators)
+    graph.add_edges_from((name, member) for name in set_names for member in GAMES.members(name))
+    graph.add_edges_from(inclusions)
     graph = networkx.transitive_reduction(graph)
+    # An arc with a note is kept even where a longer path implies it.
     for (name, member), note in notes.items():
         graph.add_edge(name, member, note=note)
     for name in graph:
-        kind = "set" if name == ROOT or name in members else "preset" if name in GAMES.presets() else "generator"
-        graph.nodes[name]["kind"] = kind
+        graph.nodes[name]["kind"] = _kind(name, set_names)
     return graph
 
 
+def _inclusions_by_members(set_names: list[str]) -> list[tuple[str, str]]:
+    """Each set, paired with each of its proper subsets."""
+    members = {name: set(GAMES.members(name)) for name in set_names}
+    return [(name, other) for name in set_names for other in set_names if members[other] < members[name]]
+
+
+def _kind(name: str, set_names: list[str]) -> str:
+    if name == ROOT or name in set_names:
+        return "set"
+    if name in GAMES.presets():
+        return "preset"
+    return "generator"
+
+
 def subsets_of(graph: "networkx.DiGraph[str]", name: str) -> list[str]:
+    """The sets directly under a set."""
     return sorted(child for child in graph[name] if graph.nodes[child]["kind"] == "set")
 
 
 def members_of(graph: "networkx.DiGraph[str]", name: str) -> list[str]:
     """The generators and presets directly under a set, each with its note."""
-    children = sorted((child, arc) for child, arc in graph[name].items() if graph.nodes[child]["kind"] != "set")
-    return [f"{child} ({arc['note']})" if "note" in arc else child for child, arc in children]
+    labels = []
+    for child in sorted(graph[name]):
+        if graph.nodes[child]["kind"] != "set":
+            note = graph[name][child].get("note")
+            labels.append(f"{child} ({note})" if note else child)
+    return labels

@@ -87,6 +87,7 @@ GAME_SETS = {
     """,
 }
 RESPELT = {"OriginalPaper2PlayerDist": "OritinalPaper2PlayerDist", "ClassicalMatrixGame": "ClassicalMatrixgame"}
+"""Correct spellings, each with the misspelt name that 1.0.1 uses. Both are accepted."""
 
 ORIGINAL_SETS = {name: NamedSet.of(members) for name, members in GAME_SETS.items()}
 ORIGINAL_SETS |= {name: ORIGINAL_SETS[misspelt] for name, misspelt in RESPELT.items()}

@@ -4,6 +4,7 @@ Seeds pick from the members that fit the requested size, by position, so these l
 """
 
 import functools
+from typing import NamedTuple
 
 from gamut.core.registry import NamedSet
 from gamut.games.game import Game
@@ -65,10 +66,15 @@ TWO_PLAYERS_ONLY = {"UniqueNash": ("TravelersDilemma-Textbook",)}
 
 
 def _members(name: str) -> set[str]:
-    return set(_OWN_MEMBERS[name].split()).union(*map(_members, SUBSETS.get(name, ())))
+    """A property's own members, and those of every property that implies it."""
+    members = set(_OWN_MEMBERS[name].split())
+    for subset in SUBSETS.get(name, ()):
+        members |= _members(subset)
+    return members
 
 
 def _test(name: str, game: Game) -> bool | None:
+    # Most games need no test, so the command does not wait for this import.
     from gamut.taxonomy.properties import has_property
 
     return has_property(game, name)
@@ -79,27 +85,38 @@ GUARANTEES = {
     PREFIX + name: Guarantee(functools.partial(_test, name), TWO_PLAYERS_ONLY.get(name, ())) for name in DEFINITIONS
 }
 
+
+class _FalseMembers(NamedTuple):
+    """The members of one of GAMUT's sets whose games can lack the property in its name."""
+
+    set_name: str
+    nearest: str
+    """The verified property that is nearest to the set's."""
+    members: str
+
+
 _FALSE_MEMBERS = (
-    ("StrictEqGameClass", "StrictNash", "MatchingPennies BertrandOligopoly LocationGame"),
-    ("StronglySymmetricGames", "Symmetric", "MatchingPennies"),
-    ("UniqueNEGames", "UniqueNash", "TravelersDilemma BertrandOligopoly ArmsRace CournotDuopoly"),
-    ("DominanceSolvableEq", "DominanceSolvable", "TravelersDilemma BertrandOligopoly ArmsRace CournotDuopoly"),
-    ("DominantStrategies", "DominantStrategy", "TravelersDilemma"),
-    ("SupermodularGames", "Supermodular", "BertrandOligopoly CournotDuopoly ArmsRace"),
-    ("NoPSNE", "NoPureNash", "SimpleInspectionGame"),
-    ("CompoundGame", "Symmetric", "NPlayerChicken"),
-    ("CongestionGameClass", "ExactPotential", "CongestionGame UniformLEG BidirectionalLEG"),
-    ("PotentialGameClass", "ExactPotential", "CongestionGame UniformLEG BidirectionalLEG"),
-    ("PSNEGameClass", "PureNash", "UniformLEG BidirectionalLEG"),
+    _FalseMembers("StrictEqGameClass", "StrictNash", "MatchingPennies BertrandOligopoly LocationGame"),
+    _FalseMembers("StronglySymmetricGames", "Symmetric", "MatchingPennies"),
+    _FalseMembers("UniqueNEGames", "UniqueNash", "TravelersDilemma BertrandOligopoly ArmsRace CournotDuopoly"),
+    _FalseMembers(
+        "DominanceSolvableEq", "DominanceSolvable", "TravelersDilemma BertrandOligopoly ArmsRace CournotDuopoly"
+    ),
+    _FalseMembers("DominantStrategies", "DominantStrategy", "TravelersDilemma"),
+    _FalseMembers("SupermodularGames", "Supermodular", "BertrandOligopoly CournotDuopoly ArmsRace"),
+    _FalseMembers("NoPSNE", "NoPureNash", "SimpleInspectionGame"),
+    _FalseMembers("CompoundGame", "Symmetric", "NPlayerChicken"),
+    _FalseMembers("CongestionGameClass", "ExactPotential", "CongestionGame UniformLEG BidirectionalLEG"),
+    _FalseMembers("PotentialGameClass", "ExactPotential", "CongestionGame UniformLEG BidirectionalLEG"),
+    _FalseMembers("PSNEGameClass", "PureNash", "UniformLEG BidirectionalLEG"),
 )
-"""One of GAMUT's sets, the verified property that is nearest to it, and the members whose games can lack its own."""
 
 REFUTED = {
     (set_name, member): f"Use {PREFIX}{nearest} for a guarantee."
     for set_name, nearest, members in _FALSE_MEMBERS
     for member in members.split()
 }
-"""For a set and such a member: what to use instead."""
+"""For a set and one of its false members: what to use instead."""
 REFUTED["CompoundGame", "NPlayerChicken"] = (
     "Use RandomCompoundGame; the nearest verified sets are Verified-Symmetric and Verified-ExactPotential."
 )

@@ -102,4 +102,5 @@ main("-g UniformLEG-RG -players 3 -actions 9 -random_params".split())
 print(*sorted({name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
-    assert [name for name in done.stdout.split() if not name.startswith("_")] == ["gamut", "numpy", "orjson"]
+    packages = [name for name in done.stdout.split() if not name.startswith("_")]
+    assert packages == ["gamut", "numpy", "orjson"]

@@ -5,9 +5,15 @@ import pytest
 import gamut
 
 
+def output_of(cli, line):
+    _, output, _ = cli(line)
+    return output
+
+
 def test_the_main_job(cli, tmp_path):
     status, output, notes = cli("-g PrisonersDilemma -players 2 -actions 2")
-    seed = notes.splitlines()[0].removeprefix("GAMUT RANDOM SEED: ")
+    first_note, *_ = notes.splitlines()
+    seed = first_note.removeprefix("GAMUT RANDOM SEED: ")
     assert (status, output) == (0, "") and "Wrote PrisonersDilemma.game" in notes and "warning" not in notes
     assert f"# Random seed:\t{int(seed)}\n" in (tmp_path / "PrisonersDilemma.game").read_text()
 
@@ -17,13 +23,21 @@ def test_the_main_job(cli, tmp_path):
     [("-g NoPSNE -random_params", "NoPSNE"), ("-g NoPSNE StronglySymmetricGames", "MatchingPennies")],
 )
 def test_default_file_names(line, file, cli, tmp_path):
-    assert cli(line)[0] == 0 and (tmp_path / f"{file}.game").exists()
+    status, _, _ = cli(line)
+    assert status == 0 and (tmp_path / f"{file}.game").exists()
 
 
 def test_any_flag_takes_two_dashes(cli):
     line = "-g RandomGraphicalGame -players 3 -actions 2 -graph RandomGraph -graph_params [ -edges 2 ] -random_seed 1"
-    assert cli(line.replace("-", "--"), "--f", "-")[1].split("]\n")[-1] == cli(line, "-f", "-")[1].split("]\n")[-1]
-    assert gamut.from_args(line.replace("-", "--")) == gamut.from_args(line)
+    doubled = line.replace("-", "--")
+
+    def last_payoffs(command):
+        # The header repeats the command as it was typed, so the texts differ there.
+        *_, ending = output_of(cli, command).split("]\n")
+        return ending
+
+    assert last_payoffs(f"{doubled} --f -") == last_payoffs(f"{line} -f -")
+    assert gamut.from_args(doubled) == gamut.from_args(line)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +133,8 @@ def test_other_parts_of_a_game_have_the_limit_too(line):
 
 
 def test_groups_nest_at_most_32_deep(cli):
-    assert cli("-g SymmetricTwoByTwo" + " -x [" * 32 + " ]" * 32)[0] == 0
+    status, _, _ = cli("-g SymmetricTwoByTwo" + " -x [" * 32 + " ]" * 32)
+    assert status == 0
     status, _, error = cli("-g SymmetricTwoByTwo" + " -x [" * 33 + " ]" * 33)
     assert status == 1 and "32 deep" in error
 
@@ -130,13 +145,18 @@ def test_more_players_than_numpy_has_axes(cli):
 
 
 def test_help(cli, tmp_path):
-    assert cli("")[0] == 1 and cli("--help") == (0, cli("")[1], "") and "-random_seed" in cli("-h")[1]
-    assert gamut.__version__ in cli("--version")[1]
-    assert (
-        cli("-helpgame NoPSNE")[1] == "NoPSNE consists of:\nMatchingPennies\nRockPaperScissors\nSimpleInspectionGame\n"
-    )
-    assert cli("-helpfunc Nothing")[1].startswith("Known classes are: \nConcaveFunction\n")
-    assert "correlation" in cli("-helpfunc LogFunction -helpgame CovariantGame-Pos")[1]
-    assert "-K" in cli("-helpgraph SmallWorldGraph")[1] and "-reward" in cli("-g TravelersDilemma --help")[1]
-    assert all(name in cli("list")[1] for name in ("ArmsRace", "UniformLEG-SG", "NoPSNE", "BAGraph", "GTOutput"))
+    status, usage, _ = cli("")
+    assert status == 1
+    assert cli("--help") == (0, usage, "")
+    assert "-random_seed" in output_of(cli, "-h")
+    assert gamut.__version__ in output_of(cli, "--version")
+    members = output_of(cli, "-helpgame NoPSNE")
+    assert members == "NoPSNE consists of:\nMatchingPennies\nRockPaperScissors\nSimpleInspectionGame\n"
+    assert output_of(cli, "-helpfunc Nothing").startswith("Known classes are: \nConcaveFunction\n")
+    assert "correlation" in output_of(cli, "-helpfunc LogFunction -helpgame CovariantGame-Pos")
+    assert "-K" in output_of(cli, "-helpgraph SmallWorldGraph")
+    assert "-reward" in output_of(cli, "-g TravelersDilemma --help")
+    listing = output_of(cli, "list")
+    for name in ("ArmsRace", "UniformLEG-SG", "NoPSNE", "BAGraph", "GTOutput"):
+        assert name in listing
     assert not list(tmp_path.iterdir())

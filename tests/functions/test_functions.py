@@ -18,7 +18,7 @@ def build(name, flags="", seed=1, domain=(-2.0, 7.0)):
 def test_monotone_functions_are_monotone(name):
     for seed in scattered_seeds(30):
         (values,) = np.array(tabulate([build(name, seed=seed)], POINTS))
-        steps = np.diff(values) * (-1 if name == "DecreasingWrapper" else 1)
+        steps = -np.diff(values) if name == "DecreasingWrapper" else np.diff(values)
         assert steps.min() >= -1e-13 * np.abs(values).max()
 
 
@@ -29,10 +29,11 @@ def test_tables_stay_in_range_and_have_their_steps(name):
 
 
 def test_concave_tables_are_concave_and_the_same_in_a_batch():
-    flags = ["-points 2", "-points 3", "-points 150", "-points 9000"]
-    together, alone = ([build("ConcaveTableFunction", each) for each in flags] for _ in range(2))
+    sizes = [2, 3, 150, 9000]
+    together = [build("ConcaveTableFunction", f"-points {size}") for size in sizes]
+    alone = [build("ConcaveTableFunction", f"-points {size}") for size in sizes]
     assert tabulate(together, POINTS) == [[function(x) for x in POINTS] for function in alone]
-    assert all(np.diff(function.table, 2).max() < 1e-9 for function in together[1:])
+    assert all(np.diff(function.table, 2).max() < 1e-9 for function in together if function.points > 2)
 
 
 def test_given_coefficients_may_touch_zero_slope_but_not_cross_it():

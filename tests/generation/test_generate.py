@@ -27,7 +27,8 @@ def test_the_command_remakes_a_game_that_had_no_seed():
     game = gamut.generate("UniformLEG", players=2, actions=3, graph="StarGraph", func="TableFunction", func_params={})
     words = subprocess.run(f"printf '%s\\n' {game.command}", shell=True, capture_output=True, text=True).stdout.split()
     assert game.seed < 2**48 and game.seed != gamut.generate("Chicken").seed
-    for command in (game.command, words, words[1:]):
+    _program, *arguments = words
+    for command in (game.command, words, arguments):
         assert np.array_equal(gamut.from_args(command).payoffs, game.payoffs)
 
 
@@ -66,15 +67,15 @@ def test_bad_keywords(keywords, message):
 def test_warnings_point_at_the_caller():
     with pytest.warns(GamutWarning, match="^colour= is ignored") as caught:
         gamut.generate("SymmetricTwoByTwo", colour="red")
-    assert caught[0].filename == __file__
+    assert caught.pop().filename == __file__
 
 
 def test_threads_do_not_disturb_each_other():
     def payoffs(seed):
         return gamut.generate("RandomLEG", players=3, actions=4, random_params=True, seed=seed).payoffs.tolist()
 
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(payoffs, range(40))) == list(map(payoffs, range(40)))
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(payoffs, range(40))) == [payoffs(seed) for seed in range(40)]
 
 
 @pytest.mark.parametrize("random_params", [False, True])
@@ -88,8 +89,8 @@ def test_a_networkx_graph_gives_the_game_of_the_same_named_graph(random_params):
 def test_a_graph_comes_back_with_its_labels_and_directions():
     graph = nx.DiGraph([("c", "a"), ("a", "b")])
     game = gamut.generate("RandomGraphicalGame", players=3, actions=2, graph=graph)
-    for each in (game, pickle.loads(pickle.dumps(game))):
-        assert list(each.graph) == ["c", "a", "b"] and set(each.graph.edges) == set(graph.edges)
+    for version in (game, pickle.loads(pickle.dumps(game))):
+        assert list(version.graph) == ["c", "a", "b"] and set(version.graph.edges) == set(graph.edges)
     assert np.diff(game.payoffs[0], axis=1).any() and not np.diff(game.payoffs[1], axis=0).any()
     assert gamut.generate("Chicken").graph is None
 

@@ -17,8 +17,15 @@ def test_known_draws():
         (52, 760, 0.762090173108902, True, -0.5252767454241688, 3, 3),
         (10, 885, 0.7982866194453608, False, -0.7849147514147984, 7, 1),
     ]:
-        drawn = stream.integer(0, 99), stream.long(1, 1000), stream.uniform(), stream.boolean()
-        drawn += stream.gaussians(1)[0], stream.below(10), stream.below(8)
+        drawn = (
+            stream.integer(0, 99),
+            stream.long(1, 1000),
+            stream.uniform(),
+            stream.boolean(),
+            stream.gaussians(1).item(),
+            stream.below(10),
+            stream.below(8),
+        )
         assert drawn == pytest.approx(expected, rel=1e-15)
         stream.skip(1)
 
@@ -33,11 +40,13 @@ def test_blocks_equal_single_draws(count, every):
 
 @given(seeds, st.lists(st.integers(0, 60), max_size=5))
 def test_gaussians_follow_the_polar_method_however_they_are_batched(seed, counts):
-    block, single, expected = Stream(seed), Stream(seed), []
+    block, single = Stream(seed), Stream(seed)
+    expected = []
     while len(expected) < sum(counts):
         x, y = 2 * single.uniform() - 1, 2 * single.uniform() - 1
-        if 0 < (q := x * x + y * y) < 1:
-            expected += [value * math.sqrt(-2 * math.log(q) / q) for value in (x, y)]
+        square = x * x + y * y
+        if 0 < square < 1:
+            expected += [value * math.sqrt(-2 * math.log(square) / square) for value in (x, y)]
     drawn = [value for count in counts for value in block.gaussians(count)]
     np.testing.assert_allclose(drawn, expected[: len(drawn)], rtol=1e-14)
     assert block.uniform() == single.uniform()

@@ -1,8 +1,12 @@
-"""Each generator's defining properties, over many seeds and sizes."""
+"""Each generator's defining properties, over many seeds and sizes.
+
+A check gets a game and `u`, its payoffs, indexed [player, a1, ..., an].
+"""
 
 import collections
 import itertools
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -18,19 +22,23 @@ SIZES = [(2, 2), (2, 3), (2, 5), (3, 2), (3, 3), (4, 2)]
 
 def holds_for(*names):
     def register(check):
-        PROPERTIES.update(dict.fromkeys(names, check))
+        for name in names:
+            PROPERTIES[name] = check
         return check
 
     return register
 
 
-def instances(name, count=24, **params):
+def size_params(name, players, actions):
+    """The parameters that give this size, as far as the generator takes one, and otherwise keep the game small."""
+    size = {"players": players, "actions": actions}
+    small = {"CongestionGame": {"facilities": 2}, "GreedyGame": {"set_size": 3}, "SGCGame": {"k": players}}
+    return {key: value for key, value in size.items() if key in GAMES[name].params} | small.get(name, {})
+
+
+def instances(name, count=24):
     for seed, (players, actions) in zip(scattered_seeds(count), itertools.cycle(SIZES)):
-        size = {key: value for key, value in (("players", players), ("actions", actions)) if key in GAMES[name].params}
-        small = {"CongestionGame": {"facilities": 2}, "GreedyGame": {"set_size": 3}, "SGCGame": {"k": players}}.get(
-            name, {}
-        )
-        yield gamut.generate(name, seed=seed, random_params=True, **size | small | params)
+        yield gamut.generate(name, seed=seed, random_params=True, **size_params(name, players, actions))
 
 
 @holds_for("MatchingPennies", "RockPaperScissors", "ShapleysGame")
@@ -46,7 +54,8 @@ def dilemma(game, u):
     (reward, sucker), (temptation, punishment) = u[0]
     assert brute.is_symmetric(u) and temptation > reward > max(sucker, punishment)
     assert brute.strict_equilibria(u) == ({(0, 1), (1, 0)} if game.generator == "Chicken" else {(1, 1)})
-    assert 2 * reward > sucker + temptation or game.generator != "PrisonersDilemma"
+    if game.generator == "PrisonersDilemma":
+        assert 2 * reward > sucker + temptation
 
 
 @holds_for("BattleOfTheSexes")
@@ -56,14 +65,42 @@ def battle(game, u):
     assert brute.is_symmetric(u[:, :, ::-1])
 
 
+class Ordinal(NamedTuple):
+    types: range
+    players_with_a_dominant_action: int
+    pure_equilibria: int
+
+
+STRICT_ORDINALS = [
+    Ordinal(range(1, 22), players_with_a_dominant_action=2, pure_equilibria=1),
+    Ordinal(range(22, 58), players_with_a_dominant_action=1, pure_equilibria=1),
+    Ordinal(range(58, 70), players_with_a_dominant_action=0, pure_equilibria=2),
+    Ordinal(range(70, 79), players_with_a_dominant_action=0, pure_equilibria=0),
+]
+
+
 @holds_for("TwoByTwoGame")
 def two_by_two(game, u):
     kind = game.params["type"]
-    if kind <= 78:
-        dominant = sum(bool(brute.dominant_actions(u, player)) for player in (0, 1))
-        assert dominant == (2 if kind <= 21 else 1 if kind <= 57 else 0)
-        assert len(brute.pure_equilibria(u)) == (1 if kind <= 57 else 2 if kind <= 69 else 0)
-    assert (len(set(u[0].flat)) == len(set(u[1].flat)) == 4) == (kind <= 78)
+    for ordinal in STRICT_ORDINALS:
+        if kind in ordinal.types:
+            with_dominant = [player for player in (0, 1) if brute.dominant_actions(u, player)]
+            assert len(with_dominant) == ordinal.players_with_a_dominant_action
+            assert len(brute.pure_equilibria(u)) == ordinal.pure_equilibria
+    is_strict = len(set(u[0].flat)) == len(set(u[1].flat)) == 4
+    assert is_strict == (kind <= 78)
+
+
+def ordinal_form(u):
+    """The payoffs' ranks, in a form that does not depend on the order of the players or of their actions."""
+    ranks = np.array([np.searchsorted(np.unique(matrix), matrix) for matrix in u])
+    players_exchanged = ranks[::-1].swapaxes(1, 2)
+    return min(
+        tuple(view[:, ::row_step, ::column_step].flat)
+        for view in (ranks, players_exchanged)
+        for row_step in (1, -1)
+        for column_step in (1, -1)
+    )
 
 
 def test_the_two_by_two_types_are_all_different():
@@ -71,9 +108,7 @@ def test_the_two_by_two_types_are_all_different():
     for kind in range(1, 86):
         game = gamut.generate("TwoByTwoGame", type=kind, seed=kind)
         two_by_two(game, game.payoffs)
-        ranks = np.array([np.unique(matrix, return_inverse=True)[1].reshape(2, 2) for matrix in game.payoffs])
-        views = [v[:, ::r, ::c] for v in (ranks, ranks[::-1].swapaxes(1, 2)) for r in (1, -1) for c in (1, -1)]
-        forms.add(min(tuple(view.flat) for view in views))
+        forms.add(ordinal_form(game.payoffs))
     assert len(forms) == 85
 
 
@@ -85,7 +120,8 @@ def uniform(game, u):
 
 @holds_for("CovariantGame")
 def covariant(game, u):
-    players, r = game.players, game.params["r"]
+    players = game.players
+    r = game.params["r"]
     large = gamut.generate("CovariantGame", players=players, actions=[4000] + [1] * (players - 1), r=r, seed=game.seed)
     assert np.cov(large.payoffs.reshape(players, -1)) == pytest.approx(r + (1 - r) * np.eye(players), abs=0.1)
     least = gamut.generate("CovariantGame", players=players, actions=2, r=-1 / (players - 1), seed=game.seed)
@@ -146,7 +182,8 @@ def grabbing(game, u):
 def travelers(game, u):
     lowest = (0,) * game.players
     assert brute.is_symmetric(u) and lowest in brute.pure_equilibria(u) - brute.strict_equilibria(u)
-    assert game.players > 2 or brute.pure_equilibria(u) == {(0, 0), (0, 1), (1, 0)}
+    if game.players == 2:
+        assert brute.pure_equilibria(u) == {(0, 0), (0, 1), (1, 0)}
     basu = gamut.generate("TravelersDilemma", **game.params, penalty=game.params["reward"])
     assert brute.pure_equilibria(basu.payoffs) == {lowest}
 
@@ -169,15 +206,17 @@ def attrition(game, u):
 @holds_for("LocationGame")
 def location(game, u):
     close = gamut.generate("LocationGame", actions=10, a=4, b=3, l=10, c=1, price_low=1)
-    for each in (game, close):
-        sold = each.payoffs / (np.indices(each.actions) + each.params["price_low"])
-        assert sold.min() > -1e-6 and sold.sum(axis=0) == pytest.approx(each.params["l"])
+    for street in (game, close):
+        sold = street.payoffs / (np.indices(street.actions) + street.params["price_low"])
+        assert sold.min() > -1e-6
+        assert sold.sum(axis=0) == pytest.approx(street.params["l"])
 
 
 @holds_for("NPlayerChicken")
 def volunteers(game, u):
     cutoff = game.params["cutoff"]
-    expected = {profile for profile in brute.profiles(u) if profile.count(0) in (cutoff, 0 if cutoff > 1 else None)}
+    stable_counts = {cutoff, 0} if cutoff > 1 else {cutoff}
+    expected = {profile for profile in brute.profiles(u) if profile.count(0) in stable_counts}
     assert brute.is_symmetric(u) and brute.has_exact_potential(u)
     assert brute.pure_equilibria(u) == brute.strict_equilibria(u) == expected
 
@@ -214,10 +253,12 @@ def polymatrix(game, u):
 
 @holds_for("RandomLEG", "UniformLEG", "BidirectionalLEG")
 def local_effect(game, u):
-    seen, graph = collections.defaultdict(set), game.graph
+    seen = collections.defaultdict(set)
+    graph = game.graph
     for profile in brute.profiles(u):
         for player, node in enumerate(profile):
-            seen[node, tuple(profile.count(each) for each in (node, *graph[node]))].add(u[player][profile])
+            users = tuple(profile.count(nearby) for nearby in (node, *graph[node]))
+            seen[node, users].add(u[player][profile])
     assert all(len(values) == 1 for values in seen.values())
 
 
@@ -227,7 +268,9 @@ def congestion(game, u):
     for others in itertools.product(range(3), repeat=game.players - 1):
         assert u[0][2, *others] == pytest.approx(u[0][0, *others] + u[0][1, *others])
     assert u[0][0, *[1] * (game.players - 1)] >= u[0][(0,) * game.players]
-    assert not game.params["sym_funcs"] or (brute.has_exact_potential(u) and brute.is_symmetric(u))
+    if game.params["sym_funcs"]:
+        assert brute.has_exact_potential(u)
+        assert brute.is_symmetric(u)
 
 
 @holds_for("ArmsRace")
@@ -296,7 +339,7 @@ def auction(game, u):
     u = gamut.generate(game.generator, **game.params, values=values).payoffs
     for bids in brute.profiles(u):
         for player, bid in enumerate(bids):
-            chance = (bid == max(bids)) / bids.count(max(bids))
+            chance = 1 / bids.count(bid) if bid == max(bids) else 0
             paid = bid if game.generator == "AllPayAuction" else chance * bid
             assert u[player][bids] == pytest.approx(chance * values[player] - paid)
 
@@ -307,7 +350,7 @@ def blotto(game, u):
     splits = np.array([split for split in itertools.product(range(troops + 1), repeat=hills) if sum(split) == troops])
     won = (np.sign(splits[:, None] - splits) + 1).reshape(-1, hills) / 2
     for own, shares in zip(u, (won, 1 - won), strict=True):
-        values = np.linalg.lstsq(shares, own.ravel())[0]
+        values, *_ = np.linalg.lstsq(shares, own.ravel())
         assert shares @ values == pytest.approx(own.ravel())
     alike = gamut.generate("ColonelBlotto", hills=hills, troops=troops, r=1, seed=game.seed).payoffs
     assert np.ptp(alike.sum(axis=0)) < 1e-12
@@ -346,23 +389,22 @@ def sgc(game, u):
 @holds_for("UnitVectorGame")
 def unit_vector(game, u):
     assert set(u[0].flat) == {0, 1} and (u[0].sum(axis=0) == 1).all() and 0 <= u[1].min() < u[1].max() < 1
-    assert not brute.pure_equilibria(
-        gamut.generate("UnitVectorGame", **game.params | {"avoid_pure_nash": True}, seed=game.seed).payoffs
-    )
+    avoiding = gamut.generate("UnitVectorGame", **game.params | {"avoid_pure_nash": True}, seed=game.seed)
+    assert not brute.pure_equilibria(avoiding.payoffs)
 
 
 @holds_for("TuringTournamentGame")
 def turing_tournament(game, u):
-    equilibria = [
-        set(),
-        {(0, 0), (1, 1)},
-        {(0, 0), (1, 1), (2, 2)},
-        {(0, 0)},
-        {(1, 1)},
-        {(0, 0), (1, 1)},
-        {(0, 1), (1, 0)},
-    ]
-    assert brute.pure_equilibria(u) == equilibria[game.params["type"] - 1]
+    equilibria_by_type = {
+        1: set(),
+        2: {(0, 0), (1, 1)},
+        3: {(0, 0), (1, 1), (2, 2)},
+        4: {(0, 0)},
+        5: {(1, 1)},
+        6: {(0, 0), (1, 1)},
+        7: {(0, 1), (1, 0)},
+    }
+    assert brute.pure_equilibria(u) == equilibria_by_type[game.params["type"]]
 
 
 def test_the_textbook_presets():
@@ -381,15 +423,17 @@ def test_defining_properties(name):
 @pytest.mark.parametrize("name", GAMES.entries())
 def test_one_profile_at_a_time_gives_the_table(name):
     for game in instances(name, 6):
-        some = brute.profiles(np.empty((0, *game.actions)))[:: max(math.prod(game.actions) // 50, 1)]
-        one_by_one = [game.payoff(profile) for profile in some]
-        assert np.array_equal(one_by_one, [game.payoffs[:, *profile] for profile in some])
+        all_profiles = list(np.ndindex(game.actions))
+        stride = max(len(all_profiles) // 50, 1)
+        profiles = all_profiles[::stride]
+        one_by_one = [game.payoff(profile) for profile in profiles]
+        assert np.array_equal(one_by_one, [game.payoffs[:, *profile] for profile in profiles])
 
 
 @pytest.mark.parametrize("name", GAMES.members("OriginalPaperNPlayerDist"))
 @pytest.mark.parametrize(("players", "actions"), [(17, 2), (3, 45)])
 def test_tables_of_many_blocks_agree_with_single_profiles(name, players, actions):
     game = gamut.generate(name, players=players, actions=actions, random_params=True, seed=5)
-    some = np.random.default_rng(0).integers(actions, size=(10, players))
-    one_by_one = [game.payoff(profile) for profile in some]
-    assert np.array_equal(one_by_one, [game.payoffs[:, *profile] for profile in some])
+    profiles = np.random.default_rng(0).integers(actions, size=(10, players))
+    one_by_one = [game.payoff(profile) for profile in profiles]
+    assert np.array_equal(one_by_one, [game.payoffs[:, *profile] for profile in profiles])

@@ -5,7 +5,7 @@ from gamut.graphs import GRAPHS
 from tests.support import maker, scattered_seeds
 
 
-def lists(name, flags, seed=1):
+def neighbour_lists(name, flags, seed=1):
     declared, p = maker(GRAPHS, name, flags, seed).configure()
     neighbours = declared.build(p)
     assert len(neighbours) == declared.nodes(p) and sum(map(len, neighbours)) <= declared.arcs(p)
@@ -13,7 +13,7 @@ def lists(name, flags, seed=1):
 
 
 def graph(name, flags, seed=1):
-    return nx.DiGraph(dict(enumerate(lists(name, flags, seed))))
+    return nx.DiGraph(dict(enumerate(neighbour_lists(name, flags, seed))))
 
 
 @pytest.mark.parametrize(
@@ -51,4 +51,4 @@ def test_random_graphs_have_their_edges_and_no_loops(name, flags, arcs):
 
 def test_preferential_attachment_keeps_its_order():
     expected = [[3, 6], [4], [3], [0, 2, 4, 5], [3, 1, 5, 6], [4, 3], [4, 0]]
-    assert lists("BAGraph", "-m0 3 -m 2 -t 4") == expected
+    assert neighbour_lists("BAGraph", "-m0 3 -m 2 -t 4") == expected

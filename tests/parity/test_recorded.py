@@ -18,11 +18,11 @@ def recorded(name):
     return [json.loads(line) for line in (Path(__file__).parent / "data" / f"{name}.jsonl").read_text().splitlines()]
 
 
-def each(name):
+def for_recorded(name):
     return pytest.mark.parametrize("case", recorded(name), ids=lambda case: " ".join(case["args"])[:70])
 
 
-@each("payoffs")
+@for_recorded("payoffs")
 def test_payoffs(case):
     game = quietly(gamut.from_args, case["args"])
     expected = np.array(case["payoffs"], dtype=float)
@@ -30,17 +30,19 @@ def test_payoffs(case):
     np.testing.assert_allclose(game.payoffs.ravel("F"), expected, rtol=1e-9, atol=1e-9 * np.abs(expected).max())
 
 
-@each("files")
+@for_recorded("files")
 def test_files_match_to_the_byte(case, cli, tmp_path):
-    assert cli("", *case["args"])[0] == 0
+    status, _, _ = cli("", *case["args"])
+    assert status == 0
     (file,) = tmp_path.iterdir()
     assert file.read_bytes() == case["text"].encode()
 
 
-@each("refusals")
+@for_recorded("refusals")
 def test_refusals(case, cli, tmp_path):
     status, _, error = cli("", *case["args"])
-    assert status == 1 and "gamut: error: " in error, case["why"]
+    assert status == 1, case["why"]
+    assert "gamut: error: " in error, case["why"]
     assert not list(tmp_path.iterdir())
 
 

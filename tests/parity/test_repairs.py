@@ -104,7 +104,7 @@ def test_infinite_payoffs_are_an_error_that_leaves_the_old_file(line, cli, tmp_p
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
-def test_nothing_carries_over_between_runs():
+def test_nothing_carries_over_between_games():
     plain = "-g ArmsRace -actions 3 -random_params -c_func TableFunction"
     before = make(plain).payoffs
     make(f"{plain} -c_params [ -min 900 ]")
@@ -196,8 +196,10 @@ def test_the_least_correlation_gives_no_warning():
 def test_the_penalty_makes_the_travelers_dilemma_basus(cli):
     line = "-g TravelersDilemma -players 2 -actions 3 -reward 2"
     assert make(f"{line} -penalty 2").payoffs[0].tolist() == [[1, 3, 3], [-1, 2, 4], [-1, 0, 3]]
-    assert "# penalty:\t2.0" in cli(f"{line} -penalty 2 -f -")[1]
-    assert "penalty" not in cli(f"{line} -random_params -f -")[1]
+    _, with_penalty, _ = cli(f"{line} -penalty 2 -f -")
+    assert "# penalty:\t2.0" in with_penalty
+    _, without_penalty, _ = cli(f"{line} -random_params -f -")
+    assert "penalty" not in without_penalty
 
 
 def test_a_dilemma_with_a_small_benefit_is_accepted():
@@ -240,7 +242,8 @@ def test_bertrand_scales_a_constant_that_is_not_positive():
 def test_covariant_game_rand_exists_and_stays_out_of_the_sets(cli):
     rest = "-players 3 -actions 2 -random_params"
     assert make(f"-g CovariantGame-Rand {rest}") == make(f"-g CovariantGame {rest}")
-    assert "CovariantGame-Rand" not in cli("list sets")[1]
+    _, sets, _ = cli("list sets")
+    assert "CovariantGame-Rand" not in sets
 
 
 @pytest.mark.parametrize(

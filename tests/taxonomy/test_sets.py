@@ -97,7 +97,9 @@ def test_known_counterexamples(line, name):
 def test_the_subset_relations_hold():
     for u in small_games(200):
         found = gamut.classify(gamut.Game(u))
-        assert all(found[big] for big, smalls in SUBSETS.items() for small in smalls if found[small])
+        for name, subsets in SUBSETS.items():
+            if any(found[subset] for subset in subsets):
+                assert found[name]
 
 
 @pytest.mark.parametrize("original", [False, True])
@@ -110,7 +112,12 @@ def test_the_graph_reaches_exactly_each_sets_members(original):
 
 
 def test_the_taxonomy_command(cli, tmp_path):
-    assert "`-- Verified-CommonPayoff" in cli("taxonomy")[1] and "TravelersDilemma (false)" in cli("taxonomy")[1]
+    _, tree, _ = cli("taxonomy")
+    assert "`-- Verified-CommonPayoff" in tree
+    assert "TravelersDilemma (false)" in tree
     pytest.importorskip("matplotlib")
-    assert cli("taxonomy --plot t.pdf")[0] == 0 and b"/Type3" not in (tmp_path / "t.pdf").read_bytes()
-    assert cli("taxonomy --plot t.doc")[0] == 1
+    status, _, _ = cli("taxonomy --plot t.pdf")
+    assert status == 0
+    assert b"/Type3" not in (tmp_path / "t.pdf").read_bytes()
+    status, _, _ = cli("taxonomy --plot t.doc")
+    assert status == 1
