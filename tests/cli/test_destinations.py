@@ -29,7 +29,8 @@ def test_a_named_pipe(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with subprocess.Popen([*GAMUT, *SMALL.split(), "-f", tmp_path / "pipe"]) as process:
         assert (tmp_path / "pipe").read_text() == SMALL_TEXT
-    assert process.returncode == 0 and (tmp_path / "pipe").is_fifo()
+    assert process.returncode == 0
+    assert (tmp_path / "pipe").is_fifo()
 
 
 def test_a_closed_pipe_ends_quietly():
@@ -54,7 +55,8 @@ def test_a_link_and_the_permissions_survive(tmp_path, cli):
     (tmp_path / "real").touch(mode=0o640)
     (tmp_path / "link").symlink_to("real")
     cli(SMALL, "-f", "link")
-    assert (tmp_path / "link").is_symlink() and (tmp_path / "real").read_text() == SMALL_TEXT
+    assert (tmp_path / "link").is_symlink()
+    assert (tmp_path / "real").read_text() == SMALL_TEXT
     assert (tmp_path / "real").stat().st_mode & 0o777 == 0o640
 
 
@@ -65,7 +67,9 @@ def test_a_write_that_fails_part_way_leaves_the_old_file(tmp_path):
     done = run_process(
         LARGE, "-f", "old", cwd=tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99999, 99999))
     )
-    assert done.returncode == 1 and "Cannot write old" in done.stderr and "Traceback" not in done.stderr
+    assert done.returncode == 1
+    assert "Cannot write old" in done.stderr
+    assert "Traceback" not in done.stderr
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
@@ -73,7 +77,9 @@ def test_a_write_that_fails_part_way_leaves_the_old_file(tmp_path):
 def test_a_full_disk_is_named():
     with open("/dev/full", "w") as full:
         done = run_process(SMALL, "-f", "-", stdout=full, stderr=subprocess.PIPE)
-    assert done.returncode == 1 and "disk is full" in done.stderr and len(done.stderr.splitlines()) == 2
+    assert done.returncode == 1
+    assert "disk is full" in done.stderr
+    assert len(done.stderr.splitlines()) == 2
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", None)])

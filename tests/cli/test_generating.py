@@ -14,7 +14,9 @@ def test_the_main_job(cli, tmp_path):
     status, output, notes = cli("-g PrisonersDilemma -players 2 -actions 2")
     first_note, *_ = notes.splitlines()
     seed = first_note.removeprefix("GAMUT RANDOM SEED: ")
-    assert (status, output) == (0, "") and "Wrote PrisonersDilemma.game" in notes and "warning" not in notes
+    assert (status, output) == (0, "")
+    assert "Wrote PrisonersDilemma.game" in notes
+    assert "warning" not in notes
     assert f"# Random seed:\t{int(seed)}\n" in (tmp_path / "PrisonersDilemma.game").read_text()
 
 
@@ -24,7 +26,8 @@ def test_the_main_job(cli, tmp_path):
 )
 def test_default_file_names(line, file, cli, tmp_path):
     status, _, _ = cli(line)
-    assert status == 0 and (tmp_path / f"{file}.game").exists()
+    assert status == 0
+    assert (tmp_path / f"{file}.game").exists()
 
 
 def test_any_flag_takes_two_dashes(cli):
@@ -52,7 +55,8 @@ def test_any_flag_takes_two_dashes(cli):
 )
 def test_a_size_that_agrees_is_accepted(line, cli):
     status, _, notes = cli(f"-g {line}")
-    assert status == 0 and "warning" not in notes
+    assert status == 0
+    assert "warning" not in notes
 
 
 @pytest.mark.parametrize(
@@ -83,7 +87,10 @@ def test_a_size_that_agrees_is_accepted(line, cli):
 )
 def test_errors_name_the_cause(line, message, cli, tmp_path):
     status, _, error = cli(line)
-    assert status == 1 and message in error and len(error) < 400 and not list(tmp_path.iterdir())
+    assert status == 1
+    assert message in error
+    assert len(error) < 400
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -104,7 +111,9 @@ def test_errors_name_the_cause(line, message, cli, tmp_path):
 )
 def test_warnings(line, message, cli):
     status, _, notes = cli(line)
-    assert status == 0 and message in notes and notes.count("warning") == 1
+    assert status == 0
+    assert message in notes
+    assert notes.count("warning") == 1
 
 
 @pytest.mark.parametrize(
@@ -122,7 +131,9 @@ def test_warnings(line, message, cli):
 def test_huge_games_are_refused_before_the_work(line, cli):
     start = time.process_time()
     status, _, error = cli(f"-g {line}")
-    assert status == 1 and "would hold" in error and "-size_limit" in error
+    assert status == 1
+    assert "would hold" in error
+    assert "-size_limit" in error
     assert time.process_time() - start < 1
 
 
@@ -136,7 +147,8 @@ def test_groups_nest_at_most_32_deep(cli):
     status, _, _ = cli("-g SymmetricTwoByTwo" + " -x [" * 32 + " ]" * 32)
     assert status == 0
     status, _, error = cli("-g SymmetricTwoByTwo" + " -x [" * 33 + " ]" * 33)
-    assert status == 1 and "32 deep" in error
+    assert status == 1
+    assert "32 deep" in error
 
 
 def test_more_players_than_numpy_has_axes(cli):

@@ -25,7 +25,9 @@ def test_monotone_functions_are_monotone(name):
 @pytest.mark.parametrize("name", ["TableFunction", "IncreasingTableFunction", "ConcaveTableFunction"])
 def test_tables_stay_in_range_and_have_their_steps(name):
     (values,) = tabulate([build(name, "-min 2 -max 5 -points 20")], POINTS)
-    assert min(values) >= 2 and max(values) <= 5 + 1e-12 and len(set(values)) == 20
+    assert min(values) >= 2
+    assert max(values) <= 5 + 1e-12
+    assert len(set(values)) == 20
 
 
 def test_concave_tables_are_concave_and_the_same_in_a_batch():

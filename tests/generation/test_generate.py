@@ -26,7 +26,8 @@ def test_keywords_give_the_game_of_the_flags():
 def test_the_command_remakes_a_game_that_had_no_seed():
     game = gamut.generate("UniformLEG", players=2, actions=3, graph="StarGraph", func="TableFunction", func_params={})
     words = subprocess.run(f"printf '%s\\n' {game.command}", shell=True, capture_output=True, text=True).stdout.split()
-    assert game.seed < 2**48 and game.seed != gamut.generate("Chicken").seed
+    assert game.seed < 2**48
+    assert game.seed != gamut.generate("Chicken").seed
     _program, *arguments = words
     for command in (game.command, words, arguments):
         assert np.array_equal(gamut.from_args(command).payoffs, game.payoffs)
@@ -40,7 +41,8 @@ def test_a_list_of_names_is_an_intersection():
 def test_from_args_writes_and_prints_nothing(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert make("-g Chicken -f out.nfg -output GambitOutput").command == "gamut -g Chicken -random_seed 1"
-    assert not list(tmp_path.iterdir()) and capsys.readouterr() == ("", "")
+    assert not list(tmp_path.iterdir())
+    assert capsys.readouterr() == ("", "")
 
 
 @pytest.mark.parametrize(
@@ -90,8 +92,10 @@ def test_a_graph_comes_back_with_its_labels_and_directions():
     graph = nx.DiGraph([("c", "a"), ("a", "b")])
     game = gamut.generate("RandomGraphicalGame", players=3, actions=2, graph=graph)
     for version in (game, pickle.loads(pickle.dumps(game))):
-        assert list(version.graph) == ["c", "a", "b"] and set(version.graph.edges) == set(graph.edges)
-    assert np.diff(game.payoffs[0], axis=1).any() and not np.diff(game.payoffs[1], axis=0).any()
+        assert list(version.graph) == ["c", "a", "b"]
+        assert set(version.graph.edges) == set(graph.edges)
+    assert np.diff(game.payoffs[0], axis=1).any()
+    assert not np.diff(game.payoffs[1], axis=0).any()
     assert gamut.generate("Chicken").graph is None
 
 
@@ -115,7 +119,8 @@ def test_graphs_that_do_not_fit(graph, message):
 def test_a_hundred_players_need_no_table(name):
     game = gamut.generate(name, players=100, actions=3, random_params=True, seed=1)
     profile = [player % 3 for player in range(100)]
-    assert game.payoff(profile).shape == (100,) and "..." in str(game)
+    assert game.payoff(profile).shape == (100,)
+    assert "..." in str(game)
     assert np.array_equal(pickle.loads(pickle.dumps(game)).payoff(profile), game.payoff(profile))
     with pytest.raises(GamutError, match=r"about 5\.1e49 numbers"):
         _ = game.payoffs
@@ -124,7 +129,8 @@ def test_a_hundred_players_need_no_table(name):
 def test_copies_of_a_game_are_equal_and_read_only():
     for game in (gamut.Game(np.arange(12).reshape(2, 2, 3)), make("-g GrabTheDollar -actions 3 -int_payoffs")):
         for twin in (copy.deepcopy(game), pickle.loads(pickle.dumps(game))):
-            assert np.array_equal(twin.payoffs, game.payoffs) and hash(twin) == hash(game)
+            assert np.array_equal(twin.payoffs, game.payoffs)
+            assert hash(twin) == hash(game)
             assert not twin.payoffs.flags.writeable
 
 

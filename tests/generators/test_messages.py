@@ -79,7 +79,10 @@ ERRORS = [
         "With random_params=True, graph= must lie within GraphWithNodeParam",
     ),
     (game("RandomLEG", **LOCAL_EFFECT, graph=nx.path_graph(4)), "has 4. Change the graph or actions=."),
-    (game("RandomLEG", **LOCAL_EFFECT, graph=nx.path_graph(3, nx.DiGraph)), "Give sym_edges=True, or a networkx.Graph."),
+    (
+        game("RandomLEG", **LOCAL_EFFECT, graph=nx.path_graph(3, nx.DiGraph)),
+        "Give sym_edges=True, or a networkx.Graph.",
+    ),
     (on_graph("StarGraph", nodes=4), "has 4. Change the graph or players=."),
     (on_graph("CompleteGraph", reflex_ok=True), "without loops. Leave out reflex_ok=."),
     (on_graph("RandomGraph", edges=4), "needs edges= to be at most 3 on 3 nodes, not 4."),

@@ -44,7 +44,8 @@ def instances(name, count=24):
 @holds_for("MatchingPennies", "RockPaperScissors", "ShapleysGame")
 def cyclic(game, u):
     assert not brute.pure_equilibria(u)
-    assert np.ptp(u[0].mean(axis=1)) == 0 and np.ptp(u[1].mean(axis=0)) == 0
+    assert np.ptp(u[0].mean(axis=1)) == 0
+    assert np.ptp(u[1].mean(axis=0)) == 0
     assert u.sum(axis=0).any() == (game.generator == "ShapleysGame")
     assert brute.is_symmetric(u) == (game.generator != "MatchingPennies")
 
@@ -52,7 +53,8 @@ def cyclic(game, u):
 @holds_for("PrisonersDilemma", "HawkAndDove", "Chicken")
 def dilemma(game, u):
     (reward, sucker), (temptation, punishment) = u[0]
-    assert brute.is_symmetric(u) and temptation > reward > max(sucker, punishment)
+    assert brute.is_symmetric(u)
+    assert temptation > reward > max(sucker, punishment)
     assert brute.strict_equilibria(u) == ({(0, 1), (1, 0)} if game.generator == "Chicken" else {(1, 1)})
     if game.generator == "PrisonersDilemma":
         assert 2 * reward > sucker + temptation
@@ -114,7 +116,8 @@ def test_the_two_by_two_types_are_all_different():
 
 @holds_for("RandomGame", "RandomZeroSum")
 def uniform(game, u):
-    assert np.abs(u).max() <= 100 and len(np.unique(u)) == u.size
+    assert np.abs(u).max() <= 100
+    assert len(np.unique(u)) == u.size
     assert u.sum(axis=0).any() == (game.generator == "RandomGame")
 
 
@@ -131,14 +134,18 @@ def covariant(game, u):
 @holds_for("CoordinationGame", "CollaborationGame")
 def unanimity(game, u):
     agreed = [u[0][profile] for profile in brute.unanimous(u)]
-    assert game.actions == (game.players,) * game.players and (u == u[0]).all()
-    assert (u[0] >= min(agreed)).sum() == game.players and brute.unanimous(u) <= brute.strict_equilibria(u)
+    assert game.actions == (game.players,) * game.players
+    assert (u == u[0]).all()
+    assert (u[0] >= min(agreed)).sum() == game.players
+    assert brute.unanimous(u) <= brute.strict_equilibria(u)
     assert (len(set(agreed)) == 1) == (game.generator == "CollaborationGame")
 
 
 @holds_for("RandomCompoundGame")
 def compound(game, u):
-    assert brute.is_symmetric(u) and brute.has_exact_potential(u) and np.abs(u).max() <= 100 * (game.players - 1)
+    assert brute.is_symmetric(u)
+    assert brute.has_exact_potential(u)
+    assert np.abs(u).max() <= 100 * (game.players - 1)
     others = game.players - 1
     for own in (0, 1):
         by_count = [u[0][(own, *[0] * count, *[1] * (others - count))] for count in range(others + 1)]
@@ -156,7 +163,8 @@ def voting(game, u):
 @holds_for("DispersionGame")
 def dispersion(game, u):
     counts = {profile: np.bincount(profile, minlength=game.actions[0]) for profile in brute.profiles(u)}
-    assert (u == u[0]).all() and brute.is_symmetric(u)
+    assert (u == u[0]).all()
+    assert brute.is_symmetric(u)
     assert len({(tuple(sorted(count)), u[0][profile]) for profile, count in counts.items()}) == len(np.unique(u))
     assert brute.pure_equilibria(u) == {profile for profile, count in counts.items() if np.ptp(count) <= 1}
 
@@ -168,7 +176,8 @@ def test_partitions_with_one_entropy_share_a_payoff():
 
 @holds_for("GuessTwoThirdsAve")
 def guessing(game, u):
-    assert brute.is_symmetric(u) and u.sum(axis=0) == pytest.approx(100)
+    assert brute.is_symmetric(u)
+    assert u.sum(axis=0) == pytest.approx(100)
     assert brute.pure_equilibria(u) == brute.strict_equilibria(u) == {(0,) * game.players}
 
 
@@ -181,7 +190,8 @@ def grabbing(game, u):
 @holds_for("TravelersDilemma")
 def travelers(game, u):
     lowest = (0,) * game.players
-    assert brute.is_symmetric(u) and lowest in brute.pure_equilibria(u) - brute.strict_equilibria(u)
+    assert brute.is_symmetric(u)
+    assert lowest in brute.pure_equilibria(u) - brute.strict_equilibria(u)
     if game.players == 2:
         assert brute.pure_equilibria(u) == {(0, 0), (0, 1), (1, 0)}
     basu = gamut.generate("TravelersDilemma", **game.params, penalty=game.params["reward"])
@@ -190,7 +200,8 @@ def travelers(game, u):
 
 @holds_for("MinimumEffortGame")
 def effort(game, u):
-    assert brute.is_symmetric(u) and brute.has_exact_potential(u)
+    assert brute.is_symmetric(u)
+    assert brute.has_exact_potential(u)
     assert brute.pure_equilibria(u) == brute.strict_equilibria(u) == brute.unanimous(u)
     assert (np.diff([u[0][profile] for profile in sorted(brute.unanimous(u))]) > 0).all()
     assert np.diff(np.diff(u[0], axis=0), axis=1).min() > -1e-9
@@ -199,7 +210,8 @@ def effort(game, u):
 @holds_for("WarOfAttrition")
 def attrition(game, u):
     last = game.actions[0] - 1
-    assert not u[0, 0, 1:].any() and not u[1, 1:, 0].any()
+    assert not u[0, 0, 1:].any()
+    assert not u[1, 1:, 0].any()
     assert brute.pure_equilibria(u) & {(0, last), (last, 0), (last, last)}
 
 
@@ -217,13 +229,15 @@ def volunteers(game, u):
     cutoff = game.params["cutoff"]
     stable_counts = {cutoff, 0} if cutoff > 1 else {cutoff}
     expected = {profile for profile in brute.profiles(u) if profile.count(0) in stable_counts}
-    assert brute.is_symmetric(u) and brute.has_exact_potential(u)
+    assert brute.is_symmetric(u)
+    assert brute.has_exact_potential(u)
     assert brute.pure_equilibria(u) == brute.strict_equilibria(u) == expected
 
 
 @holds_for("NPlayerPrisonersDilemma")
 def social_dilemma(game, u):
-    assert brute.is_symmetric(u) and brute.dominant_actions(u, 0, strict=True) == [1]
+    assert brute.is_symmetric(u)
+    assert brute.dominant_actions(u, 0, strict=True) == [1]
     assert (u[:, *[0] * game.players] > u[:, *[1] * game.players]).all()
 
 
@@ -277,7 +291,8 @@ def congestion(game, u):
 def arms_race(game, u):
     # The cost drops out along a row, which leaves a function of the lead alone.
     steps = np.diff(u[0], axis=1)
-    assert brute.is_symmetric(u) and steps[1:, 1:] == pytest.approx(steps[:-1, :-1], abs=1e-12 * np.abs(u).max())
+    assert brute.is_symmetric(u)
+    assert steps[1:, 1:] == pytest.approx(steps[:-1, :-1], abs=1e-12 * np.abs(u).max())
 
 
 @holds_for("BertrandOligopoly")
@@ -298,12 +313,14 @@ def cournot(game, u):
 @holds_for("StagHunt")
 def stag_hunt(game, u):
     (reward, sucker), (temptation, punishment) = u[0]
-    assert brute.is_symmetric(u) and reward > temptation > punishment > sucker
+    assert brute.is_symmetric(u)
+    assert reward > temptation > punishment > sucker
 
 
 @holds_for("RandomNoPureNashGame")
 def no_pure_nash(game, u):
-    assert not brute.pure_equilibria(u) and np.abs(u).max() <= 100
+    assert not brute.pure_equilibria(u)
+    assert np.abs(u).max() <= 100
 
 
 @holds_for("RandomDominantGame")
@@ -313,24 +330,29 @@ def dominant(game, u):
 
 @holds_for("RandomConstantSumGame")
 def constant_sum(game, u):
-    assert np.abs(u.sum(axis=0)).max() < 1e-12 and len(np.unique(u)) == u.size
+    assert np.abs(u.sum(axis=0)).max() < 1e-12
+    assert len(np.unique(u)) == u.size
 
 
 @holds_for("RandomPotentialGame")
 def potential(game, u):
-    assert brute.has_exact_potential(u) and len(np.unique(u)) == u.size
+    assert brute.has_exact_potential(u)
+    assert len(np.unique(u)) == u.size
 
 
 @holds_for("RandomSymmetricGame")
 def symmetric(game, u):
     count = game.actions[0]
-    assert brute.is_symmetric(u) and len(np.unique(u)) == count * math.comb(count + game.players - 2, count - 1)
+    assert brute.is_symmetric(u)
+    assert len(np.unique(u)) == count * math.comb(count + game.players - 2, count - 1)
 
 
 @holds_for("PublicGoodsGame")
 def public_goods(game, u):
-    assert brute.is_symmetric(u) and brute.dominant_actions(u, 0, strict=True) == [0]
-    assert u.sum(axis=0).argmax() == u[0].size - 1 and u[0].flat[0] == game.actions[0] - 1
+    assert brute.is_symmetric(u)
+    assert brute.dominant_actions(u, 0, strict=True) == [0]
+    assert u.sum(axis=0).argmax() == u[0].size - 1
+    assert u[0].flat[0] == game.actions[0] - 1
 
 
 @holds_for("FirstPriceAuction", "AllPayAuction")
@@ -361,10 +383,14 @@ def ranking(game, u):
     # The prizes sum to 1, which leaves each player's own cost.
     costs = 1 - u.sum(axis=0)
     first, second = costs[:, 0], costs[0]
-    assert costs == pytest.approx(first[:, None] + second) and costs[0, 0] == 0
-    assert (np.diff(first) > 0).all() and (np.diff(second) > 0).all() and max(first[-1], second[-1]) < 1
+    assert costs == pytest.approx(first[:, None] + second)
+    assert costs[0, 0] == 0
+    assert (np.diff(first) > 0).all()
+    assert (np.diff(second) > 0).all()
+    assert max(first[-1], second[-1]) < 1
     prizes = np.round(2 * (u[0] + first[:, None]), 9)
-    assert set(prizes.flat) <= {0, 1, 2} and (np.diff(prizes, axis=0) >= 0).all()
+    assert set(prizes.flat) <= {0, 1, 2}
+    assert (np.diff(prizes, axis=0) >= 0).all()
 
 
 @holds_for("TournamentGame")
@@ -381,14 +407,18 @@ def tournament(game, u):
 @holds_for("SGCGame")
 def sgc(game, u):
     cycle = 2 * game.params["k"] - 1
-    assert game.actions == (2 * cycle + 1,) * 2 and (u.min(), u.max()) == (0, 1) and not brute.pure_equilibria(u)
+    assert game.actions == (2 * cycle + 1,) * 2
+    assert (u.min(), u.max()) == (0, 1)
+    assert not brute.pure_equilibria(u)
     for own in (u[0], u[1].T):
         assert own[:, :cycle].mean(axis=1) == pytest.approx([0.75] * cycle + [0] * (cycle + 1))
 
 
 @holds_for("UnitVectorGame")
 def unit_vector(game, u):
-    assert set(u[0].flat) == {0, 1} and (u[0].sum(axis=0) == 1).all() and 0 <= u[1].min() < u[1].max() < 1
+    assert set(u[0].flat) == {0, 1}
+    assert (u[0].sum(axis=0) == 1).all()
+    assert 0 <= u[1].min() < u[1].max() < 1
     avoiding = gamut.generate("UnitVectorGame", **game.params | {"avoid_pure_nash": True}, seed=game.seed)
     assert not brute.pure_equilibria(avoiding.payoffs)
 

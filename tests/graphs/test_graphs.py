@@ -8,7 +8,8 @@ from tests.support import maker, scattered_seeds
 def neighbour_lists(name, flags, seed=1):
     declared, p = maker(GRAPHS, name, flags, seed).configure()
     neighbours = declared.build(p)
-    assert len(neighbours) == declared.nodes(p) and sum(map(len, neighbours)) <= declared.arcs(p)
+    assert len(neighbours) == declared.nodes(p)
+    assert sum(map(len, neighbours)) <= declared.arcs(p)
     return neighbours
 
 
@@ -46,7 +47,8 @@ def test_shapes(name, flags, expected):
 def test_random_graphs_have_their_edges_and_no_loops(name, flags, arcs):
     for seed in scattered_seeds(10):
         made = graph(name, flags, seed)
-        assert made.number_of_edges() == arcs and not nx.number_of_selfloops(made)
+        assert made.number_of_edges() == arcs
+        assert not nx.number_of_selfloops(made)
 
 
 def test_preferential_attachment_keeps_its_order():

@@ -53,7 +53,8 @@ def test_omitted_groups_and_nodes_are_filled_in():
 def test_a_group_adds_to_that_of_a_named_preset():
     with pytest.warns(GamutWarning, match="-sym_edges in -graph_params is ignored"):
         game = make("-g GraphicalGame-RG -players 5 -actions 2 -graph_params [ -edges 3 -sym_edges 0 ]")
-    assert game.graph.number_of_edges() == 3 and not game.graph.is_directed()
+    assert game.graph.number_of_edges() == 3
+    assert not game.graph.is_directed()
     assert quietly(gamut.from_args, game.command).payoffs.tolist() == game.payoffs.tolist()
 
 
@@ -100,7 +101,8 @@ def test_integer_payoffs_are_refused_only_when_they_overflow():
 def test_infinite_payoffs_are_an_error_that_leaves_the_old_file(line, cli, tmp_path):
     (tmp_path / "old").write_text("old")
     status, _, error = cli(f"-g {line} -f old")
-    assert status == 1 and "overflow" in error
+    assert status == 1
+    assert "overflow" in error
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
@@ -114,12 +116,15 @@ def test_nothing_carries_over_between_games():
 @pytest.mark.parametrize("name", ["PolymatrixGame-RG", "RandomGame"])
 def test_special_output_of_other_games_is_refused(name, cli, tmp_path):
     status, _, error = cli(f"-g {name} -players 3 -actions 2 -random_params -output SpecialOutput")
-    assert status == 1 and "RandomGraphicalGame" in error and not list(tmp_path.iterdir())
+    assert status == 1
+    assert "RandomGraphicalGame" in error
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_quote_in_the_command_does_not_end_the_title(cli):
     _, text, _ = cli('-g SymmetricTwoByTwo -x a"b -output GambitOutput -f -')
-    assert "a'b" in text and text.count('"') == 6
+    assert "a'b" in text
+    assert text.count('"') == 6
 
 
 def test_reals_have_their_shortest_form():
@@ -145,7 +150,8 @@ def test_plod_graph_ends_when_no_pair_is_eligible():
 
 def test_a_random_graph_may_have_one_node():
     game = make("-g RandomLEG -players 2 -actions 1 -graph RandomGraph -random_params")
-    assert game.graph.number_of_nodes() == 1 and game.graph.graph["edges"] == 0
+    assert game.graph.number_of_nodes() == 1
+    assert game.graph.graph["edges"] == 0
 
 
 def test_a_seed_determines_a_game_with_increasing_polynomials():
@@ -164,7 +170,8 @@ def test_an_increasing_polynomial_rises_with_negative_coefficient_bounds():
 
 def test_a_drawn_exponential_does_not_overflow():
     game = make("-g ArmsRace -actions 5 -random_params", seed=44)
-    assert game.params["c_func"] == "ExpFunction" and 1e290 < np.abs(game.payoffs).max() < math.exp(700)
+    assert game.params["c_func"] == "ExpFunction"
+    assert 1e290 < np.abs(game.payoffs).max() < math.exp(700)
 
 
 def test_table_functions_do_not_narrow_each_others_ranges():
@@ -185,7 +192,8 @@ def test_functions_accept_a_domain_of_one_point():
 
 def test_perfectly_correlated_players_all_get_the_same():
     first, *others = make("-g CovariantGame -players 3 -actions 2 -r 1").payoffs
-    assert first.std() > 0 and all(np.array_equal(first, other) for other in others)
+    assert first.std() > 0
+    assert all(np.array_equal(first, other) for other in others)
 
 
 @pytest.mark.filterwarnings("error")

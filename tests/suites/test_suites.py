@@ -85,7 +85,8 @@ def test_a_killed_suite_resumes(cli, tmp_path):
         journal.write('{"file": "cut sho')
     assert status_of(cli, "suite --verify --out a") == 1
     assert "there already" in notes_of(cli, "suite quick --out a")
-    assert len(entries(tmp_path / "a")) == 60 and status_of(cli, "suite --verify --out a") == 0
+    assert len(entries(tmp_path / "a")) == 60
+    assert status_of(cli, "suite --verify --out a") == 0
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,8 @@ def test_a_killed_suite_resumes(cli, tmp_path):
 def test_bad_suites(text, message, cli, tmp_path):
     (tmp_path / "s.toml").write_text(text)
     status, _, error = cli("suite s.toml --out a")
-    assert status == 1 and message in error
+    assert status == 1
+    assert message in error
 
 
 def test_the_built_in_suites():
