@@ -1,6 +1,7 @@
 """What the games on a graph share: their two parameters, and making a graph that fits the game."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from gamut.core.errors import GamutError
 from gamut.core.parameters import Name
@@ -14,18 +15,20 @@ from gamut.graphs import GRAPHS
 
 GRAPH_PARAMS = (Name("graph", "the graph, or a set of graphs"), Group("graph_params", "the graph's flags"))
 
+_NodeRole = Literal["player", "action"]
+"""What a node of a game's graph stands for."""
+
 
 def draw_graph(p: Settings) -> None:
     p.draw("graph", p.stream.pick, GRAPHS.members("GraphWithNodeParam"))
 
 
 def make_network(
-    p: Settings, nodes: int, node_is: str, *, may_be_directed: bool, numbers: Callable[[int], int]
+    p: Settings, nodes: int, node_is: _NodeRole, *, may_be_directed: bool, numbers: Callable[[int], int]
 ) -> Network:
     """Make the game's graph, and name it in the header.
 
-    `node_is` says what a node stands for: "player" or "action". `numbers(arcs)` is how many numbers the game will
-    store on a graph with that many arcs.
+    `numbers(arcs)` is how many numbers the game will store on a graph with that many arcs.
     """
     forced = _forced_values(p, nodes, may_be_directed)
     factory = PartFactory(GRAPHS, p, "graph", "graph_params", forced, fallback={"nodes": nodes})
@@ -35,7 +38,10 @@ def make_network(
     p.require(not graph.get("reflex_ok"), "a graph without loops. Leave out {reflex_ok:name}")
     directed = not graph.get("sym_edges", True)
     if directed and not may_be_directed:
-        cure = either(shell="Give -sym_edges 1", python="Give sym_edges=True, or a networkx.Graph")
+        cure = either(
+            shell="Put -sym_edges 1 in -graph_params [ ... ]",
+            python='Give a networkx.Graph, or put "sym_edges": True in graph_params={...}',
+        )
         raise GamutError(f"{p.name} needs an undirected graph. {cure}.")
 
     p.context.reserve(numbers(declared.arcs(graph)), f"The payoffs on this {declared.name}")
@@ -58,7 +64,7 @@ def _forced_values(p: Settings, nodes: int, may_be_directed: bool) -> dict[str, 
     return forced
 
 
-def _check_node_count(p: Settings, declared: GraphDeclaration, graph: Settings, nodes: int, node_is: str) -> None:
+def _check_node_count(p: Settings, declared: GraphDeclaration, graph: Settings, nodes: int, node_is: _NodeRole) -> None:
     found = declared.nodes(graph)
     if found != nodes:
         size_parameter = parameter(f"{node_is}s")

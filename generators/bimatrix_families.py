@@ -183,10 +183,13 @@ def sgc_game(p: Settings) -> Formula:
     def payoffs(a: Grid) -> Iterator[Floats]:
         for i in (0, 1):
             own, other = a[i], a[1 - i]
-            in_cycle = 0.75 + 0.25 * ((own - other) % cycle == 1) - 0.25 * ((other - own) % cycle == 1)
+            is_one_ahead = (own - other) % cycle == 1
+            is_one_behind = (other - own) % cycle == 1
+            in_cycle = 0.75 + 0.25 * is_one_ahead - 0.25 * is_one_behind
             # The other actions form games of matching pennies, two by two. Player 1 wins by matching the other's
             # action, and player 2 by choosing its partner, whose lowest bit differs.
-            pennies = 0.75 * (((own - cycle) ^ i) == other - cycle)
+            beaten = own - cycle if i == 0 else (own - cycle) ^ 1
+            pennies = 0.75 * (other - cycle == beaten)
             yield np.where(own < cycle, np.where(other < cycle, in_cycle, 0.5), pennies)
 
     return Formula(p.actions, payoffs)

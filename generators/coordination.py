@@ -29,9 +29,9 @@ def _table_and_gap(p: Settings) -> tuple[Floats, int]:
 def coordination_game(p: Settings) -> Table:
     """All get the same: a random gain if they all choose alike, a random loss otherwise."""
     table, gap = _table_and_gap(p)
-    sizes = p.stream.uniforms(len(table), 0, 100)
-    table[:] = (sizes - 100)[:, None]
-    table[::gap] = sizes[::gap, None]
+    draws = p.stream.uniforms(len(table), 0, 100)
+    table[:] = (draws - 100)[:, None]
+    table[::gap] = draws[::gap, None]
     return Table(p.actions, table)
 
 

@@ -15,6 +15,7 @@ from gamut.generators._function_games import configurer, draw_function, function
 from gamut.generators._profiles import how_many, lowest
 
 _TOP = 10000.0
+"""The greatest demand and the greatest cost of a Bertrand game."""
 
 
 def _rescaled(function: Function, least_at: float, greatest_at: float) -> Function:

@@ -81,7 +81,7 @@ ERRORS = [
     (game("RandomLEG", **LOCAL_EFFECT, graph=nx.path_graph(4)), "has 4. Change the graph or actions=."),
     (
         game("RandomLEG", **LOCAL_EFFECT, graph=nx.path_graph(3, nx.DiGraph)),
-        "Give sym_edges=True, or a networkx.Graph.",
+        'or put "sym_edges": True in graph_params={...}.',
     ),
     (on_graph("StarGraph", nodes=4), "has 4. Change the graph or players=."),
     (on_graph("CompleteGraph", reflex_ok=True), "without loops. Leave out reflex_ok=."),

@@ -157,7 +157,10 @@ def voting(game, u):
     for profile in brute.profiles(u):
         winner = min(profile, key=lambda candidate: (-profile.count(candidate), candidate))
         assert (u[:, *profile] == u[:, *[winner] * game.players]).all()
-    assert (brute.unanimous(u) if game.players > 2 else {(0, 0)}) <= brute.pure_equilibria(u)
+    if game.players > 2:
+        assert brute.unanimous(u) <= brute.pure_equilibria(u)
+    else:
+        assert (0, 0) in brute.pure_equilibria(u)
 
 
 @holds_for("DispersionGame")
@@ -165,7 +168,8 @@ def dispersion(game, u):
     counts = {profile: np.bincount(profile, minlength=game.actions[0]) for profile in brute.profiles(u)}
     assert (u == u[0]).all()
     assert brute.is_symmetric(u)
-    assert len({(tuple(sorted(count)), u[0][profile]) for profile, count in counts.items()}) == len(np.unique(u))
+    partitions_with_payoffs = {(tuple(sorted(count)), u[0][profile]) for profile, count in counts.items()}
+    assert len(partitions_with_payoffs) == len(np.unique(u))
     assert brute.pure_equilibria(u) == {profile for profile, count in counts.items() if np.ptp(count) <= 1}
 
 
@@ -247,7 +251,8 @@ def search(game, u):
     limits = searched, game.params.get("max_b", size)
     assert game.actions == tuple(sum(math.comb(size, k) for k in range(1, limit + 1)) for limit in limits)
     assert not u.sum(axis=0).any()
-    assert (u[0].min(axis=1).max() == u[0].max(axis=0).min()) == (searched == size)
+    has_saddle_point = u[0].min(axis=1).max() == u[0].max(axis=0).min()
+    assert has_saddle_point == (searched == size)
 
 
 @holds_for("RandomGraphicalGame")
@@ -278,6 +283,7 @@ def local_effect(game, u):
 
 @holds_for("CongestionGame")
 def congestion(game, u):
+    # With two facilities, the actions are to use the first, the second, or both.
     assert game.actions == (3,) * game.players
     for others in itertools.product(range(3), repeat=game.players - 1):
         assert u[0][2, *others] == pytest.approx(u[0][0, *others] + u[0][1, *others])

@@ -9,7 +9,7 @@ def neighbour_lists(name, flags, seed=1):
     declared, p = maker(GRAPHS, name, flags, seed).configure()
     neighbours = declared.build(p)
     assert len(neighbours) == declared.nodes(p)
-    assert sum(map(len, neighbours)) <= declared.arcs(p)
+    assert sum(len(of_node) for of_node in neighbours) <= declared.arcs(p)
     return neighbours
 
 
