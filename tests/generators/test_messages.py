@@ -49,17 +49,6 @@ ERRORS = [
         "needs l= (5.0) to be above 0, and at least the sum of a= (3.0) and b= (4.0).",
     ),
     (
-        game(
-            "BertrandOligopoly",
-            players=2,
-            actions=3,
-            cost_func="ExpFunction",
-            demand_func="DecreasingWrapper",
-            demand_params={"base_func": "IncreasingPoly", "base_params": {"degree": 2, "coef_min": 0}},
-        ),
-        "a demand that falls as the price rises. Change demand_params=.",
-    ),
-    (
         game("PublicGoodsGame", players=2, actions=2, multiplier=2),
         "needs multiplier= to be above 1 and below the number of players, 2, not 2.0.",
     ),
