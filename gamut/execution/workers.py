@@ -218,7 +218,8 @@ class Worker:
 
     def _exchange(self, process: _Process, pickled_call: bytes, meter: _Meter) -> Reply:
         """Send a request and wait for the reply. Meanwhile the meter's limits are enforced."""
-        assert process.stdin and process.stdout
+        assert process.stdin
+        assert process.stdout
         self._meter = meter
         try:
             pickle.dump((pickled_call, spelling.in_shell()), process.stdin)
@@ -292,7 +293,8 @@ def _terminate(process: _Process) -> None:
 
 def _end_process(process: _Process) -> int:
     """Give the supervisor time to clear up, kill whatever is left of its process group, and return its status."""
-    assert process.stdin and process.stdout
+    assert process.stdin
+    assert process.stdout
     _terminate(process)
     with contextlib.suppress(subprocess.TimeoutExpired):
         process.wait(_CLEARING_UP_SECONDS)

@@ -30,7 +30,8 @@ def test_changed_code_is_refused_until_its_rows_are_redone(cli):
     assert "typo" in cli(f"{ONE_GAME} mine:solve")[2]
     Path("mine.py").write_text("def solve(game):\n    return None")
     assert "--redo" in cli(f"{ONE_GAME} mine:solve")[2]
-    assert cli(f"{ONE_GAME} mine:solve --redo mine:solve --cap 1")[0] == 1 and len(gamut.results("run")) == 2
+    assert cli(f"{ONE_GAME} mine:solve --redo mine:solve --cap 1")[0] == 1
+    assert len(gamut.results("run")) == 2
     assert cli(f"{ONE_GAME} mine:solve --redo mine:solve")[0] == 0
     assert gamut.results("run")["status"].tolist() == ["none"] * 2
 
@@ -81,7 +82,8 @@ def test_a_helper_that_warmed_up_on_import_is_not_charged_to_the_solve(cli):
     solve = "def solve(game):\n    time.sleep(0.2)\n    return [[1], [1]]"
     Path("warm.py").write_text(f"import subprocess, sys, time\nhelper = {start}\nhelper.stdout.readline()\n{solve}")
     result = gamut.solve(gamut.Game(np.zeros((2, 1, 1))), "warm:solve", cap=0.5)
-    assert result.status == "solved" and result.cpu_seconds < 0.5
+    assert result.status == "solved"
+    assert result.cpu_seconds < 0.5
 
 
 def test_the_smallest_payoffs_are_not_taken_for_zero():

@@ -43,8 +43,10 @@ def test_every_name_has_a_pinned_seed_and_keeps_its_game():
     pinned = pins.pinned("seeds")
     assert {line.split()[1] for line in pinned} == set(GAMES.names()), ADD_PINS
     for line, (generator, actions, *sums) in pinned.items():
-        now = pins.fingerprint(line)
-        assert now[:2] == [generator, actions] and now[2:] == pytest.approx(sums, abs=1e-9 * sums[1]), line
+        generator_now, actions_now, *sums_now = pins.fingerprint(line)
+        _, absolute_sum = sums
+        assert (generator_now, actions_now) == (generator, actions), line
+        assert sums_now == pytest.approx(sums, abs=1e-9 * absolute_sum), line
 
 
 def test_every_help_has_an_example_that_its_command_accepts():
@@ -68,29 +70,32 @@ def test_a_stored_run_opens_whole_reports_and_resumes(kind, cli, tmp_path, unsav
     def exported():
         return [{name: row[name] for name in stored[0]} for row in rows_of(cli("export", kind)[1])]
 
-    assert exported() == stored and len(gamut.results(kind)) == len(stored)
+    assert exported() == stored
+    assert len(gamut.results(kind)) == len(stored)
     assert "<img" in gamut.report(kind).read_text()
     command, count = RUNS[kind]
     assert cli(f"{command} {2 * count} --jobs 1 --out {kind}")[0] == 0
     grown = exported()
-    assert len(grown) == 2 * len(stored) and all(row in grown for row in stored)
+    assert len(grown) == 2 * len(stored)
+    assert all(row in grown for row in stored)
 
 
 def test_a_stored_suite_verifies_and_is_made_again_the_same(cli, tmp_path):
     shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
     assert cli("suite --verify --out suite")[0] == cli("suite suite.toml --jobs 1 --out again")[0] == 0
     files = [file.relative_to(STORED / "suite") for file in (STORED / "suite").glob("*/*")]
-    assert files and all(gamut.read("suite" / file) == gamut.read("again" / file) for file in files)
+    assert files
+    assert all(gamut.read("suite" / file) == gamut.read("again" / file) for file in files)
 
 
 def test_stored_game_files_open():
     games = [gamut.read(file) for file in sorted((STORED / "games").iterdir())]
-    assert len(games) >= 6 and all(
-        game == gamut.generate("RandomGame", players=2, actions=[2, 3], seed=1) for game in games
-    )
+    assert len(games) >= 6
+    assert all(game == gamut.generate("RandomGame", players=2, actions=[2, 3], seed=1) for game in games)
 
 
 def test_a_stored_policy_opens_and_plays(cli):
     policy, training = load_policy(STORED / "policy.json")
-    assert policy.sum() == 6215 and training["train_games"] == 20_000
+    assert policy.sum() == 6215
+    assert training["train_games"] == 20_000
     assert "The trader holds" in cli("taikun play --seed 1 --policy", STORED / "policy.json")[1]

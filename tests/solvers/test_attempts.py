@@ -46,8 +46,10 @@ def test_each_misbehaviour_costs_one_row_and_leaves_no_process(survivors):
     rows = gamut.bench_solvers(solvers, **DILEMMA, cap=0.3, jobs=2).set_index("solver")
     assert rows["status"].to_dict() == expected | {f"after {name}": "solved" for name in expected}
     assert (rows["cpu_seconds"][rows["status"] == "timeout"] == 0.3).all()
-    assert "SIGSEGV" in rows["detail"]["segfaults"] and "no luck" in rows["detail"]["raises"]
-    assert rows["regret"]["uniform"] > 0.01 and rows["profile"][rows["status"] != "solved"].isna().all()
+    assert "SIGSEGV" in rows["detail"]["segfaults"]
+    assert "no luck" in rows["detail"]["raises"]
+    assert rows["regret"]["uniform"] > 0.01
+    assert rows["profile"][rows["status"] != "solved"].isna().all()
     assert survivors() == []
 
 
@@ -100,7 +102,8 @@ def test_the_tolerance_decides_and_is_a_share_of_the_range():
     for scale in (1e-9, 1, 1e9):
         game = gamut.Game(PENNIES.payoffs * scale)
         result = gamut.solve(game, nearly, tolerance=2e-4)
-        assert result.status == "solved" and result.regret == pytest.approx(1e-4)
+        assert result.status == "solved"
+        assert result.regret == pytest.approx(1e-4)
     assert gamut.solve(game, nearly).status == "wrong"
 
 
@@ -120,26 +123,33 @@ def test_the_peers_solve_and_record_their_starts():
     peers = ["gambit-lcp", "gambit-simpdiv", "gambit-gnm", "gambit-ipa", "gambit-logit"]
     rows = gamut.bench_solvers(peers, games="RandomGame", size=["2x3,4", "3x2"], instances=2, jobs=1, cap=20)
     applies = (rows["solver"] != "gambit-lcp") | (rows["players"] == 2)
-    assert set(rows["status"][applies]) == {"solved"} and set(rows["status"][~applies]) == {"unsupported"}
-    assert rows["regret"].max() <= 1e-6 and rows["version"].str.startswith("pygambit 1").all()
+    assert set(rows["status"][applies]) == {"solved"}
+    assert set(rows["status"][~applies]) == {"unsupported"}
+    assert rows["regret"].max() <= 1e-6
+    assert rows["version"].str.startswith("pygambit 1").all()
     rays = rows[rows["solver"] == "gambit-gnm"]["start"]
-    assert rays.is_unique and list(rays) == list(rows[rows["solver"] == "gambit-ipa"]["start"])
+    assert rays.is_unique
+    assert list(rays) == list(rows[rows["solver"] == "gambit-ipa"]["start"])
 
 
 def test_quantecon():
     pytest.importorskip("quantecon")
     result = gamut.solve(gamut.generate("RandomGame", players=2, actions=[5, 7], seed=3), "quantecon-lh")
-    assert result.status == "solved" and result.steps > 1
+    assert result.status == "solved"
+    assert result.steps > 1
 
 
 def test_the_solve_command(cli):
     gamut.write(PENNIES, "g.nfg")
     status, out, _ = cli("solve g.nfg")
-    assert status == 0 and "Player 2 plays 1: 0.5, 2: 0.5" in out
+    assert status == 0
+    assert "Player 2 plays 1: 0.5, 2: 0.5" in out
     status, out, _ = cli("solve g.nfg --json --solver lemke-howson:label=3")
-    assert status == 0 and np.allclose(json.loads(out)["profile"], [[0.5, 0.5]] * 2)
+    assert status == 0
+    assert np.allclose(json.loads(out)["profile"], [[0.5, 0.5]] * 2)
     status, out, _ = cli(f"solve g.nfg --json --solver {HOME}:pure")
-    assert status == 1 and json.loads(out)["status"] == "wrong"
+    assert status == 1
+    assert json.loads(out)["status"] == "wrong"
 
 
 def test_a_function_in_the_current_folder(tmp_path):
@@ -168,4 +178,6 @@ def test_a_function_in_the_current_folder(tmp_path):
 )
 def test_bad_flags_are_refused_before_a_folder_is_made(flags, message, cli):
     status, _, error = cli(f"bench solvers --suite quick --out run {flags}")
-    assert status == 1 and message in error and not os.path.exists("run")
+    assert status == 1
+    assert message in error
+    assert not os.path.exists("run")

@@ -22,7 +22,8 @@ def test_rows_do_not_depend_on_jobs_batches_or_the_order_of_work(tmp_path, clust
     grown = gamut.bench_learning(
         ["minimax-q", "q"], **SMALL, instances=4, runs=9, scheduler=cluster[0], out=tmp_path / "run"
     )
-    assert len(whole) == 2 * 4 * 4 * 9 and set(whole["status"]) == {"played"}
+    assert len(whole) == 2 * 4 * 4 * 9
+    assert set(whole["status"]) == {"played"}
     pandas.testing.assert_frame_equal(whole, grown, check_exact=True)
     with pytest.raises(gamut.GamutError, match="rounds = 200, not 300"):
         gamut.bench_learning("q", **SMALL | {"rounds": 300}, out=tmp_path / "run")
@@ -62,7 +63,9 @@ def test_a_failing_agent_costs_only_its_own_rows(survivors, tmp_path, unsaved_fi
     assert (rows["row_payoff"].isna() == guilty).all()
     assert any("row agent returned -1 in round 0" in detail for detail in rows["detail"][guilty])
     page = gamut.report(tmp_path).read_text()
-    assert "matches failed" in page and "&lt;b&gt;lost" in page and "<b>lost" not in page
+    assert "matches failed" in page
+    assert "&lt;b&gt;lost" in page
+    assert "<b>lost" not in page
     assert survivors() == []
 
 
@@ -74,7 +77,8 @@ def test_an_agent_that_dies_or_hangs_is_stopped(name, status):
 
 def test_an_agent_that_uses_the_global_generator_is_reproducible():
     first, second = (gamut.bench_learning(own_agents.Careless, **SMALL, instances=1, runs=3, jobs=n) for n in (1, 2))
-    assert first["row_payoff"].tolist() == second["row_payoff"].tolist() and first["row_payoff"].nunique() == 6
+    assert first["row_payoff"].tolist() == second["row_payoff"].tolist()
+    assert first["row_payoff"].nunique() == 6
     assert first["row_frozen_payoff"].isna().all()
 
 
@@ -91,7 +95,8 @@ def test_an_agent_that_fails_on_some_games_changes_no_pooled_figure():
     )
     assert {"played", "error"} == set(rows["status"][rows["row_agent"] == "quitter"])
     level = level_field(rows)
-    assert len(level) == 8 and {*level["row_agent"], *level["col_agent"]} == {"q"}
+    assert len(level) == 8
+    assert {*level["row_agent"], *level["col_agent"]} == {"q"}
     whole = rows.assign(status="played")
     assert len(level_field(whole[1:])) == len(whole) - 4
 
@@ -105,7 +110,8 @@ def test_a_users_agent_sees_the_game_from_its_own_seat():
             seats.append(seat)
 
     gamut.play(game, "q", Watcher, rounds=3)
-    assert (seats[0].payoffs == game.payoffs[1].T).all() and (seats[0].other_payoffs == game.payoffs[0].T).all()
+    assert (seats[0].payoffs == game.payoffs[1].T).all()
+    assert (seats[0].other_payoffs == game.payoffs[0].T).all()
 
 
 def test_wins_weigh_both_seats_and_count_ties_apart():
@@ -128,4 +134,6 @@ def test_wins_weigh_both_seats_and_count_ties_apart():
 )
 def test_bad_requests_are_refused_before_anything_is_written(cli, tmp_path, flags, message):
     status, _, error = cli(f"bench learning --games RandomGame --out run {flags}")
-    assert status == 1 and message in error and not (tmp_path / "run").exists()
+    assert status == 1
+    assert message in error
+    assert not (tmp_path / "run").exists()

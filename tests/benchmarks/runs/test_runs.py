@@ -71,7 +71,8 @@ def test_an_interrupted_run_resumes(ending, tmp_path, survivors):
     with started(line, tmp_path / "run", "--solvers", SLOW) as process:
         process.send_signal(ending)
         error = process.communicate(timeout=30)[1]
-    assert "Traceback" not in error and ("resumes" in error or ending != signal.SIGINT)
+    assert "Traceback" not in error
+    assert "resumes" in error or ending != signal.SIGINT
     assert survivors() == []
     assert_resumes(line, tmp_path / "run", 60, "--solvers", SLOW)
 
@@ -85,7 +86,9 @@ def test_a_run_that_fills_the_disk_resumes(tmp_path):
         *("--out", tmp_path, "--solvers", PURE),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000)),
     )
-    assert full.returncode == 1 and "disk may be full" in full.stderr and "Traceback" not in full.stderr
+    assert full.returncode == 1
+    assert "disk may be full" in full.stderr
+    assert "Traceback" not in full.stderr
     assert_resumes(line, tmp_path, 80, "--solvers", PURE)
 
 
@@ -93,7 +96,8 @@ def test_a_second_writer_is_refused_and_a_reader_is_not(tmp_path):
     line = f"{GAMES} --instances 2000 --jobs 1"
     with started(line, tmp_path / "run", "--solvers", SLOW):
         second = run_process(line, "--out", tmp_path / "run", "--solvers", SLOW)
-        assert second.returncode == 1 and "Another process is writing" in second.stderr
+        assert second.returncode == 1
+        assert "Another process is writing" in second.stderr
         assert run_process("export", tmp_path / "run").stdout.count("solved") >= 4
 
 
@@ -111,7 +115,9 @@ def test_extending_computes_only_what_is_new_and_jobs_change_nothing(cli):
 def test_a_conflicting_setting_is_refused(change, cli):
     cli(f"{GAMES} --instances 1 --out run --solvers", "cmd:true")
     status, _, error = cli(f"{GAMES} --instances 2 {change} --out run --solvers", "cmd:true")
-    assert status == 1 and f"{change.split()[0][2:]} = " in error and "another folder" in error
+    assert status == 1
+    assert f"{change.split()[0][2:]} = " in error
+    assert "another folder" in error
     assert len(gamut.results("run")) == 2
 
 
@@ -133,7 +139,8 @@ def test_each_exported_row_names_its_game(cli):
     cli(f"{GAMES} --instances 2 --out run --solvers", PURE)
     rows = list(csv.DictReader(io.StringIO(cli("export run")[1])))
     needed = "distribution players actions instance seed solver status cpu_seconds regret steps command"
-    assert len(rows) == 4 and set(needed.split()) <= set(rows[0])
+    assert len(rows) == 4
+    assert set(needed.split()) <= set(rows[0])
     for row in rows:
         game = gamut.from_args(row["command"].split()[row["command"].startswith("gamut") :])
         assert (game.generator, game.seed) == (row["distribution"], int(row["seed"]))

@@ -43,7 +43,8 @@ def test_scores_weigh_both_sides_equally_and_clip(data):
     table = gamut.turing_tournament(
         data, emulators=["ewa", "cournot"], detectors=own("Half", "Certain"), iterations=2, jobs=1
     )
-    assert len(table) == 2 * 3 * 3 * 2 and set(table["source"]) == {"human", "ewa", "cournot"}
+    assert len(table) == 2 * 3 * 3 * 2
+    assert set(table["source"]) == {"human", "ewa", "cournot"}
     scores = Standings(table).scores()
     assert scores["Half"].value == pytest.approx(math.log(0.5))
     assert scores["Certain"].value == pytest.approx((math.log(1e-6) + math.log1p(-1e-6)) / 2)
@@ -58,7 +59,8 @@ def test_nothing_reaches_an_entrant_from_the_sessions_that_it_is_scored_on(data)
     assert people.max()["Memoriser"] == 0.5
     assert 0.6 < people.mean()["Nosy"] < 0.8
     shown = json.loads(table.attrs["facts"])["behaviour"]["games"]["battle"]["pairs"]
-    assert all(len(set(pair)) == 1 for pair in shown[1]) and all(len(set(pair)) > 1 for pair in shown[0])
+    assert all(len(set(pair)) == 1 for pair in shown[1])
+    assert all(len(set(pair)) > 1 for pair in shown[0])
 
 
 def no_detector_beats_chance(table):
@@ -74,8 +76,10 @@ def test_with_one_emulator_on_both_sides_no_detector_beats_chance(cli, unsaved_f
     )
     no_detector_beats_chance(table)
     page, exported = gamut.report("run").read_text(), cli("export run")[1]
-    assert "No people were involved" in page and "stand-in ewa (no people)" in exported
-    assert ",human," not in exported and ">human<" not in page
+    assert "No people were involved" in page
+    assert "stand-in ewa (no people)" in exported
+    assert ",human," not in exported
+    assert ">human<" not in page
     assert all("no people" in file.read_text().lower() for file in Path("run/report").glob("*.[ct][se][vx]"))
 
 
@@ -112,7 +116,8 @@ def test_the_originals_findings_hold_on_real_play(human, tmp_path):
     assert Standings(table).scores()["classifier"].value > -0.25
     assert any("doi:10.1007/s00199-025-01644-6" in note for note in report.notes(table))
     (findings,) = (item for part in report.sections(table) for item in part.items if item.name == "findings")
-    assert len(findings.rows) == 10 and all(row[3] > row[4] + 0.15 for row in findings.rows)
+    assert len(findings.rows) == 10
+    assert all(row[3] > row[4] + 0.15 for row in findings.rows)
     assert {row[-1] for row in findings.rows if row[1] == "bos_5_3"} == {"yes"}
 
 
@@ -136,9 +141,11 @@ def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, su
         "detector Nonsense": "probabilities in 0..1",
         "detector silent": "ratings.csv",
     }
-    assert set(reasons) == set(expected) and all(expected[name] in reasons[name] for name in expected), reasons
+    assert set(reasons) == set(expected)
+    assert all(expected[name] in reasons[name] for name in expected), reasons
     pandas.testing.assert_frame_equal(table, gamut.turing_tournament(data, **good, **common))
-    assert "&lt;i&gt;tired" in gamut.report(tmp_path).read_text() and survivors() == []
+    assert "&lt;i&gt;tired" in gamut.report(tmp_path).read_text()
+    assert survivors() == []
 
 
 @pytest.mark.parametrize(
@@ -157,7 +164,8 @@ def test_the_examples_and_learners_enter_and_a_run_can_be_extended(data, tmp_pat
     }
     first = gamut.turing_tournament(data, **entrants, iterations=1, jobs=1, out=tmp_path)
     longer = gamut.turing_tournament(data, **entrants, iterations=2, out=tmp_path, scheduler=cluster[0])
-    assert len(longer) == 2 * len(first) == 2 * 3 * 4 * 2 and longer["p_human"][: len(first)].equals(first["p_human"])
+    assert len(longer) == 2 * len(first) == 2 * 3 * 4 * 2
+    assert longer["p_human"][: len(first)].equals(first["p_human"])
     assert all("sha256" in longer.attrs[f"detector {name}"] for name in entrants["detectors"])
     with pytest.raises(gamut.GamutError, match="Use the same settings"):
         gamut.turing_tournament(data, emulators="ewa", out=tmp_path)
@@ -169,7 +177,8 @@ def test_training_and_test_data_may_share_no_session(data):
 
 
 def test_repeated_looks_keep_their_level_and_iterations_add_no_people():
-    assert sum(level for _, level in looks(2**31)) <= 0.05 and [look for look, _ in looks(100)] == [20, 40, 80, 100]
+    assert sum(level for _, level in looks(2**31)) <= 0.05
+    assert [look for look, _ in looks(100)] == [20, 40, 80, 100]
     rng, sessions, wrong = np.random.default_rng(0), np.repeat(np.arange(8), 2), 0
     for _ in range(200):
         # Two equal detectors, each of which suits some sessions better.
