@@ -63,7 +63,9 @@ def test_it_resumes_to_the_rows_that_the_release_would_have_had(kind, unfinished
 
     for ours, released in zip(rows_of(after), rows_of(Path(f"{kind}.csv").read_text()), strict=True):
         for column in released.keys() - OF_THE_MACHINE:
-            expected = pytest.approx(number_or_text(released[column]), rel=1e-6, abs=1e-9)
+            expected = number_or_text(released[column])
+            if isinstance(expected, float):
+                expected = pytest.approx(expected, rel=1e-6, abs=1e-9)
             assert number_or_text(ours[column]) == expected, column
     assert "This run is unfinished" not in gamut.report(kind).read_text()
 
