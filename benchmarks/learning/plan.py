@@ -74,7 +74,7 @@ class LearningPlan(TaskPlan[Task]):
 
     def _check_playable(self, source: Source) -> None:
         players = len(source.actions)
-        require(players == 2, f"Learning is for two players, and {source.name} has {players}. Use a size like 2x3.")
+        require(players == 2, f"Learning is for two players, and {source.title} has {players}. Use games of two.")
         for agent, actions in itertools.product(self._agents.values(), source.actions):
             check_fits(agent, actions)
 

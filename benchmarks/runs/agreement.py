@@ -1,10 +1,10 @@
 """Whether a run's folder can take the rows of a new command."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from gamut.benchmarks.runs.record import EntrantRecord, RunRecord
+from gamut.benchmarks.runs.record import EntrantRecord, RunRecord, SourceRecord
 from gamut.core.errors import GamutError, require
 from gamut.core.spelling import either, option
 
@@ -25,11 +25,8 @@ def merged_record(
 
     sources = {source.name: source for source in stored.sources}
     for source in wanted.sources:
-        earlier = sources.setdefault(source.name, source)
-        if earlier != source:
-            changed = f"{folder} holds rows of {source.title}, which has changed since. Use another folder."
-            require(not source.is_single_game, changed)
-            refuse_conflict(folder, source.title, earlier.definition, source.definition)
+        _require_same_source(folder, sources.setdefault(source.name, source), source)
+    _refuse_unnoticed_pooling(folder, stored.sources, wanted.sources)
 
     entrants = {entrant.title: entrant for entrant in stored.entrants if entrant.label not in redo}
     for entrant in wanted.entrants:
@@ -38,6 +35,32 @@ def merged_record(
         entrants[entrant.title] = entrant
 
     return RunRecord({**stored.settings, **wanted.settings}, list(sources.values()), list(entrants.values()))
+
+
+def _require_same_source(folder: Path, stored: SourceRecord, wanted: SourceRecord) -> None:
+    if stored == wanted:
+        return
+    if wanted.kind == "file":
+        raise GamutError(f"{folder} holds rows of {wanted.title}, which has changed since. Use another folder.")
+    if wanted.kind == "memory":
+        raise GamutError(
+            f"{folder} holds a Game of the distribution {stored.definition!r}, which among these games would be "
+            f"called {wanted.definition!r}. Give the same games as before, or use another folder."
+        )
+    refuse_conflict(folder, wanted.title, stored.definition, wanted.definition)
+
+
+def _refuse_unnoticed_pooling(folder: Path, stored: Sequence[SourceRecord], wanted: Sequence[SourceRecord]) -> None:
+    """A `Game` that was edited looks like a new one, and would be averaged with its former self."""
+    stored_games = {source for source in stored if source.kind == "memory"}
+    wanted_games = {source for source in wanted if source.kind == "memory"}
+    distributions_left_out = {game.definition for game in stored_games - wanted_games}
+    distributions_added_to = {game.definition for game in wanted_games - stored_games}
+    if pooled := sorted(distributions_left_out & distributions_added_to):
+        raise GamutError(
+            f"{folder} holds other Games of the distribution {pooled[0]!r}. If a game has changed, use another folder. "
+            "To add games, give the earlier ones too."
+        )
 
 
 def _require_same_entrant(folder: Path, stored: EntrantRecord, wanted: EntrantRecord, can_redo: bool) -> None:

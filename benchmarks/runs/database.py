@@ -20,7 +20,7 @@ _BUSY_SECONDS = 30
 _TABLES = (
     "experiment (name TEXT, layout_version INTEGER)",
     "settings (name TEXT PRIMARY KEY, value TEXT)",
-    "sources (name TEXT PRIMARY KEY, definition TEXT, is_single_game INTEGER)",
+    "sources (kind TEXT, name TEXT PRIMARY KEY, definition TEXT)",
     "entrants (role TEXT, label TEXT, built_in TEXT, options TEXT, checksum TEXT, PRIMARY KEY (role, label))",
     "facts (name TEXT PRIMARY KEY, value TEXT)",
     "sessions (started TEXT, environment TEXT, planned INTEGER, finished INTEGER)",
@@ -95,8 +95,8 @@ def read_header(database: sqlite3.Connection, folder: Path) -> Header | None:
         return Header(str(settings.get("experiment")), layout_version=1, record=version_1.record_from(settings))
 
     sources = [
-        SourceRecord(name, definition, bool(is_single_game))
-        for name, definition, is_single_game in database.execute("SELECT * FROM sources ORDER BY rowid")
+        SourceRecord(kind, name, definition)
+        for kind, name, definition in database.execute("SELECT * FROM sources ORDER BY rowid")
     ]
     entrants = [
         EntrantRecord(role, label, built_in, json.loads(options), checksum)
@@ -114,7 +114,7 @@ def write_header(database: sqlite3.Connection, header: Header) -> None:
     contents: dict[str, list[tuple[object, ...]]] = {
         "experiment": [(header.experiment, header.layout_version)],
         "settings": [(name, json.dumps(value)) for name, value in record.settings.items()],
-        "sources": [(source.name, source.definition, source.is_single_game) for source in record.sources],
+        "sources": [(source.kind, source.name, source.definition) for source in record.sources],
         "entrants": [
             (entrant.role, entrant.label, entrant.built_in, json.dumps(entrant.options), entrant.checksum)
             for entrant in record.entrants

@@ -81,6 +81,8 @@ def choose_games(choice: GameChoice, out: PathLike | None, normalize: tuple[floa
     )
     distributions = [item for item in games if not isinstance(item, Game)]
     for item in distributions:
+        if isinstance(item, Sequence) and any(isinstance(member, Game) for member in item):
+            raise GamutError("games= has a list of Games within its list. Give them all in one flat list.")
         if not isinstance(item, (str, Sequence, Mapping)):
             kind = type(item).__name__
             raise GamutError(f"games= takes names, dicts and Games, not {kind}. Make a Game with gamut.Game(payoffs).")

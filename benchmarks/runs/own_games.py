@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gamut.benchmarks.runs.sources import SingleGameSource
-from gamut.core.errors import GamutWarning, require
-from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
+from gamut.core.errors import GamutError, GamutWarning, require
+from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size, count_text
 from gamut.core.text import printable
 from gamut.games.game import Game, contents
 from gamut.games.models import table_size
@@ -89,6 +89,11 @@ def _from_file(file: Path, distribution: str | None, given: Path) -> _OwnGame:
 def _from_memory(game: Game) -> _OwnGame:
     distribution, flags = _distribution_in_command(game)
     distribution = distribution or printable(game.title).strip() or _UNNAMED_DISTRIBUTION
+    if table_size(game.actions) > contents(game).size_limit:
+        raise GamutError(
+            f"A Game of {distribution} has {count_text(table_size(game.actions))} payoffs, above its size limit. "
+            "An experiment needs each game's whole table, so leave this one out."
+        )
     digest = hashlib.sha256(repr((distribution, game.command, game.actions)).encode())
     digest.update(contents(game).table().data)
     name = f"game {digest.hexdigest()[:16]}"

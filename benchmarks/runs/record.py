@@ -9,6 +9,7 @@ from gamut.execution.entrants import Entrant
 from gamut.execution.fingerprint import program_fingerprint
 
 Role = Literal["solver", "agent", "emulator", "detector", "stand-in"]
+SourceKind = Literal["series", "file", "memory"]
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,13 @@ class EntrantRecord:
 
 @dataclass(frozen=True)
 class SourceRecord:
-    """A distribution at one size by its command line, or a single game by its checksum."""
+    """A distribution at one size, a game file, or a `Game` that was given in Python."""
 
+    kind: SourceKind
     name: str
+    """The distribution and size; the file's path; or a checksum of the `Game`."""
     definition: str
-    is_single_game: bool
+    """The series' command line; the file's checksum; or the `Game`'s distribution."""
 
     @property
     def title(self) -> str:

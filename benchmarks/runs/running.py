@@ -10,6 +10,7 @@ from gamut.benchmarks.runs.declaration import Configured, Experiment
 from gamut.benchmarks.runs.folder import open_for_reading, open_for_writing
 from gamut.benchmarks.runs.plan import log
 from gamut.benchmarks.runs.results import results_table
+from gamut.core.errors import require
 from gamut.core.extras import require_installed
 from gamut.core.files import PathLike, path_text
 from gamut.core.spelling import option
@@ -29,6 +30,8 @@ def run_experiment(experiment: Experiment[Configured], configuration: Configured
     if configuration.crowding > 1:
         log.warning("There are more jobs than cores, which makes timings noisier.")
     plan = experiment.plan(configuration)
+    if plan.redo:
+        require(configuration.out is not None, f"{option('redo')} replaces a run's rows. Name it with {option('out')}.")
     require_installed("An experiment", "pandas")
 
     with _run_folder(configuration.out) as folder:

@@ -36,6 +36,11 @@ class Source(abc.ABC):
     @abc.abstractmethod
     def record(self) -> SourceRecord: ...
 
+    @property
+    def title(self) -> str:
+        """What a message calls it."""
+        return self.name
+
     @abc.abstractmethod
     def game(self, index: int, local: bool = True) -> PlannedGame:
         """Workers that are not `local` share no disk with the run."""
@@ -59,7 +64,7 @@ class SeriesSource(Source):
 
     @property
     def record(self) -> SourceRecord:
-        return SourceRecord(self.name, self.series.definition, is_single_game=False)
+        return SourceRecord("series", self.name, self.series.definition)
 
     def game(self, index: int, local: bool = True) -> PlannedGame:
         spec = self.series.spec(index)
@@ -78,7 +83,13 @@ class SingleGameSource(Source):
 
     @property
     def record(self) -> SourceRecord:
-        return SourceRecord(self.name, self.checksum, is_single_game=True)
+        if isinstance(self.content, Game):
+            return SourceRecord("memory", self.name, self.distribution)
+        return SourceRecord("file", self.name, self.checksum)
+
+    @property
+    def title(self) -> str:
+        return f"a Game of {self.distribution}" if isinstance(self.content, Game) else self.name
 
     def game(self, index: int, local: bool = True) -> PlannedGame:
         if isinstance(self.content, Game):

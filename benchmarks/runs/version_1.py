@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import get_args
 
-from gamut.benchmarks.runs.record import EntrantRecord, Role, RunRecord, SourceRecord
+from gamut.benchmarks.runs.record import EntrantRecord, Role, RunRecord, SourceKind, SourceRecord
 
 _CHECKSUM = re.compile(r"(learner:)?(sha256 |no source)")
 _BEFORE_AN_OPTION = re.compile(r" (?=\w+=)")
@@ -17,7 +17,8 @@ def record_from(stored: Mapping[str, object]) -> RunRecord:
     for name, value in stored.items():
         prefix, _, rest = name.partition(" ")
         if prefix == "games":
-            sources.append(SourceRecord(rest, str(value), is_single_game=bool(_CHECKSUM.match(str(value)))))
+            kind: SourceKind = "file" if _CHECKSUM.match(str(value)) else "series"
+            sources.append(SourceRecord(kind, rest, str(value)))
         elif prefix in _ROLES:
             entrants.append(_entrant(_ROLES[prefix], rest, str(value)))
         elif name != "experiment":

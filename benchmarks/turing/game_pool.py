@@ -93,15 +93,15 @@ def divisive_games(run: Path, count: int, points: Points) -> list[StageGame]:
 
 def _game_again(source: SourceRecord, command: str | None) -> tuple[Game, str]:
     """A game of a run, and the file or command that it comes from."""
-    file = Path(source.name)
-    if source.is_single_game and file.is_absolute():
+    if source.kind == "file":
+        file = Path(source.name)
         game = read(file)
         changed = f"{file} has changed since the run. Restore it, or run the benchmark again."
         require(file_checksum(file) == source.definition, changed)
         return game, file.name
     if command:
         game = from_args(command)
-        if not source.is_single_game or memory_sources([game])[0].checksum == source.definition:
+        if source.kind == "series" or memory_sources([game])[0].name == source.name:
             return game, command
     raise GamutError("The run does not keep the Games that it was given in Python. Write them, and run on the files.")
 

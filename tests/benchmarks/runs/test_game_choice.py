@@ -35,6 +35,37 @@ def test_a_run_knows_a_game_by_its_content(tmp_path):
     assert solved([first, first], out=tmp_path)["instance"].sort_values().tolist() == [0, 0, 1]
 
 
+def covariant(r):
+    return gamut.generate("CovariantGame", players=2, actions=2, r=r, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [
+        ([gamut.Game(DILEMMA, title="PD")], [gamut.Game(2 * DILEMMA, title="PD")], "other Games of .* 'PD'"),
+        ([covariant(0.1)], [covariant(0.9)], "other Games of the distribution 'CovariantGame'"),
+        ([covariant(0.1)], [covariant(0.1), covariant(0.9)], "would be called 'CovariantGame -r 0.1'"),
+    ],
+)
+def test_a_later_call_cannot_mix_its_games_with_others_unnoticed(first, second, message, tmp_path):
+    before = solved(first, out=tmp_path)
+    with pytest.raises(gamut.GamutError, match=message):
+        solved(second, out=tmp_path)
+    assert gamut.results(tmp_path).equals(before)
+
+
+def test_a_later_call_may_bring_fewer_games_or_another_distribution(tmp_path):
+    games = list(gamut.sample("Chicken", 2, seed=1))
+    solved(games, out=tmp_path)
+    rows = solved([games[0], gamut.Game(DILEMMA, title="PD")], out=tmp_path)
+    assert rows["distribution"].tolist() == ["Chicken", "Chicken", "PD"]
+
+
+def test_learners_refuse_a_game_of_three_by_its_distribution():
+    with pytest.raises(gamut.GamutError, match="a Game of RandomGame has 3"):
+        gamut.bench_learning(games=gamut.generate("RandomGame", players=3, actions=2, seed=1))
+
+
 def test_games_and_names_can_be_mixed():
     rows = solved([gamut.Game(DILEMMA, title="mine"), "Chicken"], size="2x2", instances=2)
     assert rows["distribution"].tolist() == ["Chicken", "Chicken", "mine"]
@@ -63,6 +94,8 @@ def test_a_pool_remakes_a_runs_game_in_memory_only_from_its_command(cli):
         ({"games": []}, "exactly one way"),
         ({"games": [DILEMMA]}, "gamut.Game"),
         ({"games": DILEMMA}, "gamut.Game"),
+        ({"games": [[gamut.Game(DILEMMA)]], "size": "2x2"}, "one flat list"),
+        ({"games": gamut.Game(DILEMMA), "redo": "pure"}, "Name it with out="),
     ],
 )
 def test_a_bad_choice_names_its_cause(keywords, message):
@@ -72,7 +105,7 @@ def test_a_bad_choice_names_its_cause(keywords, message):
 
 def test_a_game_too_large_for_a_table_is_refused():
     large = gamut.generate("MinimumEffortGame", players=50, actions=2, random_params=True, seed=1)
-    with pytest.raises(gamut.GamutError, match="limit"):
+    with pytest.raises(gamut.GamutError, match=r"A Game of MinimumEffortGame has .* above its size limit"):
         solved([large])
 
 
