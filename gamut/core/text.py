@@ -4,8 +4,8 @@ import codecs
 
 from gamut.core.errors import GamutError
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-"""Here UTF-16 needs its byte order mark. The last is Latin-1, as Windows extends it."""
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+"""Here UTF-16 needs its byte order mark. cp1252 is Latin-1 as Windows extends it, which leaves five bytes undefined."""
 _UNMARKED_UTF_16 = {0: ["utf_16_be"], 1: ["utf_16_le"]}
 """By where the zero byte of the first character is. Every format that we read opens with ASCII."""
 

@@ -42,6 +42,12 @@ def test_latin_1_is_read_exactly(word):
         assert decode(text.encode("cp1252")) == text
 
 
+@pytest.mark.parametrize("byte", [0x81, 0x8D, 0x8F, 0x90, 0x9D])
+def test_latin_1_has_the_bytes_that_windows_lacks(byte):
+    for text in texts_with(f"é{chr(byte)}"):
+        assert decode(text.encode("latin-1")) == text
+
+
 @pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE])
 def test_an_empty_file_is_empty_text(data):
     assert decode(data) == ""
@@ -55,7 +61,6 @@ def test_an_empty_file_is_empty_text(data):
         "a,b".encode("utf-16").removesuffix(b"\0"),
         b"1 2 3 4\n" + bytes(512),
         codecs.BOM_UTF8 + "Café".encode("latin-1"),
-        "じゃんけん、".encode("shift-jis"),
     ],
 )
 def test_other_bytes_are_refused_with_the_cure(data):
