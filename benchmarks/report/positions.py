@@ -12,7 +12,7 @@ def positions(table: pandas.DataFrame, kind: Literal["solver", "agent"], names: 
     Parameters
     ----------
     table : pandas.DataFrame
-        Rows of the run. Its ``attrs["labels"]`` has the labels of each kind of entrant, in the run's order.
+        Rows of the run. Its ``attrs`` have a key such as ``"agent q"`` for each entrant, in the run's order.
     kind : {"solver", "agent"}
         What the names are.
     names : iterable of str
@@ -26,11 +26,12 @@ def positions(table: pandas.DataFrame, kind: Literal["solver", "agent"], names: 
     Examples
     --------
     >>> table = pandas.DataFrame()
-    >>> table.attrs = {"labels": {"agent": ["wolf", "q"]}}
+    >>> table.attrs = {"rounds": 100, "agent wolf": "wolf", "agent q": "q"}
     >>> positions(table, "agent", ["mine", "q"])
     {'q': 1, 'mine': 2}
     """
     shown = set(names)
-    entered: list[str] = table.attrs.get("labels", {}).get(kind, [])
+    titles = (str(key).partition(" ") for key in table.attrs)
+    entered = [label for role, _, label in titles if role == kind]
     everyone = entered + sorted(shown - set(entered))
     return {name: position for position, name in enumerate(everyone) if name in shown}

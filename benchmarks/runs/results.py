@@ -18,11 +18,8 @@ def results_table(store: Store, experiment: Experiment[Configured]) -> "pandas.D
     record = store.record
     table.attrs["experiment"] = experiment.name
     table.attrs.update(record.settings.items())
-    labels: dict[str, list[str]] = {}
     for entrant in record.entrants:
         table.attrs[entrant.title] = entrant.definition
-        labels.setdefault(entrant.role, []).append(entrant.label)
-    table.attrs["labels"] = labels
     return table
 
 
