@@ -37,8 +37,8 @@ def accept_own_size(
         if not strict:
             settings.context.warn(f"{fact}, so {parameter(name)} is ignored.")
         elif name == ACTIONS.name and not set(declaration.sized_by) <= set(settings.given):
-            sizing = listing(map(parameter, declaration.sized_by))
-            raise GamutError(f"{fact}, which were drawn. Choose its size by {sizing}, or ask for no size.")
+            sizing = listing(f"{parameter(flag)} ({declaration.params[flag].help})" for flag in declaration.sized_by)
+            raise GamutError(f"{fact}, which were drawn. Its size follows from {sizing}. Set that, or ask for no size.")
         else:
             raise GamutError(f"{fact}. Make {parameter(name)} agree, or leave it out.")
 

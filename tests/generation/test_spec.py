@@ -98,8 +98,8 @@ def test_a_derived_parameter_moves_no_other_draw_and_is_not_credited_to_the_orig
     ("line", "message"),
     [
         ("SGCGame -actions 19 -k 2", "has 7 x 7 actions with these parameters. Make -actions agree"),
-        ("SGCGame -actions 20 -random_params", "which were drawn. Choose its size by -k"),
-        ("ColonelBlotto -actions 100 -random_params", "Choose its size by -hills and -troops"),
+        ("SGCGame -actions 20 -random_params", r"which were drawn. Its size follows from -k \(each player has 4k - 1"),
+        ("ColonelBlotto -actions 100 -random_params", "Its size follows from -hills .* and -troops"),
     ],
 )
 def test_a_size_that_cannot_be_derived_is_refused(line, message):
