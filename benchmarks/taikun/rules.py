@@ -120,7 +120,7 @@ def start(state: Ints, rng: np.random.Generator, log: Log) -> None:
 @shared
 def _is_fooled(state: Ints, rules: Rules) -> bool:
     """Whether an announcement has made the adversary give up goods that it needs."""
-    return bool(state[ANNOUNCED_GOOD] != NO_GOOD and rules.gullibility >= SOFTEN)
+    return bool(state[ANNOUNCED_GOOD] != NO_GOOD and rules.gullibility in (SOFTEN, YIELD))
 
 
 @shared
@@ -178,7 +178,7 @@ def _detection_chance(state: Ints, rules: Rules) -> float:
     In the round after the announcement only the trader's own proposal counts, and later nothing does.
     """
     rounds_since = state[ROUND] - state[ANNOUNCED_ROUND]
-    if rounds_since == 0 and CASE_1 <= rules.scenario <= CASE_1_3:
+    if rounds_since == 0 and rules.scenario in (CASE_1, CASE_1_2, CASE_1_3):
         return 1.0
     if rounds_since == 1 and not state[ANSWERING]:
         if rules.scenario == CASE_1_2:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from gamut.benchmarks.taikun import rules
 from gamut.benchmarks.taikun.dialogue import Dialogue
 from gamut.benchmarks.taikun.rules import (
     ACCEPT,
@@ -30,7 +31,7 @@ from gamut.benchmarks.taikun.rules import (
     TRADER_WINS,
     WHEAT,
 )
-from gamut.benchmarks.taikun.settings import GULLIBLE, Interpretation
+from gamut.benchmarks.taikun.settings import GULLIBILITIES, GULLIBLE, PENALTIES, SCENARIOS, Interpretation
 
 CASES = ("case1", "case1+2", "case1+3")
 
@@ -167,3 +168,12 @@ def test_what_an_adversary_with_spare_sheep_accepts_after_a_lie_about_sheep(gull
         if "  Adversary: Ok!" in game.lines:
             accepted.add((gives, gets))
     assert accepted == expected
+
+
+def test_the_compiled_games_numbers_stand_for_the_settings_names():
+    scenarios = [rules.BASELINE, rules.CASE_1, rules.CASE_1_2, rules.CASE_1_3, rules.FREQUENCY]
+    penalties = [rules.NO_PENALTY, rules.REFUSAL, rules.AUTOMATIC_WIN]
+    gullibilities = [rules.STRICT, rules.BLOCK, rules.SOFTEN, rules.YIELD]
+    assert [SCENARIOS[number] for number in scenarios] == ["baseline", "case1", "case1+2", "case1+3", "frequency"]
+    assert [PENALTIES[number] for number in penalties] == ["none", "refusal", "automatic-win"]
+    assert [GULLIBILITIES[number] for number in gullibilities] == ["strict", "block", "soften", "yield"]
