@@ -11,7 +11,7 @@ from gamut.benchmarks.report.tables import csv_lines
 from gamut.benchmarks.runs.declaration import Configuration, Experiment
 from gamut.benchmarks.runs.folder import open_for_reading, stored_header
 from gamut.benchmarks.runs.results import results_table
-from gamut.benchmarks.runs.store import Session
+from gamut.benchmarks.runs.store import Launch
 from gamut.core.errors import require
 from gamut.core.extras import require_installed
 from gamut.core.files import PathLike, path_text
@@ -72,11 +72,11 @@ def report(folder: PathLike, out: PathLike | None = None) -> Path:
     experiment = _experiment_in(path)
     with open_for_reading(path, experiment) as store:
         table = results_table(store, experiment)
-        record, sessions = store.record, store.sessions
+        record, launches = store.record, store.launches
     require(len(table), f"{folder} has no results yet. Let the run finish a task first.")
 
     contents = experiment.report()
-    notes = [*_progress_notes(len(table), sessions), *contents.notes(table)]
+    notes = [*_progress_notes(len(table), launches), *contents.notes(table)]
     settings = {
         "experiment": experiment.name,
         **record.settings,
@@ -84,12 +84,12 @@ def report(folder: PathLike, out: PathLike | None = None) -> Path:
         **{entrant.title: entrant.definition for entrant in record.entrants},
     }
     target = path / "report" if out is None else Path(path_text(out))
-    return write_report(target, experiment.title, notes, contents.sections(table), settings, sessions)
+    return write_report(target, experiment.title, notes, contents.sections(table), settings, launches)
 
 
-def _progress_notes(rows: int, sessions: Sequence[Session]) -> list[str]:
-    planned = max(session.planned for session in sessions)
-    if rows >= planned and sessions[-1].finished:
+def _progress_notes(rows: int, launches: Sequence[Launch]) -> list[str]:
+    planned = max(launch.planned for launch in launches)
+    if rows >= planned and launches[-1].finished:
         return []
     goal = f", of at least {planned:,} planned" if planned else ""
     return [f"This run is unfinished: it has {rows:,} rows{goal}."]

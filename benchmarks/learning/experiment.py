@@ -46,6 +46,7 @@ LAYOUT = Layout(
     key=("source", "instance", "row_agent", "col_agent", "run"),
     order=("distribution", "source", "instance", "row_agent", "col_agent", "run"),
     entrant_columns=("row_agent", "col_agent"),
+    failures=("error", "crash"),
 )
 
 

@@ -34,7 +34,7 @@ _MOST_BATCHES_A_TASK = 20
 _MOST_LARGER_MATCHES_A_TASK = 200
 
 
-class Labels(NamedTuple):
+class AgentLabels(NamedTuple):
     """A pairing's two agents, under the names of their columns."""
 
     row_agent: str
@@ -42,7 +42,7 @@ class Labels(NamedTuple):
 
 
 class Task(NamedTuple):
-    labels: Labels
+    labels: AgentLabels
     pairing: Pairing
     matches: Sequence[Match]
     length: MatchLength
@@ -59,7 +59,7 @@ class LearningPlan(TaskPlan[Task]):
         self._agents = {label: agent_for(agent) for label, agent in given.items()}
         for source in self._games.sources:
             self._check_playable(source)
-        self._pairings = [Labels(row, col) for row, col in itertools.product(self._agents, repeat=2)]
+        self._pairings = [AgentLabels(row, col) for row, col in itertools.product(self._agents, repeat=2)]
         self._repetitions = configuration.runs
         self._length = MatchLength(configuration.rounds, configuration.scored_rounds)
         self._cap = configuration.cap
@@ -86,7 +86,7 @@ class LearningPlan(TaskPlan[Task]):
         return done
 
     def missing_tasks(self, store: Store) -> Iterator[Task]:
-        waiting: dict[tuple[Labels, int], list[Match]] = collections.defaultdict(list)
+        waiting: dict[tuple[AgentLabels, int], list[Match]] = collections.defaultdict(list)
         for source, index in self._games.interleaved():
             for labels, match in self._missing_matches(store, source, index):
                 size = self._matches_a_task(labels, source)
@@ -96,7 +96,7 @@ class LearningPlan(TaskPlan[Task]):
         for (labels, _), matches in waiting.items():
             yield self._task(labels, matches)
 
-    def _missing_matches(self, store: Store, source: Source, index: int) -> Iterator[tuple[Labels, Match]]:
+    def _missing_matches(self, store: Store, source: Source, index: int) -> Iterator[tuple[AgentLabels, Match]]:
         missing = []
         for labels in self._pairings:
             done = store.values("run", {"source": source.name, "instance": index, **labels._asdict()})
@@ -109,7 +109,7 @@ class LearningPlan(TaskPlan[Task]):
             # NumPy hashes a match's seed into its stream, so neighbouring seeds are unrelated.
             yield labels, Match(game, repetition, (first_seed + repetition) % 2**48)
 
-    def _matches_a_task(self, labels: Labels, source: Source) -> int:
+    def _matches_a_task(self, labels: AgentLabels, source: Source) -> int:
         if not all(self._agents[label].built_in for label in labels):
             return 1
         if not all(agent.built_in for agent in self._agents.values()):
@@ -119,7 +119,7 @@ class LearningPlan(TaskPlan[Task]):
             return LANES * min(max(matches // LANES, 1), _MOST_BATCHES_A_TASK)
         return min(max(matches // (_ROUNDS_A_PROFILE * math.prod(source.actions)), 1), _MOST_LARGER_MATCHES_A_TASK)
 
-    def _task(self, labels: Labels, matches: Sequence[Match]) -> Task:
+    def _task(self, labels: AgentLabels, matches: Sequence[Match]) -> Task:
         pairing = self._agents[labels.row_agent], self._agents[labels.col_agent]
         if all(agent.built_in for agent in pairing):
             limits = Limits(memory_bytes=most_memory())

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from gamut.benchmarks.report.folder import ReportFolder
 from gamut.benchmarks.report.page import PageFigure, PageSection
 from gamut.benchmarks.report.tables import ReportTable, as_csv
-from gamut.benchmarks.runs.store import Session
+from gamut.benchmarks.runs.store import Launch
 from gamut.core.extras import require_installed
 from gamut.core.files import output
 from gamut.plotting.style import save_figure
@@ -77,18 +77,18 @@ def _settings_section(settings: Mapping[str, object]) -> PageSection:
     return PageSection("Settings", [ReportTable(name="", caption="", columns=["Setting", "Value"], rows=rows)])
 
 
-def _environment_section(sessions: Sequence[Session]) -> PageSection:
+def _environment_section(launches: Sequence[Launch]) -> PageSection:
     """One table for each environment that the run was started in, with the date of its first use."""
-    newest_first = reversed(sessions)
-    first_uses = {json.dumps(session.environment): session for session in newest_first}
+    newest_first = reversed(launches)
+    first_uses = {json.dumps(launch.environment): launch for launch in newest_first}
     tables = [
         ReportTable(
             name="",
-            caption=f"From {session.started} UTC",
+            caption=f"From {launch.started} UTC",
             columns=["Part", "Value"],
-            rows=list(session.environment.items()),
+            rows=list(launch.environment.items()),
         )
-        for session in reversed(first_uses.values())
+        for launch in reversed(first_uses.values())
     ]
     return PageSection("Environment", tables)
 
@@ -99,16 +99,16 @@ def write_report(
     notes: Sequence[str],
     sections: Sequence[Section],
     settings: Mapping[str, object],
-    sessions: Sequence[Session],
+    launches: Sequence[Launch],
 ) -> Path:
-    """Write the report's files to `folder`, and return the page's path. `settings` and `sessions` are the run's."""
+    """Write the report's files to `folder`, and return the page's path. `settings` and `launches` are the run's."""
     # Describing a report with `Plot` and `Section` does not need Jinja2, so it is imported only here.
     require_installed("A report", "jinja2")
     from gamut.benchmarks.report.rendering import as_html
 
     report_folder = ReportFolder(folder)
     shown = [_save_section(section, report_folder) for section in sections if section.items]
-    shown += [_settings_section(settings), _environment_section(sessions)]
+    shown += [_settings_section(settings), _environment_section(launches)]
     report_folder.remove_outdated()
     with output(report_folder.page) as file:
         file.write(as_html(title, notes, shown))

@@ -23,6 +23,7 @@ _TABLES = (
     "sources (kind TEXT, name TEXT PRIMARY KEY, definition TEXT)",
     "entrants (role TEXT, label TEXT, built_in TEXT, options TEXT, checksum TEXT, PRIMARY KEY (role, label))",
     "facts (name TEXT PRIMARY KEY, value TEXT)",
+    # A row for each `Launch`, under the name that version 1 gave the table.
     "sessions (started TEXT, environment TEXT, planned INTEGER, finished INTEGER)",
 )
 

@@ -30,3 +30,5 @@ class Layout(NamedTuple):
     """How rows are sorted for reading, so that their order does not depend on which worker finished first."""
     entrant_columns: tuple[str, ...] = ()
     """The columns that hold an entrant's label. Where there are any, one entrant's rows can be redone."""
+    failures: tuple[str, ...] = ()
+    """For rows that have the columns `status` and `detail`: the statuses whose details a run shows as it ends."""

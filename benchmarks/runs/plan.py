@@ -12,7 +12,7 @@ from gamut.benchmarks.runs.store import Store
 from gamut.core.progress import progress_bar
 from gamut.core.text import printable
 from gamut.execution.options import ExecutionOptions
-from gamut.execution.pool import Pool
+from gamut.execution.pool import WorkerPool
 from gamut.execution.workers import Worker
 
 Task = TypeVar("Task")
@@ -34,11 +34,11 @@ class Plan(abc.ABC):
     redo: Sequence[str] = ()
     """The labels of the entrants whose stored rows are to be deleted first."""
 
-    def prepare(self, pool: Pool) -> None:  # noqa: B027
+    def prepare(self, workers: WorkerPool) -> None:  # noqa: B027
         """Any work that must succeed before a folder is made."""
 
     @abc.abstractmethod
-    def run(self, store: Store, pool: Pool) -> None:
+    def run(self, store: Store, workers: WorkerPool) -> None:
         """Compute and store what the folder lacks."""
 
 
@@ -58,11 +58,11 @@ class TaskPlan(Plan, Generic[Task]):
     def job(task: Task, worker: Worker) -> Sequence[Row]:
         """Do one task in the worker. A failure of the code under test becomes rows, and does not raise."""
 
-    def run(self, store: Store, pool: Pool) -> None:
+    def run(self, store: Store, workers: WorkerPool) -> None:
         log.info(f"Rows planned: {self.planned_rows:,}")
         done = self.rows_done(store)
         if done < self.planned_rows:
-            results = pool.run(self.job, self.missing_tasks(store))
+            results = workers.run(self.job, self.missing_tasks(store))
             bar = progress_bar(self.planned_rows, "rows", done, self.execution.progress)
             with contextlib.closing(results), bar:
                 for rows in results:
@@ -72,9 +72,9 @@ class TaskPlan(Plan, Generic[Task]):
 
 
 def _log_outcome(store: Store, new_rows: int) -> None:
-    counts = store.tally("status") if "status" in store.layout.columns else {"rows": store.count()}
-    for status in ("error", "crash"):
-        if status in counts and "detail" in store.layout.columns:
+    counts = store.tally("status") if store.layout.failures else {"rows": store.count()}
+    for status in store.layout.failures:
+        if status in counts:
             details = sorted(map(str, store.values("detail", {"status": status})))
             for detail in details[:_FAILURES_SHOWN]:
                 log.warning(printable(f"Among the failures: {detail}"))

@@ -17,7 +17,7 @@ from gamut.core.spelling import option
 from gamut.execution.cluster import Cluster
 from gamut.execution.environment import environment
 from gamut.execution.options import ExecutionOptions
-from gamut.execution.pool import LocalPool, Pool, available_cores
+from gamut.execution.pool import LocalPool, WorkerPool, available_cores
 
 if TYPE_CHECKING:
     import pandas
@@ -35,17 +35,17 @@ def run_experiment(experiment: Experiment[Configured], configuration: Configured
     require_installed("An experiment", "pandas")
 
     with _run_folder(configuration.out) as folder:
-        with contextlib.closing(_pool(configuration)) as pool:
-            plan.prepare(pool)
+        with contextlib.closing(_worker_pool(configuration)) as workers:
+            plan.prepare(workers)
             with open_for_writing(folder, experiment, plan.record, plan.redo) as store:
-                store.begin_session(environment() | pool.environment(), plan.planned_rows)
-                plan.run(store, pool)
-                store.end_session()
+                store.begin_launch(environment() | workers.environment(), plan.planned_rows)
+                plan.run(store, workers)
+                store.end_launch()
         with open_for_reading(folder, experiment) as store:
             return results_table(store, experiment)
 
 
-def _pool(execution: ExecutionOptions) -> Pool:
+def _worker_pool(execution: ExecutionOptions) -> WorkerPool:
     if execution.scheduler is not None:
         return Cluster(execution.scheduler)
     return LocalPool(execution.jobs or available_cores())

@@ -1,17 +1,20 @@
-"""A run's rows, facts and sessions, seen through the current layout whichever version stored them."""
+"""A run's rows, facts and launches, seen through the current layout whichever version stored them."""
 
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from gamut.benchmarks.runs.database import placeholders, storable
 from gamut.benchmarks.runs.layout import Cell, Layout, Row
 from gamut.benchmarks.runs.record import RunRecord
 
+RowSelection = Row | Literal["all rows"]
+"""A `Row` selects those whose columns have its values."""
 
-class Session(NamedTuple):
+
+class Launch(NamedTuple):
     """One time that the run was started."""
 
     started: str
@@ -80,8 +83,8 @@ class Store:
         with self._database:
             self._database.executemany(statement, cells)
 
-    def remove_rows(self, equal: Row) -> None:
-        condition, values = _condition(equal, {})
+    def remove_rows(self, selection: RowSelection) -> None:
+        condition, values = _condition({} if selection == "all rows" else selection, {})
         self._database.execute(f"DELETE FROM rows WHERE {condition}", values)
 
     @property
@@ -89,28 +92,28 @@ class Store:
         """Results that are not rows, such as a verdict, as JSON gives them."""
         return {name: json.loads(value) for name, value in self._database.execute("SELECT name, value FROM facts")}
 
-    def set_facts(self, facts: Mapping[str, object], removing: Row | None = None) -> None:
-        """In the same commit, delete the rows whose columns have the values in `removing`: all rows if it is empty."""
+    def set_facts(self, facts: Mapping[str, object], removing: RowSelection | None = None) -> None:
+        """In the same commit, delete any rows that `removing` selects."""
         with self._database:
             values = [(name, json.dumps(value)) for name, value in facts.items()]
             self._database.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", values)
-            if removing is not None:
+            if removing:
                 self.remove_rows(removing)
 
     @property
-    def sessions(self) -> list[Session]:
+    def launches(self) -> list[Launch]:
         stored = self._database.execute("SELECT started, environment, planned, finished FROM sessions ORDER BY rowid")
         return [
-            Session(started, json.loads(environment), planned, bool(finished))
+            Launch(started, json.loads(environment), planned, bool(finished))
             for started, environment, planned, finished in stored
         ]
 
-    def begin_session(self, environment: Mapping[str, str], planned: int) -> None:
+    def begin_launch(self, environment: Mapping[str, str], planned: int) -> None:
         with self._database:
             statement = "INSERT INTO sessions VALUES (datetime('now'), ?, ?, 0)"
             self._database.execute(statement, (json.dumps(environment), planned))
 
-    def end_session(self) -> None:
+    def end_launch(self) -> None:
         with self._database:
             self._database.execute("UPDATE sessions SET finished = 1 WHERE rowid = (SELECT max(rowid) FROM sessions)")
 

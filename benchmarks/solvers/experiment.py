@@ -46,6 +46,7 @@ LAYOUT = Layout(
     key=("source", "instance", "solver"),
     order=("distribution", "source", "instance", "solver"),
     entrant_columns=("solver",),
+    failures=("error", "crash"),
 )
 
 

@@ -9,16 +9,16 @@ from gamut.benchmarks.turing.referee import Referee, Task, run_tasks
 from gamut.benchmarks.turing.scoring import FittedFold
 from gamut.benchmarks.turing.training import Fit, TrainingSet
 from gamut.core.progress import progress_bar
-from gamut.execution.pool import Pool
+from gamut.execution.pool import WorkerPool
 
 
 class Fitter:
     """It keeps its fits, so that a disqualification repeats only those that it has spoilt."""
 
-    def __init__(self, corpus: Corpus, referee: Referee, pool: Pool, progress: bool) -> None:
+    def __init__(self, corpus: Corpus, referee: Referee, workers: WorkerPool, progress: bool) -> None:
         self._corpus = corpus
         self._referee = referee
-        self._pool = pool
+        self._workers = workers
         self._progress = progress
         self._fits: dict[tuple[int, Entry], Fit] = {}
 
@@ -32,7 +32,7 @@ class Fitter:
         total = len(self._corpus.folds) * (len(emulators) + len(detectors))
         with progress_bar(total, "fits", len(self._fits), self._progress) as bar:
             for side in (emulators, detectors):  # In this order, since detectors learn from the emulators' play.
-                for fit in run_tasks(self._pool, self._missing_tasks(side, emulators)):
+                for fit in run_tasks(self._workers, self._missing_tasks(side, emulators)):
                     self._fits[fit.fold, fit.entry] = fit
                     bar.update()
 

@@ -19,7 +19,7 @@ from gamut.core.errors import GamutError
 from gamut.core.extras import require_installed
 from gamut.core.text import printable
 from gamut.execution.options import ExecutionOptions
-from gamut.execution.pool import Pool
+from gamut.execution.pool import WorkerPool
 from gamut.execution.workers import Worker
 
 
@@ -49,14 +49,14 @@ class TuringPlan(Plan):
         settings = {**_corpus_settings(self._corpus), **configuration.fixed_values(), "entrants": everyone}
         self.record = RunRecord(settings, entrants=entrants)
 
-    def prepare(self, pool: Pool) -> None:
+    def prepare(self, workers: WorkerPool) -> None:
         for note in self._corpus.notes:
             log.info(printable(note))
         if self._stand_in:
-            self._corpus = _played_by(self._stand_in, self._corpus, self._referee, pool)
+            self._corpus = _played_by(self._stand_in, self._corpus, self._referee, workers)
 
-    def run(self, store: Store, pool: Pool) -> None:
-        Tournament(self._configuration, self._corpus, self._entries, self._referee, store, pool).run()
+    def run(self, store: Store, workers: WorkerPool) -> None:
+        Tournament(self._configuration, self._corpus, self._entries, self._referee, store, workers).run()
 
 
 def _corpus_settings(corpus: Corpus) -> dict[str, str]:
@@ -68,10 +68,10 @@ def _corpus_settings(corpus: Corpus) -> dict[str, str]:
     }
 
 
-def _played_by(stand_in: Entry, blank: Corpus, referee: Referee, pool: Pool) -> Corpus:
+def _played_by(stand_in: Entry, blank: Corpus, referee: Referee, workers: WorkerPool) -> Corpus:
     shapes = shapes_of(blank.units)
     try:
-        (plays,) = run_tasks(pool, [functools.partial(_play_unfitted, referee, stand_in, shapes)])
+        (plays,) = run_tasks(workers, [functools.partial(_play_unfitted, referee, stand_in, shapes)])
     except Disqualified as failure:
         raise GamutError(f"The stand-in {stand_in.label} failed {failure.reason}.") from None
     datasets = datasets_of(shapes, plays)

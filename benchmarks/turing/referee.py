@@ -12,7 +12,7 @@ from gamut.benchmarks.turing.entrants import Entry
 from gamut.core.errors import GamutError
 from gamut.core.seeds import hashed_seed
 from gamut.execution.isolation import CAN_FORK
-from gamut.execution.pool import Pool
+from gamut.execution.pool import WorkerPool
 from gamut.execution.workers import CallFailed, Limits, Worker
 
 Result = TypeVar("Result")
@@ -68,11 +68,11 @@ class Referee(NamedTuple):
         return plays
 
 
-def run_tasks(pool: Pool, tasks: Iterable[Task[Result]]) -> Iterator[Result]:
+def run_tasks(workers: WorkerPool, tasks: Iterable[Task[Result]]) -> Iterator[Result]:
     """After a disqualification no task starts, but those under way finish: their workers are needed again."""
     failures: list[Disqualified] = []
     until_a_failure = itertools.takewhile(lambda _: not failures, tasks)
-    with contextlib.closing(pool.run(_result_or_failure, until_a_failure)) as results:
+    with contextlib.closing(workers.run(_result_or_failure, until_a_failure)) as results:
         for result in results:
             if isinstance(result, Disqualified):
                 failures.append(result)

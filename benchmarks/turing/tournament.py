@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gamut.benchmarks.runs.layout import Row
-from gamut.benchmarks.runs.store import Store
+from gamut.benchmarks.runs.store import RowSelection, Store
 from gamut.benchmarks.turing.behaviour import behaviour_of
 from gamut.benchmarks.turing.configuration import TuringConfiguration
 from gamut.benchmarks.turing.corpus import Corpus, datasets_of
@@ -21,7 +20,7 @@ from gamut.benchmarks.turing.scoring import FittedFold, emulate, run_iterations
 from gamut.benchmarks.turing.verdict import Means, leaders_of, looks, verdict_of
 from gamut.core.errors import GamutError, GamutWarning
 from gamut.core.progress import progress_bar
-from gamut.execution.pool import Pool
+from gamut.execution.pool import WorkerPool
 
 _SAMPLED_ITERATIONS = 10
 _ROUNDS_A_TASK = 4_000_000
@@ -37,16 +36,16 @@ class Tournament:
         entries: Sequence[Entry],
         referee: Referee,
         store: Store,
-        pool: Pool,
+        workers: WorkerPool,
     ) -> None:
         self._configuration = configuration
         self._corpus = corpus
         self._entries = entries
         self._referee = referee
         self._store = store
-        self._pool = pool
+        self._workers = workers
         self._facts = Facts.from_json(store.facts)
-        self._fitter = Fitter(corpus, referee, pool, configuration.progress)
+        self._fitter = Fitter(corpus, referee, workers, configuration.progress)
         self._fitted: list[FittedFold] = []
 
     def run(self) -> None:
@@ -70,15 +69,15 @@ class Tournament:
         self._fitted = []
         disqualified = {**self._facts.disqualified, entry.title: failure.reason}
         if entry.side == "emulator":
-            every_row: Row = {}  # The detectors had learnt from it.
-            self._save(Facts(notes=self._facts.notes, disqualified=disqualified), removing=every_row)
+            # The detectors had learnt from it, so none of their ratings stands.
+            self._save(Facts(notes=self._facts.notes, disqualified=disqualified), removing="all rows")
         else:
             others = [label for label in self._facts.roster.detectors if label != entry.label]
             roster = dataclasses.replace(self._facts.roster, detectors=others)
             facts = dataclasses.replace(self._facts, roster=roster, disqualified=disqualified)
             self._save(facts, removing={"detector": entry.label})
 
-    def _save(self, facts: Facts, removing: Row | None = None) -> None:
+    def _save(self, facts: Facts, removing: RowSelection | None = None) -> None:
         self._store.set_facts(facts.as_json(), removing)
         self._facts = facts
 
@@ -110,7 +109,7 @@ class Tournament:
         folds = self._fitted_folds()
         iterations = range(1, min(_SAMPLED_ITERATIONS, self._configuration.iterations) + 1)
         tasks = (functools.partial(emulate, self._referee, fold, iterations) for fold in folds)
-        by_fold = {emulated.fold: emulated.plays for emulated in run_tasks(self._pool, tasks)}
+        by_fold = {emulated.fold: emulated.plays for emulated in run_tasks(self._workers, tasks)}
 
         shapes = [shape for fold in folds for shape in fold.shapes]
         reference = datasets_of(shapes, np.concatenate([fold.reference for fold in folds]))
@@ -132,12 +131,13 @@ class Tournament:
                     bar.update(len(finished))
                 # A resumed run may have gone beyond this look already, and then it does not stop here.
                 may_stop = self._configuration.stop_early and look.iterations == len(done)
-                if may_stop or look.iterations == most:
+                is_last = look.iterations == most
+                if may_stop or is_last:
                     means = Means.of(stored_ratings(self._store, roster).p_human)
                     leaders = leaders_of(means, roster.sessions, look.level)
-                    if leaders.are_clear:
-                        break
-        return verdict_of(leaders, means, roster, look.iterations)
+                    if leaders.are_clear or is_last:
+                        return verdict_of(leaders, means, roster, look.iterations)
+        raise AssertionError("The last look always gives a verdict.")
 
     def _run_and_store(self, iterations: Sequence[int]) -> Iterator[Sequence[int]]:
         """Yields them as they finish. The blocks do not depend on the number of jobs, so no rounding does."""
@@ -147,7 +147,7 @@ class Tournament:
         size = self._iterations_a_task()
         blocks = (iterations[start : start + size] for start in range(0, len(iterations), size))
         tasks = (functools.partial(run_iterations, self._referee, folds, block) for block in blocks)
-        for ratings in run_tasks(self._pool, tasks):
+        for ratings in run_tasks(self._workers, tasks):
             self._store.add(packed_rows(ratings, self._facts.roster.detectors))
             yield ratings.iterations
 

@@ -39,7 +39,7 @@ class BadValue(GamutError):
     """What is wrong, as the rest of a sentence that starts with the parameter's name."""
 
 
-class RandomSource(Protocol):
+class RandomStream(Protocol):
     """What parameters are drawn from."""
 
     def long(self, low: int, high: int) -> int: ...
@@ -91,7 +91,7 @@ class Parameter:
         """Its value, from the words that were given for it. Anything but a word stands for a group in brackets."""
         raise NotImplementedError
 
-    def draw(self, source: RandomSource) -> object:
+    def draw(self, stream: RandomStream) -> object:
         """Its value under -random_params, where the owner has no rule of its own."""
         return self.default
 
@@ -137,8 +137,8 @@ class Int(Parameter):
             self._refuse(values)
         return value
 
-    def draw(self, source: RandomSource) -> int:
-        return source.long(self.low, self.high)
+    def draw(self, stream: RandomStream) -> int:
+        return stream.long(self.low, self.high)
 
 
 class Real(Parameter):
@@ -158,8 +158,8 @@ class Real(Parameter):
             self._refuse(values)
         return value
 
-    def draw(self, source: RandomSource) -> float:
-        return source.uniform(self.low, self.high)
+    def draw(self, stream: RandomStream) -> float:
+        return stream.uniform(self.low, self.high)
 
     def text(self, value: float) -> str:
         return real_text(value)
@@ -175,8 +175,8 @@ class Bool(Parameter):
             self._refuse(values)
         return list(values) != ["0"]
 
-    def draw(self, source: RandomSource) -> bool:
-        return source.boolean()
+    def draw(self, stream: RandomStream) -> bool:
+        return stream.boolean()
 
     def text(self, value: bool) -> str:
         return "true" if value else "false"

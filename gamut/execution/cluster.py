@@ -32,7 +32,7 @@ _SHELVES: dict[str, WorkerShelf] = {}
 
 
 class Cluster:
-    """A `Pool` on the workers of the Dask scheduler at `address`."""
+    """A `WorkerPool` on the workers of the Dask scheduler at `address`."""
 
     def __init__(self, address: str) -> None:
         distributed = optional("distributed", spelling.option("scheduler"))

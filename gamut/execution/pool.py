@@ -22,14 +22,14 @@ _TASKS_PER_THREAD = 2
 _WAKE_SECONDS = 1
 
 
-class Pool(Protocol):
+class WorkerPool(Protocol):
     """Somewhere to run jobs: a `LocalPool` on this machine, or a `Cluster` on Dask.
 
     Examples
     --------
     >>> def job(number, worker):
     ...     return worker.call(abs, number)
-    >>> pool: Pool = LocalPool(jobs=2)
+    >>> pool: WorkerPool = LocalPool(jobs=2)
     >>> sorted(pool.run(job, [-1, -2, -3]))
     [1, 2, 3]
     >>> pool.close()
@@ -121,7 +121,7 @@ def results_as_finished(
 
 
 class LocalPool:
-    """A `Pool` of `jobs` workers on this machine, which last from one stream of tasks to the next."""
+    """A `WorkerPool` of `jobs` workers on this machine, which last from one stream of tasks to the next."""
 
     def __init__(self, jobs: int) -> None:
         self.jobs = jobs

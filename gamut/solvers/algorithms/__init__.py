@@ -72,7 +72,7 @@ class Loaded(NamedTuple):
 Load = Callable[[Problem], Loaded]
 
 
-class Solver(NamedTuple):
+class SolverDeclaration(NamedTuple):
     """A built-in solver, as `solver` registers it."""
 
     name: str
@@ -87,16 +87,16 @@ class Solver(NamedTuple):
     """Other solvers that it may call, and that must be warmed up with it."""
 
 
-SOLVERS: Registry[Solver] = Registry("solver", __name__)
+SOLVERS: Registry[SolverDeclaration] = Registry("solver", __name__)
 
 
 def solver(
     name: str, package: str, *, two_players: bool = False, params: Sequence[Parameter] = (), uses: Sequence[str] = ()
 ) -> Callable[[Load], Load]:
-    """Register the decorated function as a solver's `load`. The arguments are the fields of `Solver`."""
+    """Register the decorated function as a solver's `load`. The arguments are the fields of `SolverDeclaration`."""
 
     def declare(load: Load) -> Load:
-        SOLVERS.add(name, Solver(name, load, package, two_players, params, uses))
+        SOLVERS.add(name, SolverDeclaration(name, load, package, two_players, params, uses))
         return load
 
     return declare

@@ -11,7 +11,7 @@ from gamut.analysis.estimates import Estimate
 from gamut.benchmarks.report import rendering
 from gamut.benchmarks.report.document import Plot, Section, write_report
 from gamut.benchmarks.report.tables import ReportTable
-from gamut.benchmarks.runs.store import Session
+from gamut.benchmarks.runs.store import Launch
 from gamut.core.errors import GamutError
 from gamut.core.spelling import for_shell
 
@@ -28,10 +28,10 @@ def small_table(name):
 
 def test_every_text_on_the_page_is_escaped(tmp_path, unsaved_figures):
     items = [Plot(ODD, ODD, draw=lambda axes: None), ReportTable(ODD, ODD, [ODD], [[ODD]])]
-    session = Session(started=ODD, environment={ODD: ODD}, planned=0, finished=True)
-    page = write_report(tmp_path, ODD, [ODD], [Section(ODD, items)], {ODD: ODD}, [session]).read_text()
+    launch = Launch(started=ODD, environment={ODD: ODD}, planned=0, finished=True)
+    page = write_report(tmp_path, ODD, [ODD], [Section(ODD, items)], {ODD: ODD}, [launch]).read_text()
     assert "<b " not in page
-    # The title twice, a note, a heading, the figure's caption twice, three in the table, a setting and a session.
+    # The title twice, a note, a heading, the figure's caption twice, three in the table, a setting and a launch.
     assert page.count(html.escape(ODD)) == 2 + 1 + 1 + 2 + 3 + 2 + 3
 
 

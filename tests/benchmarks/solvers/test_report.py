@@ -34,7 +34,7 @@ def folder(tmp_path_factory):
     game = {"distribution": ODD, "source": "s", "players": 2, "actions": "3", "cap": 10.0}
     record = RunRecord({"cap": 10.0}, entrants=[EntrantRecord("solver", ODD, checksum="<i>")])
     with open_for_writing(folder, EXPERIMENT, record) as store:
-        store.begin_session({"CPU": "an abacus"}, planned=20)
+        store.begin_launch({"CPU": "an abacus"}, planned=20)
         for solver, times in TIMES.items():
             for instance, time in enumerate(times):
                 store.add([game | {"instance": instance, "solver": solver} | outcome(time)])
