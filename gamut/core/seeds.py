@@ -1,6 +1,5 @@
 """Where seeds come from."""
 
-import hashlib
 import json
 import os
 
@@ -10,6 +9,8 @@ _SEED_BYTES = 6
 
 def hashed_seed(*parts: object) -> int:
     """A seed that depends on every part. Stored games depend on this recipe, so it never changes."""
+    import hashlib  # Loading OpenSSL would slow the command that makes one game, which hashes nothing.
+
     text = json.dumps(parts, sort_keys=True, separators=(",", ":"))
     digest = hashlib.sha256(text.encode()).digest()
     return int.from_bytes(digest[:_SEED_BYTES])
