@@ -25,6 +25,7 @@ def clone(tmp_path, request):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clone", ["with links", "without links"], indirect=True)
 def test_the_wheel_holds_every_file_and_one_top_level_name(clone, tmp_path):
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, clone]

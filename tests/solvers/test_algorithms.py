@@ -57,6 +57,7 @@ def enumerated_by_gambit(pygambit, payoffs):
     return np.array([[float(profile[player][action]) for player, action in columns] for profile in equilibria])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ALL)
 def test_answers_are_among_those_that_gambit_enumerates(name):
     pygambit = pytest.importorskip("pygambit")
@@ -72,6 +73,7 @@ def test_answers_are_among_those_that_gambit_enumerates(name):
     assert mixed_answers >= 8
 
 
+@pytest.mark.slow
 def test_lemke_howson_follows_quantecons_path_for_every_label():
     game_theory = pytest.importorskip("quantecon.game_theory")
     for seed, actions in enumerate([(2, 2), (3, 5), (8, 2), (9, 9), (12, 15), (30, 25)] * 2):
@@ -179,6 +181,7 @@ def within_budget(name, payoffs):
     return answer_of(name, payoffs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ALL)
 def test_twenty_instances_of_every_generator(name, catalogue):
     games = [payoffs for payoffs in catalogue if len(payoffs) == 2 or name in ANY_SIZE]

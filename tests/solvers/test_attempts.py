@@ -23,6 +23,7 @@ def program(code, *more):
     return "cmd:" + shlex.join([sys.executable, "-S", "-c", code, *more])
 
 
+@pytest.mark.slow
 def test_each_misbehaviour_costs_one_row_and_leaves_no_process(survivors):
     expected = {
         "spins": "timeout",

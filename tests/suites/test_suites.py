@@ -74,6 +74,7 @@ def test_a_suite_is_written_verified_repaired_and_extended(cli, tmp_path):
         assert "Another process" in notes_of(cli, "suite s.toml --out a")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_a_killed_suite_resumes(cli, tmp_path):
     manifest = tmp_path / "a" / "manifest.jsonl"

@@ -63,6 +63,7 @@ def test_against_brute_force():
     assert len(seen - {("UniqueNash", None)}) == 22
 
 
+@pytest.mark.slow
 def test_uniqueness_against_gambits_exact_enumeration():
     pygambit = pytest.importorskip("pygambit")
     rng = np.random.default_rng(1)

@@ -16,6 +16,7 @@ HOME = own_agents.__file__
 SMALL = {"games": ["RandomGame", "TravelersDilemma"], "size": "2x2", "rounds": 200}
 
 
+@pytest.mark.slow
 def test_rows_do_not_depend_on_jobs_batches_or_the_order_of_work(tmp_path, cluster):
     whole = gamut.bench_learning(["q", "minimax-q"], **SMALL, instances=4, runs=9, jobs=2)
     gamut.bench_learning("minimax-q", **SMALL, instances=1, runs=2, jobs=1, out=tmp_path / "run")

@@ -65,6 +65,7 @@ def assert_resumes(line, folder, total, *more):
     assert len(before.merge(after, on=[*STABLE, "cpu_seconds"])) == len(before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM], ids=lambda ending: ending.name)
 def test_an_interrupted_run_resumes(ending, tmp_path, survivors):
     line = f"{GAMES} --instances 30 --jobs 1"
@@ -180,6 +181,7 @@ def test_planning_a_million_tasks_takes_little_memory(tmp_path):
     assert peak < 5e6
 
 
+@pytest.mark.slow
 def test_dask_gives_the_same_rows_though_a_worker_is_killed(cluster, tmp_path, survivors):
     address, kill_a_worker = cluster
     (tmp_path / "mine.py").write_text(HOME.read_text())

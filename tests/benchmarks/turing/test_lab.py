@@ -17,6 +17,7 @@ def test_a_users_text_goes_only_into_the_data_file(cli):
     assert [path for path in files if "users_text" in path.read_text()] == [Path("lab/games/pool.json")]
 
 
+@pytest.mark.slow
 def test_bots_play_the_real_laboratory_and_come_back_as_simulated(cli, tmp_path):
     otree = from_environment("GAMUT_OTREE", "the otree command of an environment of its own")
     odd = {"row": [[1.5, 2, 3], [4, 5, 6]], "col": [[9, 8, 7], [-1, 0, 2]], "row_labels": ["<b>", "{{ x }}"]}

@@ -69,6 +69,7 @@ def no_detector_beats_chance(table):
     assert all(score.value < CHANCE + 0.02 and score.low <= CHANCE + 1e-9 for score in scores.values()), scores
 
 
+@pytest.mark.slow
 def test_with_one_emulator_on_both_sides_no_detector_beats_chance(cli, unsaved_figures):
     cli("turing pool --games BattleOfTheSexes --size 2x2 --instances 1 --out pool")
     table = gamut.turing_tournament(
@@ -83,6 +84,7 @@ def test_with_one_emulator_on_both_sides_no_detector_beats_chance(cli, unsaved_f
     assert all("no people" in file.read_text().lower() for file in Path("run/report").glob("*.[ct][se][vx]"))
 
 
+@pytest.mark.slow
 def test_with_people_on_both_sides_no_detector_beats_chance(human, tmp_path, monkeypatch):
     """Each session's pairs are dealt at random to the two sides."""
     rng, kept, twins = np.random.default_rng(0), [], {}
@@ -121,6 +123,7 @@ def test_the_originals_findings_hold_on_real_play(human, tmp_path):
     assert {row[-1] for row in findings.rows if row[1] == "bos_5_3"} == {"yes"}
 
 
+@pytest.mark.slow
 def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, survivors, monkeypatch, unsaved_figures):
     monkeypatch.setenv("GAMUT_TEST_STORE", str(tmp_path / "run.sqlite"))
     write_tidy(tmp_path / "two", read_tidy(data)[:2])
@@ -156,6 +159,7 @@ def test_play_of_another_shape_or_with_other_actions_is_refused(answer):
         checked_pairs(answer, Shape(BATTLE, np.array([1, 2])))
 
 
+@pytest.mark.slow
 def test_the_examples_and_learners_enter_and_a_run_can_be_extended(data, tmp_path, cluster):
     examples, python = ROOT / "examples", f"cmd:{shlex.quote(sys.executable)}"
     entrants = {
