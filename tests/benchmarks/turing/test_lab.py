@@ -4,6 +4,8 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from gamut.benchmarks.turing.data.tidy import games_in, read_tidy
 from tests.benchmarks.turing.support import GAMES, from_environment
 
