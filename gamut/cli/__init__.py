@@ -37,7 +37,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         say("gamut: interrupted")
         return 128 + signal.SIGINT
+    _flush_or_discard_output()
     return 1
+
+
+def _flush_or_discard_output() -> None:
+    """The error may have been in writing it, and then Python's own flush would fail again as the process ends."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        _discard_output()
 
 
 def _prepare_process() -> None:

@@ -74,7 +74,8 @@ def test_a_write_that_fails_part_way_leaves_the_old_file(tmp_path):
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
-def test_a_full_disk_is_named():
+def test_a_full_disk_is_named(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     with open("/dev/full", "w") as full:
         done = run_process(SMALL, "-f", "-", stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 1
