@@ -58,6 +58,8 @@ class Answer(NamedTuple):
     """One mixed strategy for each player, or None if the solver gave up. A user's solver may return anything."""
     steps: int | None = None
     detail: str = ""
+    reported_seconds: float | None = None
+    """The solving time that a program states itself. It is only recorded: the cap goes by what we measure."""
 
 
 class Loaded(NamedTuple):
