@@ -1,8 +1,6 @@
 """The trader's SARSA(lambda), and testing what it has learnt."""
 
-import inspect
 import itertools
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +26,7 @@ from gamut.benchmarks.taikun.rules import (
 )
 from gamut.benchmarks.taikun.settings import Adversary, Interpretation, Rules
 from gamut.core.arrays import Floats, Ints
-from gamut.execution.compiling import compiled, depending_on, shared
+from gamut.execution.compiling import compiled, shared
 
 VIEW_COUNT = (MOST_HELD + 1) ** GOOD_COUNT * 2
 """How many values `view_number` can take. A policy has an action for each."""
@@ -83,6 +81,7 @@ def _epsilon_greedy(q_values: Floats, seen: int, epsilon: float, rng: np.random.
     return best
 
 
+@compiled
 def _play_training_games(
     q_values: Floats, rules: Rules, first_step_size: float, first: int, stop: int, games: int, rng: np.random.Generator
 ) -> int:
@@ -128,6 +127,7 @@ def _play_training_games(
     return wins
 
 
+@compiled
 def _play_test_games(policy: Ints, rules: Rules, games: int, rng: np.random.Generator) -> Tally:
     state = np.empty(STATE_SIZE, np.int64)
     agent_wins = adversary_wins = draws = 0
@@ -146,11 +146,6 @@ def _play_test_games(policy: Ints, rules: Rules, games: int, rng: np.random.Gene
         lies += int(state[LIES])
         caught += int(state[CAUGHT])
     return Tally(agent_wins, adversary_wins, draws, announcements, lies, caught)
-
-
-_RULES_FILE = Path(inspect.getfile(step))
-_play_training_games = compiled(depending_on(_play_training_games, "", _RULES_FILE))
-_play_test_games = compiled(depending_on(_play_test_games, "", _RULES_FILE))
 
 
 def train(interpretation: Interpretation, adversary: Adversary, seed: int) -> tuple[Ints, list[float]]:

@@ -1,23 +1,31 @@
 """Numba's decorators with this package's settings, typed, and with a cache that works from a read-only installation.
 
+A kernel is compiled again after any change that reaches it, in whichever file. Nothing needs to be declared for that.
+
 Without Numba a module of kernels can still be imported and listed. Calling one then says what to install.
 """
 
+import contextlib
 import functools
-import hashlib
 from collections.abc import Callable
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from gamut.core.extras import optional
+from gamut.execution.kernel_digest import kernel_digest
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 _PURPOSE = "This benchmark"
 _ERROR_MODEL = "numpy"
 """Division follows NumPy's rules, which need no test for zero and so let loops use vector instructions."""
-_HEX_DIGITS = 16
+_SHARED_SETTINGS = {
+    # Without Numba's runtime (`_nrt`) there is no counting of references, and no allocation.
+    "jit_options": {"forceinline": True, "error_model": _ERROR_MODEL, "_nrt": False},
+    "strict": False,
+    # Compiled apart for constant arguments, so that its short loops are gone before the caller's is vectorised.
+    "prefer_literal": True,
+}
 
 
 def numba() -> Any:
@@ -35,13 +43,38 @@ def compiler(signature: object = None, **options: object) -> Callable[[Kernel], 
     def decorate(function: Kernel) -> Kernel:
         if not _has_numba():
             return _asking_for_numba(function)
-        njit = functools.partial(numba().njit, signature, error_model=_ERROR_MODEL, **options)
-        try:
-            return cast(Kernel, njit(cache=True)(function))
-        except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
-            return cast(Kernel, njit(cache=False)(function))
+        kernel = numba().njit(error_model=_ERROR_MODEL, **options)(function)
+        if kernel is function:  # NUMBA_DISABLE_JIT is set.
+            return function
+        _cache_from_first_use(kernel)
+        if signature is not None:
+            kernel.compile(signature)
+            kernel.disable_compile()
+        return cast(Kernel, kernel)
 
     return decorate
+
+
+def _cache_from_first_use(kernel: Any) -> None:
+    """Cache a kernel under a name that ends in the digest of all that it is built from.
+
+    Numba's cache goes by a kernel's name and its own file, and would miss a change to a callee or a constant in
+    another file. The digest waits for the first use, since a callee may be defined further down.
+    """
+    compile_or_load = kernel.compile
+
+    @functools.cache
+    def enable_caching() -> None:
+        function = kernel.py_func
+        function.__qualname__ = f"{function.__name__}_{kernel_digest(kernel, _SHARED_SETTINGS)}"
+        with contextlib.suppress(RuntimeError):  # Neither the package's folder nor the user's cache can be written.
+            kernel.enable_caching()
+
+    def compile_with_cache(signature: object) -> object:
+        enable_caching()
+        return compile_or_load(signature)
+
+    kernel.compile = compile_with_cache
 
 
 def _asking_for_numba(function: Kernel) -> Kernel:
@@ -72,25 +105,5 @@ def shared(function: Kernel) -> Kernel:
         return function
 
     overload = optional("numba.extending", _PURPOSE).overload
-    register = overload(
-        function,
-        # Without Numba's runtime (`_nrt`) there is no counting of references, and no allocation.
-        jit_options={"forceinline": True, "error_model": _ERROR_MODEL, "_nrt": False},
-        strict=False,
-        # Compiled apart for constant arguments, so that its short loops are gone before the caller's is vectorised.
-        prefer_literal=True,
-    )
-    register(implementation)
-    return function
-
-
-def depending_on(function: Kernel, name: str, *sources: Path) -> Kernel:
-    """Rename a kernel after its `name` and the other files whose code it takes in.
-
-    Numba's cache goes by a kernel's name and its own file's date, and would miss a change to those.
-    """
-    digest = hashlib.sha256(name.encode())
-    for source in sources:
-        digest.update(source.read_bytes())
-    function.__qualname__ = f"{function.__name__}_{digest.hexdigest()[:_HEX_DIGITS]}"
+    overload(function, **_SHARED_SETTINGS)(implementation)
     return function

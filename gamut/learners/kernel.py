@@ -8,12 +8,10 @@ vector instructions.
 """
 
 import functools
-import inspect
 from collections.abc import Callable
-from pathlib import Path
 
 from gamut.core.arrays import Floats, Words
-from gamut.execution.compiling import compiled, compiler, depending_on, numba, shared
+from gamut.execution.compiling import compiled, compiler, numba, shared
 from gamut.learners.random_streams import draw_pair
 from gamut.learners.rules import LEARNERS
 from gamut.learners.state import (
@@ -28,9 +26,6 @@ from gamut.learners.state import (
     gains_start,
     pick,
 )
-
-_STATE_FILE = Path(inspect.getfile(pick))
-_STREAMS_FILE = Path(inspect.getfile(draw_pair))
 
 Update = Callable[[Floats, int, int, int, int, PaddedOptions], None]
 """`update(state, actions, other_actions, t, rounds, options)` applies a learning rule to all lanes."""
@@ -105,8 +100,7 @@ def compiled_update(name: str) -> Update:
             for lane in range(lanes):
                 rule(state, lane, actions, other_actions, t, rounds, options)
 
-    rule_files = sorted(Path(inspect.getfile(rule)).parent.glob("*.py"))
-    return compiler(_update_signature(), _nrt=False)(depending_on(update, name, *rule_files, _STATE_FILE))
+    return compiler(_update_signature(), _nrt=False)(update)
 
 
 @shared
@@ -191,4 +185,4 @@ def compiled_play_rounds() -> PlayRounds:
     words = types.uint64[:, ::1]
     history = types.float64[:, :, ::1]
     signature = types.void(update, update, side, side, words, matrix, history, integer, integer, integer, integer)
-    return compiler(signature, _nrt=False)(depending_on(_play_rounds, "", _STATE_FILE, _STREAMS_FILE))
+    return compiler(signature, _nrt=False)(_play_rounds)
