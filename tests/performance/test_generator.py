@@ -106,7 +106,9 @@ def test_generate_in_process(benchmark, record, java, tmp_path):
         lambda: gamut.generate("PrisonersDilemma", seed=7, normalize=(0, 1)).payoffs, setup=javas_turn, rounds=10_000
     )
     ours = Cost(benchmark.stats.stats.median)
-    record(Row("One 2 x 2 game from gamut.generate", ours, JAVA, median(theirs) if java else None))
+    record(
+        Row("One 2 x 2 game: a call of gamut.generate, and a run of Java", ours, JAVA, median(theirs) if java else None)
+    )
 
 
 @pytest.mark.parametrize("name", ["RandomGame", "PolymatrixGame-CG"])

@@ -29,10 +29,11 @@ def seconds_a_round(play, rounds):
     return (time.process_time() - start) / rounds
 
 
-def compiled(pairing):
-    batch = MatchBatch(pairing, GAMES, streams(range(LANES)), ROUNDS)
+def compiled(pairing, matches=LANES):
+    """The time of one round of one match, when so many are played at once."""
+    batch = MatchBatch(pairing, GAMES[:matches], streams(range(matches)), ROUNDS)
     batch.advance(0)
-    return seconds_a_round(lambda: batch.advance(ROUNDS), LANES * ROUNDS)
+    return seconds_a_round(lambda: batch.advance(ROUNDS), matches * ROUNDS)
 
 
 def plain(pairing, rounds=10_000):
@@ -40,25 +41,33 @@ def plain(pairing, rounds=10_000):
     return seconds_a_round(lambda: plain_match(pairing, GAMES[0], drawn), rounds)
 
 
-def test_the_papers_agents(benchmark, record):
-    def both():
-        return [(compiled(pairing), plain(pairing)) for pairing in PAIRINGS]
+def record_both_ways(record, work, beside, times):
+    """The peers play one match at a time, so only the first row is like for like."""
+    alone, in_a_batch, theirs = times
+    record(Row(f"{work}, one match", Cost(alone), beside, Cost(theirs)))
+    record(Row(f"  ours {LANES} matches at once, theirs one", Cost(in_a_batch), beside, Cost(theirs)))
 
-    times = benchmark.pedantic(lambda: [both() for _ in range(5)])
-    ours, theirs = np.median(times, axis=0).mean(axis=0)
-    record(Row("A round of the paper's nine pairings", Cost(ours), "plain Python", Cost(theirs)))
+
+def test_the_papers_agents(benchmark, record):
+    def side_by_side():
+        return [(compiled(pairing, matches=1), compiled(pairing), plain(pairing)) for pairing in PAIRINGS]
+
+    times = benchmark.pedantic(lambda: [side_by_side() for _ in range(5)])
+    mean_times = np.median(times, axis=0).mean(axis=0)
+    record_both_ways(record, "A round of the paper's nine pairings", "plain Python", mean_times)
 
 
 def test_fictitious_play(benchmark, record):
     theory = pytest.importorskip("quantecon.game_theory")
     peer = theory.FictitiousPlay(theory.NormalFormGame(np.moveaxis(GAMES[0], 0, -1)))
     peer.play(num_reps=10)
+    pairing = [agent_for("fictitious-play")] * 2
 
-    def both():
-        return compiled([agent_for("fictitious-play")] * 2), seconds_a_round(lambda: peer.play(num_reps=5000), 5000)
+    def side_by_side():
+        return compiled(pairing, matches=1), compiled(pairing), seconds_a_round(lambda: peer.play(num_reps=5000), 5000)
 
-    ours, theirs = np.median(benchmark.pedantic(lambda: [both() for _ in range(5)]), axis=0)
-    record(Row("A round of fictitious play", Cost(ours), "QuantEcon", Cost(theirs)))
+    times = benchmark.pedantic(lambda: [side_by_side() for _ in range(15)])
+    record_both_ways(record, "A round of fictitious play", "QuantEcon", np.median(times, axis=0))
 
 
 def children_cpu_seconds():

@@ -22,7 +22,7 @@ def test_a_hundred_games(benchmark, record, java, tmp_path):
     if java:
         one_by_one = [cost([*java, *tokens, "-f", f"java-{index}.nfg"], tmp_path) for index in range(100)]
         theirs = Cost(sum(process.seconds for process in one_by_one))
-    record(Row("100 games of 6 x 5, with -count", ours, JAVA, theirs))
+    record(Row("100 games of 6 x 5: one run with -count, and 100 of Java", ours, JAVA, theirs))
 
 
 def test_reading_a_large_game(benchmark, record, tmp_path):

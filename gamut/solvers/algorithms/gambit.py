@@ -1,19 +1,33 @@
-"""Gambit's solvers, through pygambit 17 or an installed 16.7. Its objects are `Any`, since it has no types."""
+"""Gambit's solvers, through pygambit 17 or an installed 16.7. Its objects are `Any`, since it has no types.
 
+Wherever pygambit has a setting for it, they get the regret that our own solvers aim for, and no limit but the cap.
+Gambit multiplies `maxregret` by the range of all the payoffs. That is 1 here, so its regret is the same as ours.
+"""
+
+import functools
 import hashlib
+import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from gamut.analysis.regret import regret
 from gamut.core.arrays import Floats
 from gamut.core.extras import optional
+from gamut.core.parameters import Int
 from gamut.games.game import Game
 from gamut.interop.gambit import is_version_16, to_gambit
 from gamut.solvers.algorithms import Answer, Loaded, Problem, ray_text, solver
 
 _LAST_GAME: dict[bytes, Any] = {}
 """At most one game, under a digest of its payoffs and shape."""
+
+_RAYS = Int("rays", 1, 10**9, "the most rays to try", default=100)
+_LONGEST_LEASH = 2**31 - 1
+"""Given no leash, Gambit's simplicial subdivision still keeps within 32,000 grid steps. It takes a C `int`."""
+_NUMERICAL_FAILURES = (ArithmeticError, IndexError, RuntimeError, ValueError)
+"""What pygambit turns the exceptions of Gambit's C++ into, but for a lack of memory."""
 
 
 def _pygambit() -> Any:
@@ -36,66 +50,121 @@ def _mixed_strategy(pygambit: Any, game: Any, profile: Any, player: Any) -> Floa
     return np.array([float(strategy[action]) for action in game.get_strategies(player)])
 
 
-def _loaded(game: Any, method: Callable[[Any], Any], start: str) -> Loaded:
-    """A solver that calls `method` with the module `pygambit.nash`, and answers with the first equilibrium found."""
+def _profiles(game: Any, result: Any) -> list[list[Floats]]:
+    """The profiles that a result calls equilibria. Some of version 17's results hold one at most."""
     pygambit = _pygambit()
+    equilibria = result.equilibria if hasattr(result, "equilibria") else [result.equilibrium]
+    return [
+        [_mixed_strategy(pygambit, game, equilibrium, player) for player in game.players]
+        for equilibrium in equilibria
+        if equilibrium is not None
+    ]
+
+
+def _why_it_stopped(result: Any) -> str:
+    """Gambit's reason, which version 16 does not give."""
+    reason = getattr(result, "reason", None)
+    return str(getattr(reason, "name", reason or ""))
+
+
+def _loaded(game: Any, method: Callable[[], Any], start: str) -> Loaded:
+    """A solver that calls `method` once, and answers with the first equilibrium found."""
 
     def solve() -> Answer:
-        result = method(pygambit.nash)
-        equilibria = result.equilibria if hasattr(result, "equilibria") else [result.equilibrium]
-        if not equilibria or equilibria[0] is None:
-            reason = getattr(result, "reason", None)
-            return Answer(None, detail=str(getattr(reason, "name", reason or "")))
-        return Answer([_mixed_strategy(pygambit, game, equilibria[0], player) for player in game.players])
+        result = method()
+        profiles = _profiles(game, result)
+        return Answer(profiles[0]) if profiles else Answer(None, detail=_why_it_stopped(result))
 
     return Loaded(solve, start)
 
 
-def _random_perturbation(problem: Problem, game: Any) -> tuple[Any, str]:
-    """The problem's first ray as pygambit takes it, and as text.
+def _without_negatives(profile: list[Floats]) -> list[Floats] | None:
+    """The profile with each strategy clipped at 0 and scaled to sum to 1, or None if that cannot be done."""
+    clipped = [np.maximum(strategy, 0) for strategy in profile]
+    if not all(0 < strategy.sum() < math.inf for strategy in clipped):
+        return None
+    return [strategy / strategy.sum() for strategy in clipped]
+
+
+def _try_rays(problem: Problem, game: Any, method: Callable[[Any], Any], next_ray: Callable[[], Floats]) -> Answer:
+    """Call `method` on one ray after another, until it gives an equilibrium. Failing that, answer with the nearest."""
+    rays = int(problem.options["rays"])
+    nearest: list[Floats] | None = None
+    least_regret = math.inf
+    last_failure = ""
+    for tried in range(1, rays + 1):
+        by_player = [entries.tolist() for entries in problem.split(next_ray())]
+        perturbation = game.mixed_strategy_profile(data=by_player, rational=False)
+        try:
+            result = method(perturbation)
+        except _NUMERICAL_FAILURES as error:
+            last_failure = f"{type(error).__name__}: {error}"
+            continue
+        last_failure = _why_it_stopped(result) or "no equilibrium"
+
+        for claimed in _profiles(game, result):
+            profile = _without_negatives(claimed)
+            if profile is None:
+                last_failure = "numbers that are no probabilities"
+                continue
+            profile_regret = regret(problem.payoffs, profile)
+            if profile_regret <= problem.tolerance:
+                return Answer(profile, detail=f"rays: {tried}")
+            if profile_regret < least_regret:
+                nearest, least_regret = profile, profile_regret
+
+    if nearest is not None:
+        return Answer(nearest, detail=f"rays: {rays}; none reached the tolerance")
+    return Answer(None, detail=f"rays: {rays}; all failed, the last with {last_failure}")
+
+
+def _loaded_with_rays(problem: Problem, method: Callable[[Any], Any]) -> Loaded:
+    """A solver that gives `method` the rays of our own Govindan-Wilson.
 
     Gambit's default ray fails on a third of degenerate games, whereas a random one rarely does.
     """
-    ray = problem.rays()()
-    by_player = [entries.tolist() for entries in problem.split(ray)]
-    return game.mixed_strategy_profile(data=by_player, rational=False), ray_text(ray)
+    solve = functools.partial(_try_rays, problem, _gambit_game(problem), method, problem.rays())
+    first_ray = problem.rays()()
+    return Loaded(solve, ray_text(first_ray))
 
 
 @solver("gambit-lcp", "pygambit", two_players=True)
 def lcp(problem: Problem) -> Loaded:
-    """Gambit's Lemke-Howson, in floating point, dropping the first label."""
+    """Gambit's Lemke-Howson, dropping the first label. Its time includes converting every payoff from a rational."""
     game = _gambit_game(problem)
-    return _loaded(game, lambda nash: nash.lcp_solve(game, rational=False, stop_after=1), "label 0")
+    return _loaded(game, functools.partial(_pygambit().nash.lcp_solve, game, rational=False, stop_after=1), "label 0")
 
 
 @solver("gambit-simpdiv", "pygambit")
 def simpdiv(problem: Problem) -> Loaded:
-    """Gambit's simplicial subdivision, in rationals, from everybody's first action."""
+    """Gambit's simplicial subdivision, from everybody's first action. It computes in rationals throughout."""
+    pygambit = _pygambit()
     game = _gambit_game(problem)
     first_actions = [[1] + [0] * (count - 1) for count in problem.actions]
     start = game.mixed_strategy_profile(data=first_actions, rational=True)
-    return _loaded(game, lambda nash: nash.simpdiv_solve(start), "first actions")
+    maxregret = pygambit.Rational(str(problem.target_regret))
+    method = functools.partial(pygambit.nash.simpdiv_solve, start, maxregret=maxregret, leash=_LONGEST_LEASH)
+    return _loaded(game, method, "first actions")
 
 
-@solver("gambit-gnm", "pygambit")
+@solver("gambit-gnm", "pygambit", params=[_RAYS])
 def gnm(problem: Problem) -> Loaded:
-    """Gambit's Govindan-Wilson, along one random ray. pygambit 16 cannot stop at the first equilibrium."""
-    game = _gambit_game(problem)
-    perturbation, start = _random_perturbation(problem, game)
-    stop_at_first = {} if is_version_16(_pygambit()) else {"end_lambda": -1e-9}
-    return _loaded(game, lambda nash: nash.gnm_solve(perturbation, **stop_at_first), start)
+    """Gambit's Govindan-Wilson, on our rays. Its time includes converting every payoff from a rational for each ray."""
+    pygambit = _pygambit()
+    # Version 16 follows the whole path whatever it is told, and so cannot stop at the first equilibrium.
+    stop_at_first = {} if is_version_16(pygambit) else {"end_lambda": -1e-9}
+    return _loaded_with_rays(problem, functools.partial(pygambit.nash.gnm_solve, **stop_at_first))
 
 
-@solver("gambit-ipa", "pygambit")
+@solver("gambit-ipa", "pygambit", params=[_RAYS])
 def ipa(problem: Problem) -> Loaded:
-    """Gambit's iterated polymatrix approximation, with one random ray."""
-    game = _gambit_game(problem)
-    perturbation, start = _random_perturbation(problem, game)
-    return _loaded(game, lambda nash: nash.ipa_solve(perturbation), start)
+    """Gambit's polymatrix approximation, to its fixed accuracy of 1e-6. Its time includes gambit-gnm's conversion."""
+    return _loaded_with_rays(problem, _pygambit().nash.ipa_solve)
 
 
 @solver("gambit-logit", "pygambit")
 def logit(problem: Problem) -> Loaded:
-    """Gambit's tracing of the logit quantal response path."""
+    """Gambit's tracing of the logit quantal response path. Its time includes a first pass over the rational payoffs."""
     game = _gambit_game(problem)
-    return _loaded(game, lambda nash: nash.logit_solve(game), "centroid")
+    method = functools.partial(_pygambit().nash.logit_solve, game, maxregret=problem.target_regret)
+    return _loaded(game, method, "centroid")
