@@ -3,6 +3,7 @@
 import numpy as np
 import pandas
 
+from gamut.benchmarks.learning.blame import failing_agents
 from gamut.core.errors import require
 
 TIE = 0.02
@@ -62,17 +63,6 @@ def matches_between(table: pandas.DataFrame, first: str, second: str) -> pandas.
     return table[table["row_agent"].isin(pair) & table["col_agent"].isin(pair)]
 
 
-def failing_agents(table: pandas.DataFrame) -> list[str]:
-    """A few agents that account for all the failed matches: the one in the most, then in the most of the rest."""
-    failed = table.loc[table["status"] != "played", _AGENTS]
-    blamed = []
-    while len(failed):
-        agent = str(failed.stack().value_counts().idxmax())
-        blamed.append(agent)
-        failed = failed[(failed != agent).all(axis=1)]
-    return blamed
-
-
 def level_field(table: pandas.DataFrame) -> pandas.DataFrame:
     """The rows that may be averaged over opponents: agents that never failed, on games that all of them have finished.
 
@@ -81,6 +71,7 @@ def level_field(table: pandas.DataFrame) -> pandas.DataFrame:
     has_a_failing_agent = table[_AGENTS].isin(failing_agents(table)).any(axis=1)
     rows = table[~has_a_failing_agent]
     pairings = rows["row_agent"].nunique() * rows["col_agent"].nunique()
+    rows = rows[rows["status"] == "played"]
     pairings_finished = rows.groupby([*GAME_KEY, "run"])["status"].transform("size")
     return rows[pairings_finished == pairings]
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gamut.benchmarks.runs.declaration import Configuration
+from gamut.benchmarks.runs.declaration import Configuration, retry_field
 from gamut.benchmarks.runs.game_choice import GameChoice
 from gamut.core.errors import GamutError
 from gamut.core.options import Flag, cap_field, count_field, field
 from gamut.core.spelling import option
 from gamut.execution.entrants import Entrants
+from gamut.execution.failures import FAILURE_KINDS
 from gamut.learners.agent import AgentFactory
 
 DEFAULT_AGENTS = ("q", "minimax-q", "wolf")
@@ -27,6 +28,7 @@ class LearningConfiguration(Configuration, GameChoice):
     redo: str | Sequence[str] | None = field(
         None, Flag("first delete this agent's rows, as after a change to its code", "LABEL", many=True)
     )
+    retry: str | Sequence[str] | None = retry_field("play again the matches that ended so", FAILURE_KINDS)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas
 
 LAYOUT = Layout(
-    version=1,
+    version=2,
     columns={
         **GAME_COLUMNS,
         "run": INTEGER,
@@ -42,6 +42,9 @@ LAYOUT = Layout(
         "row_curve": TEXT,
         "col_curve": TEXT,
         "source": TEXT,
+        "at_fault": TEXT,
+        "traceback": TEXT,
+        "output": TEXT,
     },
     key=("source", "instance", "row_agent", "col_agent", "run"),
     order=("distribution", "source", "instance", "row_agent", "col_agent", "run"),
@@ -68,6 +71,8 @@ def bench_learning(
     scheduler: str | None = None,
     progress: bool = False,
     redo: str | Sequence[str] | None = None,
+    retry: str | Sequence[str] | None = None,
+    debug: bool = False,
 ) -> "pandas.DataFrame":
     """`gamut bench learning`, with its flags as keywords. Returns every row of the run; without `out`, none is kept.
 
@@ -91,6 +96,8 @@ def bench_learning(
         scheduler=scheduler,
         progress=progress,
         redo=redo,
+        retry=retry,
+        debug=debug,
     )
     return run_experiment(EXPERIMENT, configuration)
 

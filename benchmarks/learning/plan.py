@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from gamut.benchmarks.learning.configuration import DEFAULT_AGENTS, LearningConfiguration
 from gamut.benchmarks.learning.measures import MatchLength
-from gamut.benchmarks.learning.worker_calls import Match, play_matches
+from gamut.benchmarks.learning.outcomes import built_in_outcomes, own_outcome
+from gamut.benchmarks.learning.worker_calls import Match
 from gamut.benchmarks.runs.game_choice import choose_games
 from gamut.benchmarks.runs.layout import Row
 from gamut.benchmarks.runs.plan import TaskPlan
@@ -16,12 +17,12 @@ from gamut.benchmarks.runs.record import EntrantRecord, RunRecord
 from gamut.benchmarks.runs.sources import Source
 from gamut.benchmarks.runs.store import Store
 from gamut.core.checks import as_list
-from gamut.core.errors import GamutError, require
+from gamut.core.errors import require
 from gamut.core.extras import require_installed
 from gamut.core.seeds import hashed_seed
 from gamut.execution.entrants import by_label
 from gamut.execution.options import ExecutionOptions
-from gamut.execution.workers import CallFailed, Limits, Worker, most_memory
+from gamut.execution.workers import Limits, Worker
 from gamut.learners.entrant import agent_for, check_fits
 from gamut.learners.matches import Pairing
 from gamut.learners.state import LANES
@@ -47,6 +48,7 @@ class Task(NamedTuple):
     matches: Sequence[Match]
     length: MatchLength
     limits: Limits
+    """For a match with a user's agent."""
 
 
 class LearningPlan(TaskPlan[Task]):
@@ -121,27 +123,16 @@ class LearningPlan(TaskPlan[Task]):
 
     def _task(self, labels: AgentLabels, matches: Sequence[Match]) -> Task:
         pairing = self._agents[labels.row_agent], self._agents[labels.col_agent]
-        if all(agent.built_in for agent in pairing):
-            limits = Limits(memory_bytes=most_memory())
-        else:
-            limits = self.execution.limits(self._cap)
-        return Task(labels, pairing, matches, self._length, limits)
+        return Task(labels, pairing, matches, self._length, self.execution.limits(self._cap))
 
     @staticmethod
     def job(task: Task, worker: Worker) -> list[Row]:
+        if all(agent.built_in for agent in task.pairing):
+            outcomes = built_in_outcomes(task.pairing, task.matches, task.length, worker)
+        else:
+            outcomes = [own_outcome(task.pairing, match, task.length, task.limits, worker) for match in task.matches]
         labels = task.labels._asdict()
         return [
             {**match.game.columns, **labels, **outcome, "run": match.repetition, "match_seed": match.seed}
-            for match, outcome in zip(task.matches, _outcomes(task, task.matches, worker), strict=True)
+            for match, outcome in zip(task.matches, outcomes, strict=True)
         ]
-
-
-def _outcomes(task: Task, matches: Sequence[Match], worker: Worker) -> list[Row]:
-    try:
-        return worker.call(play_matches, task.pairing, matches, task.length, limits=task.limits)
-    except (CallFailed, GamutError) as failure:
-        if len(matches) > 1:
-            # One at a time, so that only the match that fails is lost.
-            return [row for match in matches for row in _outcomes(task, [match], worker)]
-        status = failure.kind if isinstance(failure, CallFailed) else "error"
-        return [{"status": status, "detail": str(failure)}]

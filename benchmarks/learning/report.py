@@ -7,10 +7,10 @@ import pandas
 
 from gamut.analysis.estimates import mean_with_interval
 from gamut.benchmarks.learning import figures
+from gamut.benchmarks.learning.blame import failing_agents
 from gamut.benchmarks.learning.comparing import (
     GAME_KEY,
     by_game,
-    failing_agents,
     finished_matches,
     level_field,
     matches_between,
@@ -38,6 +38,8 @@ def notes(table: pandas.DataFrame) -> list[str]:
     if not failed:
         return []
     blamed = ", ".join(failing_agents(table))
+    if not blamed:
+        return [f"{failed:,} matches failed through no agent's fault, and are listed at the end."]
     return [
         f"{failed:,} matches failed, and are listed at the end. The summary, Figure 6, the heat map and the curves "
         f"leave out {blamed}, which could gain by failing. The pairings and Figure 5 have what it finished."

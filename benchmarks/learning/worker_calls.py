@@ -1,20 +1,25 @@
 """In a worker: playing some matches of one pairing, and measuring them."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from gamut.benchmarks.learning.blame import SEATS
 from gamut.benchmarks.learning.measures import MatchLength, play_and_measure
 from gamut.benchmarks.runs.layout import Cell, Row
 from gamut.benchmarks.runs.sources import PlannedGame, size_columns
 from gamut.core.arrays import Floats
 from gamut.core.errors import require
+from gamut.execution.debugging import is_debugging
+from gamut.execution.failures import traceback_of
 from gamut.execution.isolation import isolated
-from gamut.execution.user_code import load
+from gamut.execution.user_code import UserCode, load
 from gamut.learners.entrant import agent_for
 from gamut.learners.matches import MatchBatch, Pairing, SingleMatch
 from gamut.learners.random_streams import streams
+from gamut.learners.seated import AgentError
 from gamut.learners.state import LANES
 from gamut.suites.instance import Instance, game_in
 
@@ -34,12 +39,9 @@ class Match(NamedTuple):
 
 
 def play_matches(pairing: Pairing, matches: Sequence[Match], length: MatchLength) -> list[Row]:
-    """The measures of each match."""
+    """The measures of each match of two built-in learners."""
     games = [_payoffs(match.game.instance) for match in matches]
     seeds = [match.seed for match in matches]
-    if not all(agent.built_in for agent in pairing):
-        return [_with_own_agent(pairing, game, seed, length) for game, seed in zip(games, seeds, strict=True)]
-
     in_lanes = len(matches) >= _FEWEST_IN_LANES and all(game.shape == (2, 2, 2) for game in games)
     width = LANES if in_lanes else 1
     rows = []
@@ -64,20 +66,40 @@ def _payoffs(instance: Instance) -> Floats:
     return payoffs
 
 
-def _with_own_agent(pairing: Pairing, game: Floats, seed: int, length: MatchLength) -> Row:
-    """In a copy of the process, so that no match depends on those before it."""
-    # What is loaded or compiled in the copy would be lost with it, so that is done here first.
-    for agent in pairing:
-        if agent.code:
-            load(agent.code)
-    built_in = next((agent for agent in pairing if agent.built_in), agent_for("q"))
-    SingleMatch((built_in, built_in), game, seed, 1).advance(1)
+def prepare_match(pairing: Pairing, match: Match) -> None:
+    """Our own work before a match with a user's agent, which that agent's cap should not pay for."""
+    _payoffs(match.game.instance)
+    _warm_up(next((str(agent.built_in) for agent in pairing if agent.built_in), "q"))
 
-    def play() -> Mapping[str, Sequence[Cell]]:
-        return play_and_measure(SingleMatch(pairing, game, seed, length.rounds), game[np.newaxis], length)
 
-    (row,) = _as_rows(isolated(play, seed), game)
-    return row
+@functools.cache
+def _warm_up(learner: str) -> None:
+    """What is imported or compiled in a match's copy of the process would be lost with it."""
+    agent = agent_for(learner)
+    game = np.arange(8.0).reshape(2, 2, 2)
+    play_and_measure(SingleMatch((agent, agent), game, 0, rounds=1), game[np.newaxis], MatchLength(1, 1))
+
+
+def load_agent(code: UserCode) -> None:
+    load(code)
+
+
+def play_own_match(pairing: Pairing, match: Match, length: MatchLength) -> Row:
+    """With a user's agent. It is played in a copy of the process, so that no match depends on those before it."""
+    game = _payoffs(match.game.instance)
+
+    def play() -> Row:
+        try:
+            measures = play_and_measure(SingleMatch(pairing, game, match.seed, length.rounds), game[np.newaxis], length)
+        except AgentError as error:
+            if is_debugging():
+                raise
+            at_fault = SEATS[error.player]
+            return {"status": "error", "detail": str(error), "traceback": traceback_of(error), "at_fault": at_fault}
+        (row,) = _as_rows(measures, game)
+        return row
+
+    return isolated(play, match.seed)
 
 
 def _as_rows(measures: Mapping[str, Sequence[Cell]], game: Floats) -> list[Row]:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Generic, Literal, Protocol, TypeVar
 from gamut.benchmarks.runs.layout import Layout
 from gamut.benchmarks.runs.plan import Plan
 from gamut.benchmarks.runs.store import Store
+from gamut.core.checks import as_list, one_of
+from gamut.core.errors import listing
 from gamut.core.files import PathLike
 from gamut.core.options import Flag, field
 from gamut.execution.options import RUNNING, ExecutionOptions
@@ -22,8 +24,17 @@ class Configuration(ExecutionOptions):
     """The options that every experiment has. Each adds its own in a subclass."""
 
     out: PathLike | None = field(
-        None, Flag("the run's folder; the same command resumes it", "DIR", required=True, heading=RUNNING)
+        None, Flag("the run's folder, which must be given; the same command resumes it", "DIR", heading=RUNNING)
     )
+
+
+def retry_field(help: str, statuses: Sequence[str]) -> str | Sequence[str] | None:
+    """The option `retry`, for an experiment whose failures have these statuses. Its checked value is a list."""
+
+    def check(name: str, value: object) -> list[object]:
+        return [one_of(name, status, statuses) for status in as_list(value)]
+
+    return field(None, Flag(f"{help}: {listing(statuses, 'or')}", "STATUS", many=True, choices=statuses), check)
 
 
 Configured = TypeVar("Configured", bound=Configuration)

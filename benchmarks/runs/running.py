@@ -15,29 +15,36 @@ from gamut.core.extras import require_installed
 from gamut.core.files import PathLike, path_text
 from gamut.core.spelling import option
 from gamut.execution.cluster import Cluster
+from gamut.execution.debugging import DebugPool
 from gamut.execution.environment import environment
 from gamut.execution.options import ExecutionOptions
-from gamut.execution.pool import LocalPool, WorkerPool, available_cores
+from gamut.execution.pool import LocalPool, WorkerPool
+from gamut.execution.resources import available_cores, default_jobs, memory_share
 
 if TYPE_CHECKING:
     import pandas
+
+_BYTES_THAT_A_JOB_NEEDS = 400e6
 
 
 def run_experiment(experiment: Experiment[Configured], configuration: Configured) -> "pandas.DataFrame":
     """Compute what the run's folder lacks, and return all its rows."""
     if not configuration.is_local:
         require_installed(option("scheduler"), "distributed")
-    if configuration.crowding > 1:
-        log.warning("There are more jobs than cores, which makes timings noisier.")
     plan = experiment.plan(configuration)
-    if plan.redo:
-        require(configuration.out is not None, f"{option('redo')} replaces a run's rows. Name it with {option('out')}.")
+    out, redo = configuration.out, plan.redo
+    if configuration.debug:
+        # No limit holds, and a debugger takes time of its own, so such rows must never join a run's.
+        log.info("This is a run for debugging. It starts afresh, and keeps nothing.")
+        out, redo = None, ()
+    elif redo:
+        require(out is not None, f"{option('redo')} replaces a run's rows. Name it with {option('out')}.")
     require_installed("An experiment", "pandas")
 
-    with _run_folder(configuration.out) as folder:
+    with _run_folder(out) as folder:
         with contextlib.closing(_worker_pool(configuration)) as workers:
             plan.prepare(workers)
-            with open_for_writing(folder, experiment, plan.record, plan.redo) as store:
+            with open_for_writing(folder, experiment, plan.record, redo) as store:
                 store.begin_launch(environment() | workers.environment(), plan.planned_rows)
                 plan.run(store, workers)
                 store.end_launch()
@@ -46,9 +53,16 @@ def run_experiment(experiment: Experiment[Configured], configuration: Configured
 
 
 def _worker_pool(execution: ExecutionOptions) -> WorkerPool:
+    if execution.debug:
+        return DebugPool()
     if execution.scheduler is not None:
         return Cluster(execution.scheduler)
-    return LocalPool(execution.jobs or available_cores())
+    jobs = execution.jobs or default_jobs()
+    if jobs > available_cores():
+        log.warning("There are more jobs than cores, which makes timings noisier.")
+    if (share := memory_share(jobs)) < _BYTES_THAT_A_JOB_NEEDS:
+        log.warning(f"Each job's share of the memory is only {share / 1e6:.0f} MB, which may be too little.")
+    return LocalPool(jobs)
 
 
 @contextlib.contextmanager

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gamut.benchmarks.runs.declaration import Configuration
+from gamut.benchmarks.runs.declaration import Configuration, retry_field
 from gamut.benchmarks.runs.game_choice import GameChoice
 from gamut.core.options import Flag, field
 from gamut.execution.entrants import Entrants
 from gamut.solvers.options import SOLVER_HELP, SolveOptions
-from gamut.solvers.solution import Solver
+from gamut.solvers.solution import STATUSES, Solver
 
 DEFAULT_SOLVERS = ("lemke-howson", "simplicial-subdivision", "govindan-wilson")
+_UNSOLVED = [status for status in STATUSES if status != "solved"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,3 +22,4 @@ class SolverConfiguration(Configuration, GameChoice, SolveOptions):
     redo: str | Sequence[str] | None = field(
         None, Flag("first delete this solver's rows, as after a change to its code", "LABEL", many=True)
     )
+    retry: str | Sequence[str] | None = retry_field("do again the rows that ended so", _UNSOLVED)

@@ -68,6 +68,8 @@ def bench_solvers(
     scheduler: str | None = None,
     progress: bool = False,
     redo: str | Sequence[str] | None = None,
+    retry: str | Sequence[str] | None = None,
+    debug: bool = False,
 ) -> "pandas.DataFrame":
     """`gamut bench solvers`, with its flags as keywords. Returns every row of the run; without `out`, none is kept.
 
@@ -91,6 +93,8 @@ def bench_solvers(
         scheduler=scheduler,
         progress=progress,
         redo=redo,
+        retry=retry,
+        debug=debug,
     )
     return run_experiment(EXPERIMENT, configuration)
 

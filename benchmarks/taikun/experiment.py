@@ -48,6 +48,7 @@ def taikun_table(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    debug: bool = False,
 ) -> "pandas.DataFrame":
     """`gamut taikun table`, with its flags as keywords. Returns every row of the run; without `out`, none is kept."""
     configuration = TaikunConfiguration(
@@ -63,6 +64,7 @@ def taikun_table(
         jobs=jobs,
         scheduler=scheduler,
         progress=progress,
+        debug=debug,
     )
     return run_experiment(EXPERIMENT, configuration)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gamut.benchmarks.runs.declaration import Configuration
+from gamut.benchmarks.runs.declaration import Configuration, retry_field
 from gamut.benchmarks.turing.protocols import Detector, Emulator
 from gamut.core.checks import as_list
 from gamut.core.errors import GamutError, listing, require
@@ -12,6 +12,7 @@ from gamut.core.files import PathLike
 from gamut.core.options import Flag, cap_field, count_field, field, seed_field
 from gamut.core.spelling import option
 from gamut.execution.entrants import Entrants
+from gamut.execution.failures import FAILURE_KINDS
 
 Data = PathLike | Sequence[PathLike]
 """Folders in the tidy form, or names of studies."""
@@ -51,6 +52,7 @@ class TuringConfiguration(Configuration):
     stop_early: bool = field(True, Flag("go on even when the winners are clear", turned_off_by="no_early_stop"))
     seed: int = seed_field(0, "the base seed")
     cap: float = cap_field(60, "one step of your own entrant")
+    retry: str | Sequence[str] | None = retry_field("let in again those disqualified so", FAILURE_KINDS)
     stand_in: str | EmulatorClass | None = field(
         None, Flag("let it take the people's place", "EMULATOR", heading=_UNPLAYED)
     )

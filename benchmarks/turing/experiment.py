@@ -41,6 +41,8 @@ def turing_tournament(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    retry: str | Sequence[str] | None = None,
+    debug: bool = False,
 ) -> "pandas.DataFrame":
     """`gamut turing run`, with its flags as keywords. Returns every rating; without `out`, none is kept.
 
@@ -63,6 +65,8 @@ def turing_tournament(
         jobs=jobs,
         scheduler=scheduler,
         progress=progress,
+        retry=retry,
+        debug=debug,
     )
     return run_experiment(EXPERIMENT, configuration)
 

@@ -2,12 +2,14 @@
 
 import dataclasses
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from gamut.analysis.estimates import Estimate
 from gamut.core.errors import require
+from gamut.execution.failures import FailureKind
 
 if TYPE_CHECKING:
     import pandas
@@ -22,6 +24,12 @@ REFERENCE = 0
 EMULATED = slice(1, None)
 
 GameKind = Literal["battle", "dilemma", "other"]
+
+_RELEASED_REASONS: dict[FailureKind, str] = {
+    "timeout": r" s of (CPU|wall time)$",
+    "memory": r": (used over \d+ MB|out of memory|MemoryError)",
+    "crash": r"killed by SIG|: (its process )?exited with status",
+}
 
 
 @dataclass(frozen=True)
@@ -97,6 +105,24 @@ class Behaviour:
 
 
 @dataclass(frozen=True)
+class EntrantFailure:
+    """What is kept of the failure for which an entrant was disqualified."""
+
+    status: FailureKind
+    traceback: str = ""
+    output: str = ""
+    """The end of what it printed."""
+
+    @classmethod
+    def from_reason(cls, reason: str) -> "EntrantFailure":
+        """For a run of the first release, which kept only the reason."""
+        for status, pattern in _RELEASED_REASONS.items():
+            if re.search(pattern, reason):
+                return cls(status)
+        return cls("error")
+
+
+@dataclass(frozen=True)
 class Facts:
     """Each is empty until the tournament has got that far."""
 
@@ -106,6 +132,8 @@ class Facts:
     verdict: Verdict | None = None
     disqualified: Mapping[str, str] = field(default_factory=dict)
     """The reason, by the entrant's title."""
+    failures: Mapping[str, EntrantFailure] = field(default_factory=dict)
+    """For the same titles."""
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Facts":
@@ -117,7 +145,10 @@ class Facts:
             score, ratings = Estimate(*fields["score"]), LeaderRatings(*fields["ratings"])
             verdict = Verdict(fields["detectors"], fields["emulators"], score, ratings, fields["iterations"])
         roster = Roster(**(stored.get("roster") or {}))
-        return cls(roster, stored.get("notes", ()), behaviour, verdict, stored.get("disqualified", {}))
+        disqualified = stored.get("disqualified", {})
+        failures = {title: EntrantFailure.from_reason(reason) for title, reason in disqualified.items()}
+        failures |= {title: EntrantFailure(**fields) for title, fields in stored.get("failures", {}).items()}
+        return cls(roster, stored.get("notes", ()), behaviour, verdict, disqualified, failures)
 
     def as_json(self) -> dict[str, object]:
         return dataclasses.asdict(self)

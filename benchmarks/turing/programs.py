@@ -4,7 +4,6 @@ import contextlib
 import json
 import math
 import os
-import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -17,10 +16,9 @@ from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, play_lines, read_plays
 from gamut.benchmarks.turing.datasets import Dataset, Shape, StageGame
 from gamut.core.arrays import Ints
 from gamut.core.errors import GamutError, require
-from gamut.execution.workers import how_it_ended
+from gamut.execution.programs import RunningProgram
 
 _MODEL_FILE = "model"
-_ERROR_BYTES_KEPT = 200
 
 
 def _anonymous_ids(count: int) -> list[str]:
@@ -95,12 +93,7 @@ class Program:
 
 
 def _run(command: Sequence[str]) -> None:
-    with tempfile.TemporaryFile() as errors:
-        status = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=errors)
-        if status == 0:
-            return
-        size = errors.seek(0, os.SEEK_END)
-        errors.seek(max(size - _ERROR_BYTES_KEPT, 0))
-        complaint = " ".join(errors.read().decode(errors="replace").split())
-    failure = f"the program {how_it_ended(status)}"
-    raise GamutError(f"{failure}: {complaint}" if complaint else failure)
+    with RunningProgram(command) as program:
+        status = program.wait()
+    if status:
+        raise program.failure(status)

@@ -9,11 +9,13 @@ from gamut.benchmarks.turing import worker_calls
 from gamut.benchmarks.turing.corpus import Plays
 from gamut.benchmarks.turing.datasets import Shape
 from gamut.benchmarks.turing.entrants import Entry
+from gamut.benchmarks.turing.facts import EntrantFailure
 from gamut.core.errors import GamutError
 from gamut.core.seeds import hashed_seed
+from gamut.execution.failures import CallFailed, CallRefused
 from gamut.execution.isolation import CAN_FORK
 from gamut.execution.pool import WorkerPool
-from gamut.execution.workers import CallFailed, Limits, Worker
+from gamut.execution.workers import Limits, Worker
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -23,10 +25,11 @@ _IMPORT_LIMITS = Limits(wall_seconds=600)
 
 
 class Disqualified(Exception):
-    def __init__(self, entry: Entry, reason: str) -> None:
-        super().__init__(entry, reason)
+    def __init__(self, entry: Entry, reason: str, failure: EntrantFailure) -> None:
+        super().__init__(entry, reason, failure)
         self.entry = entry
         self.reason = reason
+        self.failure = failure
 
 
 class Referee(NamedTuple):
@@ -45,12 +48,13 @@ class Referee(NamedTuple):
         """A built-in entrant has no limit on its time, and its failure stops the run: the fault is ours."""
         limits = Limits(memory_bytes=self.limits.memory_bytes) if entry.is_built_in else self.limits
         try:
-            worker.call(worker_calls.prepare, entry, limits=_IMPORT_LIMITS)
+            worker.call(worker_calls.prepare, entry, limits=_IMPORT_LIMITS, keep_children=True)
             return worker.call(function, *arguments, limits=limits)
-        except (CallFailed, GamutError) as failure:
+        except (CallFailed, CallRefused) as failure:
             if entry.is_built_in:
                 raise GamutError(f"The {entry.title} failed in {step}: {failure}. The same command resumes.") from None
-            raise Disqualified(entry, f"in {step}: {failure}") from None
+            kept = EntrantFailure(failure.kind, failure.traceback, failure.output)
+            raise Disqualified(entry, f"in {step}: {failure}", kept) from None
         finally:
             if entry.entrant.code and not CAN_FORK:
                 worker.restart()

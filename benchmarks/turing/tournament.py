@@ -7,19 +7,22 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from gamut.benchmarks.runs.plan import log
 from gamut.benchmarks.runs.store import RowSelection, Store
 from gamut.benchmarks.turing.behaviour import behaviour_of
 from gamut.benchmarks.turing.configuration import TuringConfiguration
 from gamut.benchmarks.turing.corpus import Corpus, datasets_of
 from gamut.benchmarks.turing.entrants import Entry, Side
-from gamut.benchmarks.turing.facts import Behaviour, Facts, Roster, Verdict
+from gamut.benchmarks.turing.facts import Behaviour, EntrantFailure, Facts, Roster, Verdict
 from gamut.benchmarks.turing.fitting import Fitter
 from gamut.benchmarks.turing.ratings import packed_rows, stored_ratings
 from gamut.benchmarks.turing.referee import Disqualified, Referee, run_tasks
 from gamut.benchmarks.turing.scoring import FittedFold, emulate, run_iterations
 from gamut.benchmarks.turing.verdict import Means, leaders_of, looks, verdict_of
+from gamut.core.checks import as_list
 from gamut.core.errors import GamutError, GamutWarning
 from gamut.core.progress import progress_bar
+from gamut.core.text import printable
 from gamut.execution.pool import WorkerPool
 
 _SAMPLED_ITERATIONS = 10
@@ -49,11 +52,19 @@ class Tournament:
         self._fitted: list[FittedFold] = []
 
     def run(self) -> None:
+        self._readmit(as_list(self._configuration.retry))
         while True:
             try:
                 return self._play_out()
-            except Disqualified as failure:
-                self._disqualify(failure)
+            except Disqualified as disqualification:
+                self._disqualify(disqualification.entry, disqualification.reason, disqualification.failure)
+
+    def _readmit(self, statuses: Sequence[str]) -> None:
+        """Every rating is then made again, since each depends on who takes part."""
+        failures = {title: failure for title, failure in self._facts.failures.items() if failure.status not in statuses}
+        if failures != self._facts.failures:
+            disqualified = {title: self._facts.disqualified[title] for title in failures}
+            self._save(Facts(disqualified=disqualified, failures=failures), removing="all rows")
 
     def _play_out(self) -> None:
         self._save(dataclasses.replace(self._facts, roster=self._roster(), notes=self._corpus.notes, verdict=None))
@@ -61,20 +72,24 @@ class Tournament:
             self._save(dataclasses.replace(self._facts, behaviour=self._sample_behaviour()))
         self._save(dataclasses.replace(self._facts, verdict=self._iterate_to_a_verdict()))
 
-    def _disqualify(self, failure: Disqualified) -> None:
+    def _disqualify(self, entry: Entry, reason: str, failure: EntrantFailure) -> None:
         """The results become those of a tournament that it never entered."""
-        entry = failure.entry
-        warnings.warn(f"The {entry.title} is disqualified {failure.reason}.", GamutWarning, stacklevel=1)
+        warnings.warn(f"The {entry.title} is disqualified {reason}.", GamutWarning, stacklevel=1)
+        for kept in (failure.traceback, failure.output):
+            for line in kept.splitlines():
+                log.info(printable(f"  {line}"))
         self._fitter.forget(entry)
         self._fitted = []
-        disqualified = {**self._facts.disqualified, entry.title: failure.reason}
+        disqualified = {**self._facts.disqualified, entry.title: reason}
+        failures = {**self._facts.failures, entry.title: failure}
         if entry.side == "emulator":
             # The detectors had learnt from it, so none of their ratings stands.
-            self._save(Facts(notes=self._facts.notes, disqualified=disqualified), removing="all rows")
+            facts = Facts(notes=self._facts.notes, disqualified=disqualified, failures=failures)
+            self._save(facts, removing="all rows")
         else:
             others = [label for label in self._facts.roster.detectors if label != entry.label]
             roster = dataclasses.replace(self._facts.roster, detectors=others)
-            facts = dataclasses.replace(self._facts, roster=roster, disqualified=disqualified)
+            facts = dataclasses.replace(self._facts, roster=roster, disqualified=disqualified, failures=failures)
             self._save(facts, removing={"detector": entry.label})
 
     def _save(self, facts: Facts, removing: RowSelection | None = None) -> None:

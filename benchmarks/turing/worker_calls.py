@@ -23,6 +23,7 @@ from gamut.core.arrays import Floats
 from gamut.core.extras import optional
 from gamut.execution.isolation import isolated
 from gamut.execution.user_code import UserCode, load
+from gamut.learners.random_streams import streams, uniforms
 
 Result = TypeVar("Result")
 
@@ -46,9 +47,12 @@ class LabelledPlay(NamedTuple):
 
 
 def prepare(entry: Entry) -> None:
-    """Imports are not the entrant's to pay for."""
+    """Imports and our compiling are not the entrant's to pay for."""
     if entry.entrant.code:
+        optional("cloudpickle", "The tournament")
         load(entry.entrant.code)
+        if entry.is_learner:
+            uniforms(streams([0]), 1)
 
 
 def fit_emulator(entry: Entry, seed: int, shapes: Sequence[Shape], plays: Plays) -> bytes:

@@ -28,12 +28,16 @@ def add_experiments(parser: Parser, first_word: str) -> None:
 
 
 def _run(experiment: Experiment[Configuration], flags: Namespace) -> int:
-    with _log_shown(), said_if_interrupted():
-        table = experiment.function(**keywords_from(flags, experiment.configuration), progress=True)
+    if flags.out is None and not flags.debug:
+        flags.parser.error("the following arguments are required: --out")
+    keywords = keywords_from(flags, experiment.configuration)
+    with _log_shown(), contextlib.nullcontext() if flags.debug else said_if_interrupted():
+        table = experiment.function(**keywords, progress=not flags.debug)  # A bar would write over a debugger's prompt.
     if experiment.announce:
         for line in experiment.announce(table):
             print(printable(line))
-    say(f"Next: gamut report {shlex.quote(flags.out)}")
+    if not flags.debug:
+        say(f"Next: gamut report {shlex.quote(flags.out)}")
     return 0
 
 

@@ -19,8 +19,8 @@ def add_options(parser: Parser, kind: type[Options]) -> None:
         if flag is None:
             continue
         group = under_heading(flag.heading) if flag.heading else parser
-        if flag.turned_off_by:
-            group.add_argument(_spelt(flag.turned_off_by), action="store_true", help=flag.help)
+        if flag.is_switch or flag.turned_off_by:
+            group.add_argument(_spelt(flag.turned_off_by or option.name), action="store_true", help=flag.help)
             continue
         group.add_argument(
             _spelt(option.name),

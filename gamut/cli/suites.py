@@ -7,7 +7,7 @@ from gamut.cli.console import said_if_interrupted, say, warn
 from gamut.cli.parser import Parser
 from gamut.core.errors import GamutError, require
 from gamut.core.files import path_text
-from gamut.execution.pool import available_cores
+from gamut.execution.resources import default_jobs
 from gamut.suites import manifest
 from gamut.suites.definition import Suite, build_suite, suite_definition
 from gamut.suites.writing import describe, plan_to_verify, write_suite
@@ -47,7 +47,7 @@ def run(flags: Namespace) -> int:
         print(describe(build_suite(suite_definition(flags.suite), **overrides)))
     else:
         suite = build_suite(suite_definition(flags.suite), **overrides)
-        _write(Path(path_text(flags.out)), suite, flags.jobs or available_cores())
+        _write(Path(path_text(flags.out)), suite, flags.jobs or default_jobs())
     return 0
 
 

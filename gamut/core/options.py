@@ -23,6 +23,8 @@ class Flag(NamedTuple):
     """Whether it takes one or more values."""
     choices: Sequence[str] | None = None
     required: bool = False
+    is_switch: bool = False
+    """Whether it takes no value, and makes the option true."""
     turned_off_by: str | None = None
     """For an option that is true by default: the name of the switch that makes it false."""
     heading: str | None = None

@@ -11,13 +11,14 @@ import uuid
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gamut.core import spelling
-from gamut.core.errors import GamutError, GamutWarning
+from gamut.core.errors import GamutError, GamutWarning, counted
 from gamut.core.extras import optional
 from gamut.execution.environment import environment
 from gamut.execution.pool import WorkerShelf, results_as_finished
+from gamut.execution.resources import memory_share
 from gamut.execution.workers import Worker
 
 Task = TypeVar("Task")
@@ -31,13 +32,18 @@ _SHELVES: dict[str, WorkerShelf] = {}
 """On a Dask worker: our workers, by the id of the run that they serve."""
 
 
+def _distributed() -> Any:
+    return optional("distributed", spelling.option("scheduler"))
+
+
 class Cluster:
     """A `WorkerPool` on the workers of the Dask scheduler at `address`."""
 
     def __init__(self, address: str) -> None:
-        distributed = optional("distributed", spelling.option("scheduler"))
+        distributed = _distributed()
         self._run_id = uuid.uuid4().hex
-        self._threads = 0
+        self._threads: Mapping[str, int] = {}
+        """By the address of each Dask worker."""
         self._threads_counted_at = -math.inf
         # Dask logs tracebacks for what is reported here in one line.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
@@ -82,10 +88,22 @@ class Cluster:
         """Enough tasks to keep every thread busy. The threads are counted again now and then, as they come and go."""
         now = time.monotonic()
         if now - self._threads_counted_at > _RECOUNT_SECONDS:
-            self._threads = sum(self._client.nthreads().values())
+            threads = self._client.nthreads()
+            if lost := len(self._threads.keys() - threads.keys()):
+                _warn_of_loss(lost, left=len(threads))
+            self._threads = threads
             self._threads_counted_at = now
         # The extra thread's share is what waits on a cluster that has no workers yet.
-        return _TASKS_PER_THREAD * (self._threads + 1)
+        return _TASKS_PER_THREAD * (sum(self._threads.values()) + 1)
+
+
+def _warn_of_loss(lost: int, left: int) -> None:
+    message = f"The cluster has lost {counted(lost, 'worker')}, and has "
+    if left:
+        message += f"{left:,} left. No task is lost."
+    else:
+        message += "none left. The run waits for more. If you stop it, the same command resumes."
+    warnings.warn(message, GamutWarning, stacklevel=1)
 
 
 def _kind_of(machine: Mapping[str, str]) -> str:
@@ -96,23 +114,31 @@ def _kind_of(machine: Mapping[str, str]) -> str:
 @contextlib.contextmanager
 def _failures_explained() -> Iterator[None]:
     """Turn Dask's failures into a GamutError. Our own errors, and those of the run's database, pass through."""
+    distributed = _distributed()
     try:
         yield
     except (GamutError, sqlite3.Error):
         raise
     except (Exception, CancelledError) as error:
         cause = f"{type(error).__name__}: {str(error)[:_LONGEST_MESSAGE]}"
-        raise GamutError(
-            f"The cluster failed: {cause}. Its workers need this package installed. "
-            "The finished rows are safe, and the same command resumes."
-        ) from None
+        if isinstance(error, distributed.KilledWorker):
+            problem = "The cluster lost every worker that it gave one task to. Check their memory and time limits."
+        elif isinstance(error, (OSError, CancelledError)):
+            problem = f"The connection to the cluster was lost ({cause})."
+        else:
+            problem = f"The cluster failed: {cause}. Its workers need this version of this package installed."
+        raise GamutError(f"{problem} The finished rows are safe, and the same command resumes.") from None
 
 
 # These run on Dask's workers.
 
 
 def _shelf_of(run_id: str) -> WorkerShelf:
-    return _SHELVES.setdefault(run_id, WorkerShelf())
+    if run_id in _SHELVES:
+        return _SHELVES[run_id]
+    dask_worker = _distributed().get_worker()
+    share = memory_share(dask_worker.state.nthreads, dask_worker.memory_manager.memory_limit or math.inf)
+    return _SHELVES.setdefault(run_id, WorkerShelf(share))
 
 
 def _run_on_dask_worker(run_id: str, job: Callable[[Task, Worker], Result], task: Task, in_shell: bool) -> Result:
@@ -121,4 +147,4 @@ def _run_on_dask_worker(run_id: str, job: Callable[[Task, Worker], Result], task
 
 def _close_shelf(run_id: str) -> None:
     """The closed shelf stays, so that a task that was already on its way starts no new process."""
-    _shelf_of(run_id).close()
+    _SHELVES.setdefault(run_id, WorkerShelf()).close()

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import psutil
 
+from gamut.core.errors import counted
 from gamut.core.limits import bytes_text
 from gamut.core.version import VERSION
+from gamut.execution.resources import available_cores, available_memory
 
 _PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "pygambit", "quantecon", "distributed")
 
@@ -40,6 +42,7 @@ def environment() -> dict[str, str]:
         "host": platform.node(),
         "CPU": f"{_processor()}, {os.cpu_count()} cores",
         "memory": bytes_text(psutil.virtual_memory().total),
+        "allowed": f"{counted(available_cores(), 'core')}, {bytes_text(int(available_memory()))}",
         "system": platform.platform(),
         "Python": platform.python_version(),
         "gamut-games": VERSION,

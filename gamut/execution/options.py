@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from gamut.core.errors import GamutError
 from gamut.core.options import Flag, Options, count_field, field
 from gamut.core.spelling import option
-from gamut.execution.pool import available_cores
-from gamut.execution.workers import Limits, most_memory
+from gamut.execution.meter import JOB_SHARE, Limits
 
 RUNNING = "where it runs"
 """The heading of these options in the help."""
+DEBUG_HELP = "run your code in this process, where a debugger works, with no limits"
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExecutionOptions(Options):
     jobs: int | None = count_field(None, "worker processes (default: one a core)", heading=RUNNING)
     scheduler: str | None = field(None, Flag("run on this Dask scheduler's workers", "ADDRESS", heading=RUNNING))
+    debug: bool = field(False, Flag(f"{DEBUG_HELP}, and keep nothing", is_switch=True, heading=RUNNING))
     progress: bool = field(False, None)
 
     def __post_init__(self) -> None:
@@ -26,13 +27,8 @@ class ExecutionOptions(Options):
 
     @property
     def is_local(self) -> bool:
-        return self.scheduler is None
-
-    @property
-    def crowding(self) -> float:
-        """How many jobs share each core, and at least 1. Limits on wall time must stretch by this much."""
-        return max((self.jobs or 1) / available_cores(), 1.0)
+        return self.scheduler is None or self.debug
 
     def limits(self, cap: float) -> Limits:
-        """For a call of a user's code. The backstop for one that sleeps leaves room for one that waits for a core."""
-        return Limits(cpu_seconds=cap, wall_seconds=(2 * cap + 2) * self.crowding, memory_bytes=most_memory())
+        """For a call of a user's code. The limit on wall time stops one that sleeps."""
+        return Limits(cpu_seconds=cap, wall_seconds=2 * cap + 2, memory_bytes=JOB_SHARE)

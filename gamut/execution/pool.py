@@ -1,11 +1,12 @@
 """Running a stream of tasks on several workers, holding only a few of the tasks at a time.
 
 A task is plain data. A job is a function of a task and a worker: it runs in a thread, and does its work in the worker.
+It is called again if the machine may have spoilt its result, so it must change nothing.
 """
 
 import contextlib
+import functools
 import itertools
-import os
 import queue
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -13,6 +14,8 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
 from gamut.core import spelling
+from gamut.execution.resources import memory_share
+from gamut.execution.retrying import with_retries
 from gamut.execution.workers import Worker
 
 Task = TypeVar("Task")
@@ -45,17 +48,11 @@ class WorkerPool(Protocol):
         """End the pool's workers, busy or not."""
 
 
-def available_cores() -> int:
-    """The number of cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 class WorkerShelf:
     """As many workers as have been needed at once, each lent to one thread at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, memory_share: float | None = None) -> None:
+        self._memory_share = memory_share
         self._all: list[Worker] = []
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
@@ -75,7 +72,7 @@ class WorkerShelf:
         worker = self._take()
         try:
             with spelling.for_shell(in_shell):
-                return job(task, worker)
+                return with_retries(functools.partial(job, task), worker)
         finally:
             self._idle.append(worker)
 
@@ -92,7 +89,7 @@ class WorkerShelf:
                 raise CancelledError
             if self._idle:
                 return self._idle.pop()
-            worker = Worker()
+            worker = Worker(self._memory_share)
             self._all.append(worker)
             return worker
 
@@ -125,7 +122,7 @@ class LocalPool:
 
     def __init__(self, jobs: int) -> None:
         self.jobs = jobs
-        self._shelf = WorkerShelf()
+        self._shelf = WorkerShelf(memory_share(jobs))
 
     def run(self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
         """Close the generator to stop early. That ends the workers for good, as does a job that raises."""

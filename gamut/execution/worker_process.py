@@ -8,6 +8,7 @@ Every worker imports this module as it starts, so psutil and ctypes are imported
 """
 
 import contextlib
+import faulthandler
 import os
 import pickle
 import signal
@@ -18,6 +19,15 @@ from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple, NoReturn
 
 from gamut.core import spelling
 from gamut.core.errors import GamutError
+from gamut.execution.failures import (
+    SIGNAL_STATUS_OFFSET,
+    CallFailed,
+    CallRefused,
+    FailureKind,
+    MachineFault,
+    traceback_of,
+)
+from gamut.execution.leftovers import Leftovers, has_children
 
 if sys.platform != "win32":
     import resource
@@ -25,28 +35,31 @@ if sys.platform != "win32":
 if TYPE_CHECKING:
     import psutil
 
-FailureKind = Literal["timeout", "memory", "crash", "error"]
-Outcome = Literal["ok", "refused"] | FailureKind
-"""How a call ended. It was refused if it raised a GamutError."""
+BadOutcome = Literal["refused", "machine fault"] | FailureKind
+"""A call was refused if it raised a GamutError."""
+Outcome = Literal["ok"] | BadOutcome
 
 CAN_FORK = hasattr(os, "fork")
-SIGNAL_STATUS_OFFSET = 128
-"""As in a shell, the status 128 + n says that signal n killed the process."""
 
 _STDIN, _STDOUT, _STDERR = 0, 1, 2
+_PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
 _PARENT_POLL_SECONDS = 0.1
 _LONGEST_MESSAGE = 500
 
 
-class CallFailed(Exception):
-    """A call broke a limit, killed its process, or raised an exception other than GamutError."""
+class Failure(NamedTuple):
+    message: str
+    traceback: str
+    exit_status: int = 0
+    """That of a process which the call had started, and whose end was the failure."""
 
-    def __init__(self, kind: FailureKind, detail: str, cpu_seconds: float = 0.0) -> None:
-        super().__init__(detail)
-        self.kind: FailureKind = kind
-        self.cpu_seconds = cpu_seconds
-        """What the call was last seen to have used."""
+    def as_exception(self, outcome: BadOutcome, cpu_seconds: float = 0.0) -> Exception:
+        if outcome == "machine fault":
+            return MachineFault(self.message)
+        if outcome == "refused":
+            return CallRefused(self.message, self.traceback)
+        return CallFailed(outcome, self.message, cpu_seconds, traceback=self.traceback, exit_status=self.exit_status)
 
 
 class Reply(NamedTuple):
@@ -54,28 +67,30 @@ class Reply(NamedTuple):
 
     outcome: Outcome
     pickled_value: bytes
-    """The call's result if the outcome is "ok", and otherwise a message."""
+    """The call's result if the outcome is "ok", and otherwise a `Failure`."""
     total_cpu_seconds: float
     """What the runner and its children have used since it started."""
-    has_children: bool
+    has_leftovers: bool
     peak_bytes: int
     """The most memory that the runner has held, if that was reached during this call; otherwise 0."""
 
 
 def main(parent_pid: int) -> NoReturn:
     """Split into the supervisor and the runner, and answer calls until the caller is gone."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # As a KeyboardInterrupt it would pass for the call's own failure.
     if CAN_FORK:
         _adopt_orphans()
         runner_pid = os.fork()
         if runner_pid != 0:
             _supervise(runner_pid, parent_pid)
         _adopt_orphans()  # A fork does not inherit the setting.
+        die_with_parent()
     try:
         _serve()
-    except SystemExit as exit:
-        os._exit(_status_of(exit))
-    except BaseException:
-        os._exit(1)
+    except BaseException as error:
+        with contextlib.suppress(Exception):
+            print(traceback_of(error), end="", file=sys.stderr)
+        os._exit(_status_of(error) if isinstance(error, SystemExit) else 1)
 
 
 def _status_of(exit: SystemExit) -> int:
@@ -86,10 +101,19 @@ def _status_of(exit: SystemExit) -> int:
 
 def _adopt_orphans() -> None:
     """Have Linux make this process the parent of any descendant whose own parent dies."""
+    _ask_linux(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def die_with_parent() -> None:
+    """Have Linux kill this forked process when its parent dies, as nobody would then enforce its limits."""
+    _ask_linux(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _ask_linux(option: int, value: int) -> None:
     if sys.platform == "linux":
         import ctypes
 
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
 
 
 # The supervisor.
@@ -116,7 +140,7 @@ def _supervise(runner_pid: int, parent_pid: int) -> NoReturn:
     status = _wait_for(runner_pid)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     # Where orphans cannot be adopted they are still in this process group, which the caller kills after this exit.
-    while _has_children():
+    while has_children():
         kill_descendants(os.getpid())
         os.wait()
     os._exit(status)
@@ -146,7 +170,9 @@ def kill_descendants(pid: int) -> None:
 
 def _serve() -> NoReturn:
     requests, replies = _take_pipes()
+    faulthandler.enable()  # A crash in compiled code then prints where Python was.
     runner_pid = os.getpid()
+    leftovers = Leftovers()
     while True:
         try:
             pickled_call, in_shell = pickle.load(requests)
@@ -162,21 +188,20 @@ def _serve() -> NoReturn:
         new_peak = peak_after if peak_after > peak_before else 0
 
         total_cpu_seconds = cpu_seconds()
-        has_children = _has_children()
-        if has_children:
+        has_leftovers = leftovers.exist()
+        if has_leftovers:
             total_cpu_seconds += living_children_seconds()
         # These are the fields of a Reply, as a plain tuple, which pickles faster.
-        pickle.dump((outcome, pickled_value, total_cpu_seconds, has_children, new_peak), replies)
+        pickle.dump((outcome, pickled_value, total_cpu_seconds, has_leftovers, new_peak), replies)
         replies.flush()
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Move the caller's pipes off the standard streams. Whatever the called code prints then goes nowhere."""
+    """Move the caller's pipes off the standard streams. All that the called code prints goes to standard error."""
     requests = os.fdopen(os.dup(_STDIN), "rb")
     replies = os.fdopen(os.dup(_STDOUT), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in (_STDIN, _STDOUT, _STDERR):
-        os.dup2(nowhere, stream)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
+    os.dup2(_STDERR, _STDOUT)
     return requests, replies
 
 
@@ -185,15 +210,23 @@ def _run(pickled_call: bytes) -> tuple[Outcome, bytes]:
     try:
         function, arguments = pickle.loads(pickled_call)
         return "ok", pickle.dumps(function(*arguments))
-    except GamutError as error:
-        return "refused", pickle.dumps(str(error))
-    except CallFailed as failure:
-        return failure.kind, pickle.dumps(str(failure))
-    except MemoryError:
-        return "memory", pickle.dumps("out of memory")
     except Exception as error:
-        message = f"{type(error).__name__}: {error}"
-        return "error", pickle.dumps(message[:_LONGEST_MESSAGE])
+        outcome, failure = described(error)
+    return outcome, pickle.dumps(failure)
+
+
+def described(error: BaseException) -> tuple[BadOutcome, Failure]:
+    """An exception as plain data, which another process can read."""
+    if isinstance(error, MachineFault):
+        return "machine fault", Failure(error.cause, traceback="")
+    if isinstance(error, GamutError):
+        return "refused", Failure(str(error), traceback_of(error))
+    if isinstance(error, CallFailed):
+        return error.kind, Failure(str(error), error.traceback, error.exit_status)
+    if isinstance(error, MemoryError):
+        return "memory", Failure("out of memory", traceback_of(error))
+    message = " ".join(f"{type(error).__name__}: {error}".split())
+    return "error", Failure(message[:_LONGEST_MESSAGE], traceback_of(error))
 
 
 # What a process has used.
@@ -209,7 +242,7 @@ def cpu_seconds() -> float:
 
 def living_children_seconds() -> float:
     """The CPU time of the processes that this one has started and that are still there, such as a solver's helper."""
-    if not _has_children():
+    if not has_children():
         return 0.0
     import psutil
 
@@ -224,17 +257,6 @@ def cpu_seconds_of(process: "psutil.Process") -> float:
     """The CPU time of another process, and of its children that have been waited for."""
     times = process.cpu_times()
     return times.user + times.system + times.children_user + times.children_system
-
-
-def _has_children() -> bool:
-    """Whether this process has a child that it has not waited for. Asking neither blocks nor reaps one."""
-    if not hasattr(os, "waitid"):
-        return False
-    try:
-        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-    except ChildProcessError:
-        return False
-    return True
 
 
 def _peak_bytes() -> int:

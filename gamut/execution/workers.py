@@ -5,159 +5,64 @@ the caller's side. What runs inside them is in worker_process.py.
 """
 
 import contextlib
-import functools
-import json
-import math
-import os
 import pickle
-import signal
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
 import psutil
 
 from gamut.core import spelling
-from gamut.core.errors import GamutError
-from gamut.execution.worker_process import (
-    CAN_FORK,
-    SIGNAL_STATUS_OFFSET,
-    CallFailed,
-    FailureKind,
-    Reply,
-    cpu_seconds_of,
-    kill_descendants,
-)
+from gamut.execution import incidents, resources
+from gamut.execution.failures import CallFailed, CallRefused, FailureKind, how_it_ended
+from gamut.execution.incidents import Incident
+from gamut.execution.meter import JOB_SHARE, POLL_SECONDS, UNLIMITED, Limits, Meter, usage_of
+from gamut.execution.printed import Printed
+from gamut.execution.process_tree import ProcessTree
+from gamut.execution.worker_process import Failure, Reply
 
-__all__ = ["CallFailed", "FailureKind", "Limits", "Worker", "how_it_ended", "most_memory"]
+__all__ = ["JOB_SHARE", "CallFailed", "FailureKind", "Limits", "Worker", "how_it_ended", "most_memory"]
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
-_Process: TypeAlias = "subprocess.Popen[bytes]"
-
-_PROGRAM = (
-    "import json, sys; "
-    "sys.path[:] = json.loads(sys.argv[1]); "
-    "from gamut.execution.worker_process import main; "
-    "main({parent_pid})"
-)
-_ONE_THREAD = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "BLIS_NUM_THREADS": "1",
-    "NUMBA_NUM_THREADS": "1",
-    "NUMEXPR_NUM_THREADS": "1",
-    "RAYON_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
-}
-_POLL_SECONDS = 0.05
-_CLEARING_UP_SECONDS = 10
-_FIRST_REAL_TIME_SIGNAL = 32
 
 
-class Limits(NamedTuple):
-    """What one call may use, counting every process that it starts."""
-
-    cpu_seconds: float = math.inf
-    wall_seconds: float = math.inf
-    memory_bytes: float = math.inf
-
-
-_UNLIMITED = Limits()
-
-
-@functools.cache
 def most_memory() -> float:
-    """The limit in bytes where the user sets none. It stops a runaway before that takes the whole machine down."""
-    return 0.75 * psutil.virtual_memory().total
-
-
-def how_it_ended(status: int) -> str:
-    """Put a process's exit status into words. A signal may be given in Python's way or in a shell's.
-
-    Examples
-    --------
-    >>> how_it_ended(3)
-    'exited with status 3'
-    >>> how_it_ended(-15), how_it_ended(143)
-    ('killed by SIGTERM', 'killed by SIGTERM')
-    """
-    number = status - SIGNAL_STATUS_OFFSET if status > SIGNAL_STATUS_OFFSET else -status
-    if number in signal.valid_signals() and number < _FIRST_REAL_TIME_SIGNAL:
-        return f"killed by {signal.Signals(number).name}"
-    return f"exited with status {status}"
-
-
-class _Usage(NamedTuple):
-    cpu_seconds: float
-    memory_bytes: int
-
-
-class _Breach(NamedTuple):
-    """The limit that a call broke."""
-
-    kind: FailureKind
-    detail: str
-
-
-class _Meter:
-    """What one call has been seen to use, and whether that broke its limits."""
-
-    def __init__(self, limits: Limits, cpu_seconds_before: float) -> None:
-        self.limits = limits
-        self.cpu_seconds = 0.0
-        self.breach: _Breach | None = None
-        self._cpu_seconds_before = cpu_seconds_before
-        self._started = time.monotonic()
-
-    @property
-    def wall_seconds(self) -> float:
-        return time.monotonic() - self._started
-
-    @property
-    def is_worth_polling(self) -> bool:
-        """A poll reads the system's table of processes, which costs more than many a short call."""
-        return self.limits != _UNLIMITED and self.wall_seconds >= _POLL_SECONDS / 2
-
-    def record_poll(self, usage: _Usage) -> None:
-        self.cpu_seconds = max(usage.cpu_seconds - self._cpu_seconds_before, self.cpu_seconds)
-        if usage.memory_bytes > self.limits.memory_bytes:
-            self.breach = self._memory_breach()
-        elif self.cpu_seconds > self.limits.cpu_seconds:
-            self.breach = _Breach("timeout", f"used over {self.limits.cpu_seconds:g} s of CPU")
-        elif self.wall_seconds > self.limits.wall_seconds:
-            self.breach = _Breach("timeout", f"no answer within {self.limits.wall_seconds:g} s of wall time")
-
-    def record_reply(self, reply: Reply) -> None:
-        """The runner's own figures are exact, and they show a peak of memory that came and went between two polls."""
-        self.cpu_seconds = reply.total_cpu_seconds - self._cpu_seconds_before
-        if self.breach is None and reply.peak_bytes > self.limits.memory_bytes:
-            self.breach = self._memory_breach()
-
-    def _memory_breach(self) -> _Breach:
-        return _Breach("memory", f"used over {self.limits.memory_bytes / 1e6:.0f} MB")
+    return resources.memory_share(1)
 
 
 class Worker:
-    """One process, started on the first call and again after any that killed it. Module state lasts between calls."""
+    """One process, started on the first call and again after any that killed it. Module state lasts between calls.
 
-    def __init__(self) -> None:
-        self._process: _Process | None = None
+    A task is some calls in a row, after `begin_task`. The worker notes the `incidents` that cast doubt on its result.
+    """
+
+    def __init__(self, memory_share: float | None = None) -> None:
+        self.incidents: list[Incident] = []
+        self.closed = False
+        self._memory_share = memory_share or resources.memory_share(jobs=1)
+        self._tree: ProcessTree | None = None
+        self._tree_at_start_of_task: ProcessTree | None = None
+        self._printed: Printed | None = None
         self._total_cpu_seconds = 0.0
         """What the process had used by its last reply."""
-        self._meter: _Meter | None = None
+        self._meter: Meter | None = None
         """The meter of the call in progress, which the thread that enforces limits shares."""
+        self._was_starved = False
         self._lock = threading.Lock()
-        self._closed = False
 
     @property
     def running(self) -> bool:
         """Whether the next call will find the state that the last one left."""
-        return self._process is not None
+        return self._tree is not None
+
+    def begin_task(self) -> None:
+        self.incidents = []
+        self._was_starved = False
+        self._tree_at_start_of_task = self._tree
+        if self._printed:
+            self._printed.forget()
 
     def call(
         self,
@@ -168,68 +73,92 @@ class Worker:
     ) -> Result:
         """Return `function(*arguments)`, computed in the process, where messages spell parameters as they do here.
 
-        The function's GamutError is raised here, and any other failure as CallFailed. If the call leaves processes
-        running, the worker is restarted to be rid of them, unless `keep_children`.
+        The function's GamutError is raised here as CallRefused, and any other failure as CallFailed. If the call
+        leaves processes, threads or the like behind, the worker is restarted to be rid of them, unless `keep_children`.
         """
         pickled_call = pickle.dumps((function, arguments))
-        process = self._running_process()
-        meter = _Meter(limits or _UNLIMITED, self._total_cpu_seconds)
-        reply = self._exchange(process, pickled_call, meter)
-        meter.record_reply(reply)
-        self._total_cpu_seconds = reply.total_cpu_seconds
+        tree = self._running_tree()
+        meter = Meter(limits or UNLIMITED, self._memory_share, self._total_cpu_seconds)
+        try:
+            reply = self._exchange(tree, pickled_call, meter)
+            self._accept(reply, meter, keep_children)
+        except (CallFailed, CallRefused) as failure:
+            self._note_conditions(meter)
+            if isinstance(failure, CallFailed):
+                self._note_causes(failure, tree, meter)
+            if meter.used_up_its_cpu_time:  # Nothing excuses that, short of a pause.
+                failure.output = self._tail()
+            else:
+                failure.output = self.note_failure(f"{failure}\n{failure.traceback}")
+            raise
+        self._note_conditions(meter)
+        result: Result = pickle.loads(reply.pickled_value)
+        return result
 
-        if meter.breach is not None:
-            self.restart()
-            raise CallFailed(meter.breach.kind, meter.breach.detail, meter.cpu_seconds)
-        if reply.outcome == "memory" or (reply.has_children and not keep_children):
-            self.restart()
+    def note_failure(self, detail: str) -> str:
+        """Look for the machine's part in the task's failure, and return the end of what the task printed.
 
-        if reply.outcome == "ok":
-            result: Result = pickle.loads(reply.pickled_value)
-            return result
-        message: str = pickle.loads(reply.pickled_value)
-        if reply.outcome == "refused":
-            raise GamutError(message)
-        raise CallFailed(reply.outcome, message, meter.cpu_seconds)
+        `call` does this for the failures that it raises. A job does it for others, such as a wrong answer.
+        """
+        output = self._tail()
+        if incident := incidents.lack_of_disk(f"{detail}\n{output}"):
+            self.incidents.append(incident)
+        if self._was_starved:
+            self.incidents.append(incidents.STARVED)
+        return output
 
     def restart(self) -> int:
         """End the process and all that it started, and return its status. The next call starts another."""
         with self._lock:
-            process = self._process
-            self._process = None
-        if process is None:
-            return 0
-        return _end_process(process)
+            tree, self._tree = self._tree, None
+        return tree.end() if tree else 0
 
     def close(self) -> None:
         """End the process for good. Any thread may do this, and a call in progress then fails."""
-        self._closed = True
+        self.closed = True
         self.restart()
+        if self._printed:
+            self._printed.close()
 
-    def _running_process(self) -> _Process:
+    def _tail(self) -> str:
+        return self._printed.tail() if self._printed else ""
+
+    def _note_conditions(self, meter: Meter) -> None:
+        self._was_starved |= meter.was_starved
+        if meter.was_paused:
+            self.incidents.append(incidents.PAUSED)
+
+    def _note_causes(self, failure: CallFailed, tree: ProcessTree, meter: Meter) -> None:
+        if incident := incidents.incident_of_exit(failure.exit_status):
+            self.incidents.append(incident)
+        if meter.was_held_too_long:
+            self.incidents.append(incidents.SIGNALLED)
+        if failure.kind == "memory" and tree is self._tree_at_start_of_task:
+            self.incidents.append(incidents.INHERITED_MEMORY)
+
+    def _running_tree(self) -> ProcessTree:
         with self._lock:
-            if self._closed:
+            if self.closed:
                 raise CallFailed("crash", "the worker was closed")
-            if self._process is None:
+            if self._tree is None:
+                self._printed = self._printed or Printed()
                 self._total_cpu_seconds = 0.0
-                self._process = _start_process()
-                threading.Thread(target=self._enforce_limits, args=(self._process,), daemon=True).start()
-            return self._process
+                self._tree = ProcessTree(self._printed.pipe)
+                threading.Thread(target=self._enforce_limits, args=(self._tree,), daemon=True).start()
+            return self._tree
 
-    def _exchange(self, process: _Process, pickled_call: bytes, meter: _Meter) -> Reply:
+    def _exchange(self, tree: ProcessTree, pickled_call: bytes, meter: Meter) -> Reply:
         """Send a request and wait for the reply. Meanwhile the meter's limits are enforced."""
-        assert process.stdin
-        assert process.stdout
         self._meter = meter
         try:
-            pickle.dump((pickled_call, spelling.in_shell()), process.stdin)
-            process.stdin.flush()
-            return Reply(*pickle.load(process.stdout))
+            pickle.dump((pickled_call, spelling.in_shell()), tree.requests)
+            tree.requests.flush()
+            return Reply(*pickle.load(tree.replies))
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             status = self.restart()
             if meter.breach is not None:
                 raise CallFailed(meter.breach.kind, meter.breach.detail, meter.cpu_seconds) from None
-            raise CallFailed("crash", how_it_ended(status), meter.cpu_seconds) from None
+            raise CallFailed("crash", how_it_ended(status), meter.cpu_seconds, exit_status=status) from None
         except BaseException:
             self.restart()  # After Ctrl-C the call is still running, and its reply would be taken for the next one's.
             raise
@@ -237,71 +166,40 @@ class Worker:
             with self._lock:
                 self._meter = None
 
-    def _enforce_limits(self, process: _Process) -> None:
-        """In a thread, for as long as the process lasts: poll it, and end it when a call breaks a limit."""
-        while self._process is process:
-            time.sleep(_POLL_SECONDS)
+    def _accept(self, reply: Reply, meter: Meter, keep_children: bool) -> None:
+        """Restart the process if it is unfit for another call, and raise the call's failure if it has one."""
+        meter.record_reply(reply)
+        self._total_cpu_seconds = reply.total_cpu_seconds
+        if meter.breach is not None:
+            self.restart()
+            raise CallFailed(meter.breach.kind, meter.breach.detail, meter.cpu_seconds)
+
+        # A call that fails ends its task, so nothing that it leaves is wanted.
+        is_wanted = keep_children and reply.outcome == "ok"
+        if reply.outcome == "memory" or (reply.has_leftovers and not is_wanted):
+            self.restart()
+        if reply.outcome != "ok":
+            failure: Failure = pickle.loads(reply.pickled_value)
+            raise failure.as_exception(reply.outcome, meter.cpu_seconds)
+
+    def _enforce_limits(self, tree: ProcessTree) -> None:
+        """In a thread, for as long as the processes last: poll them, and end them when a call breaks a limit."""
+        while self._tree is tree:
+            time.sleep(POLL_SECONDS)
+            if tree.has_lost_its_supervisor:
+                tree.kill_orphans()  # That closes the pipes, which ends any call in progress.
+                return
             meter = self._meter
-            if meter is None or not meter.is_worth_polling:
-                continue
-            try:
-                usage = _usage(process)
-            except psutil.Error:
-                continue
-            with self._lock:
-                if self._meter is not meter or self._process is not process:
-                    continue  # The call ended during the poll.
+            if meter is not None and meter.is_worth_polling:
+                with contextlib.suppress(psutil.Error):
+                    self._poll(tree, meter)
+
+    def _poll(self, tree: ProcessTree, meter: Meter) -> None:
+        usage = usage_of(tree.working_processes(), meter.most_bytes)
+        with self._lock:
+            if self._meter is not meter or self._tree is not tree:
+                return  # The call ended during the poll.
+            if meter.breach is None:
                 meter.record_poll(usage)
-                if meter.breach is not None:
-                    _terminate(process)
-
-
-def _start_process() -> _Process:
-    program = _PROGRAM.format(parent_pid=os.getpid())
-    import_path = json.dumps([str(folder) for folder in sys.path])
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", program, import_path],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | _ONE_THREAD,
-        start_new_session=True,  # Ctrl-C is for the run, which then closes its workers in good order.
-    )
-
-
-def _usage(process: _Process) -> _Usage:
-    """The CPU time and resident memory of the runner and all that it started. The supervisor's do not count."""
-    root = psutil.Process(process.pid)
-    members = root.children(recursive=True)
-    if not CAN_FORK:
-        members.append(root)  # There is no supervisor, so this is the runner.
-    cpu_seconds, memory_bytes = 0.0, 0
-    for member in members:
-        with contextlib.suppress(psutil.Error), member.oneshot():
-            cpu_seconds += cpu_seconds_of(member)
-            memory_bytes += member.memory_info().rss
-    return _Usage(cpu_seconds, memory_bytes)
-
-
-def _terminate(process: _Process) -> None:
-    """Tell the supervisor to kill the runner and its descendants. Where there is no supervisor, do so from here."""
-    if not CAN_FORK:
-        with contextlib.suppress(psutil.Error):
-            kill_descendants(process.pid)
-    process.terminate()
-
-
-def _end_process(process: _Process) -> int:
-    """Give the supervisor time to clear up, kill whatever is left of its process group, and return its status."""
-    assert process.stdin
-    assert process.stdout
-    _terminate(process)
-    with contextlib.suppress(subprocess.TimeoutExpired):
-        process.wait(_CLEARING_UP_SECONDS)
-    if hasattr(os, "killpg"):
-        with contextlib.suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    for pipe in (process.stdin, process.stdout):
-        with contextlib.suppress(OSError):
-            pipe.close()
-    return process.wait()
+            if meter.breach is not None:
+                tree.terminate()

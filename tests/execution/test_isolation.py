@@ -34,7 +34,7 @@ def test_a_call_changes_nothing_in_the_worker(worker, tmp_path):
 
 
 def test_any_exception_becomes_one_line(worker):
-    with pytest.raises(gamut.GamutError, match=r"^SystemExit: two lines$"):
+    with pytest.raises(CallFailed, match=r"^SystemExit: two lines$"):
         worker.call(isolated, functools.partial(sys.exit, "two\nlines"), 0)
 
 

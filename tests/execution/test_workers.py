@@ -68,7 +68,7 @@ def test_a_failure_has_its_kind_and_the_worker_recovers(worker, call, limits, ki
 
 @posix_only
 def test_a_peak_of_memory_between_two_polls_is_caught(worker, monkeypatch):
-    monkeypatch.setattr("gamut.execution.workers._POLL_SECONDS", 60)
+    monkeypatch.setattr("gamut.execution.workers.POLL_SECONDS", 60)
     with pytest.raises(CallFailed, match="used over 50 MB"):
         worker.call(calls.hold, 100, 0, limits=Limits(memory_bytes=50e6))
 

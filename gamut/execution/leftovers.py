@@ -1,0 +1,68 @@
+"""In a worker: what a call can leave behind that would slow the next one, or break it."""
+
+import gc
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+_THREADS = "/proc/self/task"
+_SETTLING_SECONDS = 0.005
+
+
+class Leftovers:
+    """Make it as the process starts."""
+
+    def __init__(self) -> None:
+        self._settings_at_start = _settings()
+
+    def exist(self) -> bool:
+        has_python_threads = len(sys._current_frames()) > 1
+        return has_python_threads or has_children() or _settings() != self._settings_at_start or _has_busy_threads()
+
+
+def has_children() -> bool:
+    """Whether this process has a child that it has not waited for. Asking neither blocks nor reaps one."""
+    if not hasattr(os, "waitid"):  # As on Windows, and on macOS before Python 3.13.
+        import psutil
+
+        return bool(psutil.Process().children())
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _settings() -> tuple[object, ...]:
+    """Those of the whole process that code is apt to change and not change back."""
+    try:
+        folder = os.getcwd()
+    except OSError:  # It has been deleted.
+        folder = ""
+    has_alarm = hasattr(signal, "getitimer") and any(signal.getitimer(signal.ITIMER_REAL))
+    traces_memory = "tracemalloc" in sys.modules and sys.modules["tracemalloc"].is_tracing()
+    return folder, has_alarm, traces_memory, sys.gettrace(), sys.getprofile(), gc.isenabled(), sys.stdout, sys.stderr
+
+
+def _has_busy_threads() -> bool:
+    """Compiled libraries keep idle threads, which do no harm. Those may spin for a moment before they sleep."""
+    if sys.platform != "linux" or not _another_thread_runs():
+        return False
+    time.sleep(_SETTLING_SECONDS)
+    return _another_thread_runs()
+
+
+def _another_thread_runs() -> bool:
+    others = [thread for thread in os.listdir(_THREADS) if thread != str(os.getpid())]
+    return any(is_runnable(Path(_THREADS, thread)) for thread in others)
+
+
+def is_runnable(thread: Path) -> bool:
+    """On Linux: whether the thread with this folder in /proc is running, or would be if it had a core."""
+    try:
+        _, _, after_name = (thread / "stat").read_bytes().rpartition(b") ")
+    except OSError:  # It has ended.
+        return False
+    return after_name.startswith(b"R")
