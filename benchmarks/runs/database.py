@@ -1,22 +1,27 @@
 """The one SQLite file of a run's folder: opening it, and its tables other than the rows."""
 
 import contextlib
+import errno
+import functools
 import json
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from gamut.benchmarks.runs import version_1
 from gamut.benchmarks.runs.record import EntrantRecord, RunRecord, SourceRecord
+from gamut.benchmarks.runs.snapshots import copy_in_memory, next_snapshot, read_snapshot, remove_drafts
+from gamut.benchmarks.runs.working_copy import SavedCopy
 from gamut.core.errors import GamutError, require
 from gamut.core.files import require_known_version
-from gamut.core.locking import sole_writer
+from gamut.core.locking import Claim, sole_writer
 from gamut.core.spelling import option
 
 FILE = "run.sqlite"
 _VERSION = 2
-_BUSY_SECONDS = 30
+_OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _TABLES = (
     "experiment (name TEXT, layout_version INTEGER)",
     "settings (name TEXT PRIMARY KEY, value TEXT)",
@@ -25,9 +30,12 @@ _TABLES = (
     "facts (name TEXT PRIMARY KEY, value TEXT)",
     # A row for each `Launch`, under the name that version 1 gave the table.
     "sessions (started TEXT, environment TEXT, planned INTEGER, finished INTEGER)",
+    # `launch` is the rowid in `sessions`.
+    "grids (launch INTEGER, grid TEXT)",
 )
 
 Value = TypeVar("Value")
+Result = TypeVar("Result")
 
 
 class Header(NamedTuple):
@@ -38,47 +46,79 @@ class Header(NamedTuple):
     record: RunRecord
 
 
-@contextlib.contextmanager
-def connect_for_writing(folder: Path) -> Iterator[sqlite3.Connection]:
-    with sole_writer(folder), _connected(folder, "rwc") as database:
-        read_header(database, folder)  # A file that is not ours is refused before anything changes it.
-        # With a write-ahead log a commit needs no wait for the disk, and a report can be made while the run goes on.
-        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-        try:
-            yield database
-        finally:
-            # Back to one file, which can be copied alone and read from a read-only place.
-            with contextlib.suppress(sqlite3.Error):
-                database.rollback()
-                database.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE;")
+def read_run(folder: Path, read: Callable[[sqlite3.Connection], Result]) -> Result:
+    """Call `read` on the run as it is at one moment. A run of any version is read as it stands."""
+    with _failures_explained(folder, sqlite3.Error, OSError):
+        if not (folder / FILE).is_file():
+            raise no_run(folder)
+        return read_snapshot(folder / FILE, read)
+
+
+def no_run(folder: Path) -> GamutError:
+    return GamutError(f"{folder} holds no run. Name the folder that was given to {option('out')}.")
 
 
 @contextlib.contextmanager
-def connect_for_reading(folder: Path) -> Iterator[tuple[sqlite3.Connection, Header]]:
-    """A run of any version is read as it stands. Only a writer upgrades it."""
-    no_run = f"{folder} holds no run. Name the folder that was given to {option('out')}."
-    require((folder / FILE).is_file(), no_run)
-    # Not read-only, so that SQLite can recover what a killed writer left. It falls back to that where it must.
-    with _connected(folder, "rw") as database:
-        database.execute("BEGIN")  # Every query then sees the run at one moment, though it may be going on.
-        header = read_header(database, folder)
-        if header is None:
-            raise GamutError(no_run)
-        yield database, header
+def connect_for_reading(folder: Path) -> Iterator[sqlite3.Connection]:
+    """A copy in memory, so that a slow reader does not depend on a file that the run replaces."""
+    with _failures_explained(folder, sqlite3.Error), contextlib.closing(read_run(folder, copy_in_memory)) as database:
+        yield database
 
 
 @contextlib.contextmanager
-def _connected(folder: Path, mode: str) -> Iterator[sqlite3.Connection]:
-    try:
-        address = f"{(folder / FILE).absolute().as_uri()}?mode={mode}"
-        with contextlib.closing(sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS)) as database:
-            yield database
-    except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-            cure = "The disk may be full. The finished rows are safe: free some space, and run the same command again."
+def connect_for_writing(folder: Path) -> Iterator[tuple[sqlite3.Connection, SavedCopy]]:
+    """The run in memory, or an empty database. The file stays as it is until the `SavedCopy` saves."""
+    file = folder.absolute() / FILE
+    with sole_writer(folder) as claim, _failures_explained(folder, sqlite3.Error):
+        with _failures_explained(folder, OSError):
+            remove_drafts(file)
+        if file.exists():
+            require(os.access(file, os.W_OK), f"{folder / FILE} is read-only. Allow writing, or use another folder.")
+            database = read_run(folder, copy_in_memory)
         else:
-            cure = "Check that it is a run's file, and that you may use it."
-        raise GamutError(f"Cannot use {folder / FILE}: {error}. {cure}") from None
+            database = sqlite3.connect(":memory:", check_same_thread=False)
+        with contextlib.closing(database):
+            yield database, SavedCopy(database, functools.partial(_next_snapshot, folder, file, claim))
+
+
+@contextlib.contextmanager
+def _next_snapshot(folder: Path, file: Path, claim: Claim) -> Iterator[sqlite3.Connection]:
+    def require_claim() -> None:
+        require(
+            claim.is_held(),
+            f"Another process has taken over {folder}, or its files were removed, so this one stops. "
+            "Run the same command again when nothing else is writing there.",
+        )
+
+    try:
+        with next_snapshot(file, before_replacing=require_claim) as snapshot:
+            yield snapshot
+    except (sqlite3.Error, OSError) as error:
+        with contextlib.suppress(OSError):
+            require_claim()  # A writer that takes over deletes this one's draft, and then that is the cause.
+        raise _explained(folder, error) from None
+
+
+@contextlib.contextmanager
+def _failures_explained(folder: Path, *kinds: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except kinds as error:
+        raise _explained(folder, error) from None
+
+
+def _explained(folder: Path, error: Exception) -> GamutError:
+    if isinstance(error, OSError):
+        reason = (error.strerror or str(error)).lower()
+        may_be_full = error.errno in _OUT_OF_SPACE
+    else:
+        reason = str(error)
+        may_be_full = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+    if may_be_full:
+        cure = "The disk may be full. The finished rows are safe: free some space, and run the same command again."
+    else:
+        cure = "Check that it is a run's file, and that you may use it."
+    return GamutError(f"Cannot use {folder / FILE}: {reason}. {cure}")
 
 
 def read_header(database: sqlite3.Connection, folder: Path) -> Header | None:
@@ -108,7 +148,7 @@ def read_header(database: sqlite3.Connection, folder: Path) -> Header | None:
 
 
 def write_header(database: sqlite3.Connection, header: Header) -> None:
-    """Within the caller's transaction, and in the current version, whichever version the file had."""
+    """In the current version, whichever version the file had."""
     for table in _TABLES:
         database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
     record = header.record

@@ -7,23 +7,32 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gamut.benchmarks.runs.agreement import merged_record, refuse_conflict
-from gamut.benchmarks.runs.database import Header, connect_for_reading, connect_for_writing, read_header, write_header
+from gamut.benchmarks.runs.database import (
+    Header,
+    connect_for_reading,
+    connect_for_writing,
+    no_run,
+    read_header,
+    read_run,
+    write_header,
+)
 from gamut.benchmarks.runs.declaration import Configured, Experiment
 from gamut.benchmarks.runs.record import RunRecord
 from gamut.benchmarks.runs.store import Store
+from gamut.benchmarks.runs.working_copy import WorkingCopy
 from gamut.core.files import require_known_version
 from gamut.core.options import declared_options
 
 
 def stored_header(folder: Path) -> Header:
-    with connect_for_reading(folder) as (_, header):
-        return header
+    return read_run(folder, lambda database: _required_header(database, folder))
 
 
 @contextlib.contextmanager
 def open_for_reading(folder: Path, experiment: Experiment[Configured]) -> Iterator[Store]:
-    with connect_for_reading(folder) as (database, header):
-        yield Store(folder, database, experiment.layout, _current_record(folder, header, experiment))
+    with connect_for_reading(folder) as database:
+        record = _current_record(folder, _required_header(database, folder), experiment)
+        yield Store(folder, WorkingCopy(database), experiment.layout, record)
 
 
 @contextlib.contextmanager
@@ -34,18 +43,25 @@ def open_for_writing(
     if redo:
         stored_header(folder)  # Refuse a folder that has no run to redo, rather than make one.
     layout = experiment.layout
-    with connect_for_writing(folder) as database:
+    with connect_for_writing(folder) as (database, copy):
         header = read_header(database, folder)
         stored = _current_record(folder, header, experiment) if header else RunRecord({})
         record = merged_record(folder, stored, wanted, redo, can_redo=bool(layout.entrant_columns))
-        store = Store(folder, database, layout, record)
-        with _transaction(database):
+        with database:
             write_header(database, Header(experiment.name, layout.version, record))
-            store.fit_to_layout()
-            for label in redo:
-                for column in layout.entrant_columns:
-                    store.remove_rows({column: label})
-        yield store
+        store = Store(folder, copy, layout, record)
+        store.fit_to_layout()
+        if redo:
+            store.forget_entrants(redo, entrants_before=len(stored.entrants))
+        with copy.saving():  # Only from here, so that the changes above reach the file together.
+            yield store
+
+
+def _required_header(database: sqlite3.Connection, folder: Path) -> Header:
+    header = read_header(database, folder)
+    if header is None:
+        raise no_run(folder)
+    return header
 
 
 def _current_record(folder: Path, header: Header, experiment: Experiment[Configured]) -> RunRecord:
@@ -58,10 +74,3 @@ def _current_record(folder: Path, header: Header, experiment: Experiment[Configu
         if option.fixed:
             settings.setdefault(option.name, option.default)
     return dataclasses.replace(header.record, settings=settings)
-
-
-@contextlib.contextmanager
-def _transaction(database: sqlite3.Connection) -> Iterator[None]:
-    with database:
-        database.execute("BEGIN")  # Python would begin one only at the first INSERT, after the tables have changed.
-        yield

@@ -43,6 +43,11 @@ def unreadable(path: PathLike, error: OSError) -> GamutError:
     return GamutError(f"Cannot read {path}: {_reason(error)}. Check the path.")
 
 
+def write_failure(where: str, error: OSError) -> GamutError:
+    """The error to raise for a file or folder that could not be written."""
+    return GamutError(f"Cannot write {where}: {_explain(error)}")
+
+
 def require_known_version(version: object, latest: int, what: object) -> None:
     """Refuse a stored file whose layout is newer than the latest that this package knows."""
     if not isinstance(version, (int, float)):
@@ -79,7 +84,7 @@ def output(path: PathLike) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise GamutError(f"Cannot write {name}: {_explain(error)}") from None
+        raise write_failure(name, error) from None
 
 
 def remove_leftovers(folder: PathLike) -> None:

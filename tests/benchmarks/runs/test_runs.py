@@ -81,16 +81,16 @@ def test_an_interrupted_run_resumes(ending, tmp_path, survivors):
 def test_a_run_that_fills_the_disk_resumes(tmp_path):
     import resource
 
-    line = f"{GAMES} --instances 40"
+    line = f"{GAMES} --instances 200"
     full = run_process(
         line,
         *("--out", tmp_path, "--solvers", PURE),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (80_000, 80_000)),
     )
     assert full.returncode == 1
     assert "disk may be full" in full.stderr
     assert "Traceback" not in full.stderr
-    assert_resumes(line, tmp_path, 80, "--solvers", PURE)
+    assert_resumes(line, tmp_path, 400, "--solvers", PURE)
 
 
 def test_a_second_writer_is_refused_and_a_reader_is_not(tmp_path):
