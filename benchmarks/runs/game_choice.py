@@ -4,13 +4,14 @@ import collections
 import dataclasses
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from gamut.benchmarks.runs.folder import stored_header
+from gamut.benchmarks.runs.distribution_names import warn_of_pooling
+from gamut.benchmarks.runs.grids import Grid
 from gamut.benchmarks.runs.own_games import file_sources, memory_sources
 from gamut.benchmarks.runs.record import SourceRecord
 from gamut.benchmarks.runs.sources import SeriesSource, Source
+from gamut.benchmarks.runs.stored_games import SourceRow, StoredGames, stored_games
 from gamut.core.checks import as_list, as_paths, checked_seed
 from gamut.core.errors import GamutError, require
 from gamut.core.files import PathLike, path_text
@@ -58,6 +59,16 @@ class ChosenGames(NamedTuple):
     def instances(self) -> int:
         return sum(source.instances for source in self.sources)
 
+    def grids(self, among: Mapping[str, Sequence[str]], below: Mapping[str, int] | None = None) -> list[Grid]:
+        """The rows of every game, with each combination of these further columns' values."""
+        by_instances = collections.defaultdict(list)
+        for source in self.sources:
+            by_instances[source.instances].append(source.name)
+        return [
+            Grid({"source": names, **among}, {"instance": instances, **(below or {})})
+            for instances, names in by_instances.items()
+        ]
+
     def interleaved(self) -> Iterator[tuple[Source, int]]:
         """Every source's first instance before any second, so that an unfinished run is a fair sample."""
         for index in range(max(source.instances for source in self.sources)):
@@ -68,6 +79,13 @@ class ChosenGames(NamedTuple):
 
 def choose_games(choice: GameChoice, out: PathLike | None, normalize: tuple[float, float] = (0, 1)) -> ChosenGames:
     """`normalize` is the range of the named distributions' payoffs. `out` is the run's folder, which may exist."""
+    stored = stored_games(out)
+    chosen = _chosen(choice, stored, normalize)
+    _warn_of_pooled_files(chosen, stored)
+    return chosen
+
+
+def _chosen(choice: GameChoice, stored: StoredGames, normalize: tuple[float, float]) -> ChosenGames:
     games = as_list(choice.games)
     files = as_paths(choice.files)
     ways = [choice.suite is not None, bool(games), bool(files)]
@@ -102,7 +120,8 @@ def choose_games(choice: GameChoice, out: PathLike | None, normalize: tuple[floa
         raise GamutError(f"{option('instances')} does not go with {own}: each is one game.")
     if in_memory:
         return ChosenGames(in_memory, checked_seed(choice.seed))
-    return ChosenGames(_under_stored_names(file_sources(files), out), checked_seed(choice.seed))
+    sources = _under_stored_names(file_sources(files, stored.games), stored.sources)
+    return ChosenGames(_in_stored_distributions(sources, stored.games), checked_seed(choice.seed))
 
 
 def _from_names(distributions: list[object], choice: GameChoice, normalize: tuple[float, float]) -> ChosenGames:
@@ -132,14 +151,9 @@ def _from_suite(definition: Definition, choice: GameChoice) -> ChosenGames:
     return ChosenGames(sources, suite.seed)
 
 
-def _under_stored_names(files: Sequence[Source], out: PathLike | None) -> Sequence[Source]:
+def _under_stored_names(files: Sequence[Source], records: Sequence[SourceRecord]) -> Sequence[Source]:
     """A file that has moved keeps the name under which the run knows it, so that its rows are not doubled."""
-    if out is None:
-        return files
-    try:
-        stored = {source.name: source for source in stored_header(Path(path_text(out))).record.sources}
-    except GamutError:
-        return files  # There is no run yet; or opening it will say what is wrong.
+    stored = {source.name: source for source in records}
 
     def identity(source: SourceRecord) -> tuple[str, str]:
         return os.path.basename(source.name), source.definition
@@ -153,3 +167,18 @@ def _under_stored_names(files: Sequence[Source], out: PathLike | None) -> Sequen
         has_moved = file.name not in stored and earlier_names
         renamed.append(dataclasses.replace(file, name=earlier_names.pop(0)) if has_moved else file)
     return renamed
+
+
+def _in_stored_distributions(files: Sequence[Source], stored: Sequence[SourceRow]) -> Sequence[Source]:
+    """All the rows of one file have one distribution, whichever other files or folder it is given with."""
+    distributions = {row.source: row.distribution for row in stored}
+    return [dataclasses.replace(file, distribution=distributions.get(file.name, file.distribution)) for file in files]
+
+
+def _warn_of_pooled_files(chosen: ChosenGames, stored: StoredGames) -> None:
+    files = {source.name for source in [*stored.sources, *chosen.records] if source.kind == "file"}
+    if not files:
+        return
+    first_rows = [source.game(0).columns for source in chosen.sources]
+    games = [SourceRow._make(row[column] for column in SourceRow._fields) for row in first_rows]
+    warn_of_pooling([*stored.games, *games], files)

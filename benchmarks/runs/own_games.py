@@ -9,39 +9,42 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from gamut.benchmarks.runs.distribution_names import Family, distribution_names
 from gamut.benchmarks.runs.sources import SingleGameSource
+from gamut.benchmarks.runs.stored_games import SourceRow
 from gamut.core.errors import GamutError, GamutWarning, require
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size, count_text
 from gamut.core.text import printable
 from gamut.games.game import Game, contents
 from gamut.games.models import table_size
-from gamut.generation.arguments import Arguments
 from gamut.readers.reading import read
 from gamut.suites import manifest
 
 _ENDINGS = (".nfg", ".gam", ".agg", ".game", ".npz", ".json", ".gz")
-_NOT_OF_THE_DISTRIBUTION = ("g", "random_seed", "f", "output", "players", "actions")
 _UNNAMED_DISTRIBUTION = "games"
 
 
 class _OwnGame(NamedTuple):
     source: SingleGameSource
-    flags: frozenset[str]
-    """Those of its command's flags that can set one distribution apart from another."""
+    family: Family | None
+    """None if the game has no command, or a manifest names its distribution."""
 
 
 def file_checksum(file: Path) -> str:
     return f"sha256 {manifest.checksum(file)}"
 
 
-def file_sources(paths: Sequence[Path]) -> list[SingleGameSource]:
-    """A distribution is named by a manifest, a header or the path given, and by any flags that differ within it."""
+def file_sources(paths: Sequence[Path], stored: Sequence[SourceRow] = ()) -> list[SingleGameSource]:
+    """A distribution is named by a manifest, a header or the path given, and by any flags that differ within it.
+
+    The flags of the run's `stored` games count too.
+    """
     by_path: dict[str, _OwnGame] = {}
     for path in paths:
         found = [_from_file(file, distribution, path) for file, distribution in _files_within(path)]
         require(found, f"{path} holds no game files. Their names must end in {', '.join(_ENDINGS)}.")
         by_path |= {game.source.name: game for game in found}
-    return _with_distinct_distributions(list(by_path.values()))
+    return _with_distinct_distributions(list(by_path.values()), stored)
 
 
 def memory_sources(games: Iterable[Game]) -> list[SingleGameSource]:
@@ -79,16 +82,15 @@ def _from_file(file: Path, distribution: str | None, given: Path) -> _OwnGame:
     require(name.isprintable(), f"The name {name!r} is not printable text, which a run must store. Rename the file.")
     game = read(name if str(file) == "-" else file)  # A file named "-" is not standard input here.
     check_size(table_size(game.actions), f"The table of {file}", DEFAULT_SIZE_LIMIT)
-    flags = frozenset[str]()
-    if not distribution:
-        distribution, flags = _distribution_in_command(game)
-    source = _source(game, name, distribution or given.absolute().name, file_checksum(file), Path(name))
-    return _OwnGame(source, flags)
+    family = Family.of_command(None if distribution else game.command)
+    distribution = distribution or family.name or given.absolute().name
+    source = _source(game, name, distribution, file_checksum(file), Path(name))
+    return _OwnGame(source, family if family.name else None)
 
 
 def _from_memory(game: Game) -> _OwnGame:
-    distribution, flags = _distribution_in_command(game)
-    distribution = distribution or printable(game.title).strip() or _UNNAMED_DISTRIBUTION
+    family = Family.of_command(game.command)
+    distribution = family.name or printable(game.title).strip() or _UNNAMED_DISTRIBUTION
     if table_size(game.actions) > contents(game).size_limit:
         raise GamutError(
             f"A Game of {distribution} has {count_text(table_size(game.actions))} payoffs, above its size limit. "
@@ -97,7 +99,8 @@ def _from_memory(game: Game) -> _OwnGame:
     digest = hashlib.sha256(repr((distribution, game.command, game.actions)).encode())
     digest.update(contents(game).table().data)
     name = f"game {digest.hexdigest()[:16]}"
-    return _OwnGame(_source(game, name, distribution, f"sha256 {digest.hexdigest()}", game), flags)
+    source = _source(game, name, distribution, f"sha256 {digest.hexdigest()}", game)
+    return _OwnGame(source, family if family.name else None)
 
 
 def _source(game: Game, name: str, distribution: str, checksum: str, content: Path | Game) -> SingleGameSource:
@@ -114,22 +117,7 @@ def _source(game: Game, name: str, distribution: str, checksum: str, content: Pa
     )
 
 
-def _distribution_in_command(game: Game) -> tuple[str, frozenset[str]]:
-    """The names that the game was made by, and its other flags. Both are empty for a game that has no command."""
-    origin = contents(game).origin
-    arguments = Arguments(origin.tokens if origin else ())
-    names = arguments.by_name["g"].values if "g" in arguments.by_name else ()
-    others = arguments.without(_NOT_OF_THE_DISTRIBUTION).by_name.values()
-    return "+".join(map(str, names)), frozenset(" ".join(argument.tokens) for argument in others)
-
-
-def _with_distinct_distributions(games: Sequence[_OwnGame]) -> list[SingleGameSource]:
-    """Add to each distribution's name the flags that its games do not all share."""
-    shared: dict[str, frozenset[str]] = {}
-    for source, flags in games:
-        shared[source.distribution] = shared.get(source.distribution, flags) & flags
-    sources = []
-    for source, flags in games:
-        distribution = " ".join([source.distribution, *sorted(flags - shared[source.distribution])])
-        sources.append(dataclasses.replace(source, distribution=distribution))
-    return sources
+def _with_distinct_distributions(games: Sequence[_OwnGame], stored: Sequence[SourceRow] = ()) -> list[SingleGameSource]:
+    families = [family or Family(source.distribution) for source, family in games]
+    names = distribution_names(set(families), stored)
+    return [dataclasses.replace(source, distribution=names[family]) if family else source for source, family in games]

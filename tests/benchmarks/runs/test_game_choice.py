@@ -124,3 +124,41 @@ def test_gain_is_the_best_deviation_in_payoff_units():
     assert row.status == "wrong"
     assert row.regret == pytest.approx(0.4)
     assert row.gain == pytest.approx(20)
+
+
+def covariant_files(r, *seeds, **more):
+    """In the working folder."""
+    names = [f"r{r}-{seed}-{len(more)}.nfg" for seed in seeds]
+    for name, seed in zip(names, seeds, strict=True):
+        gamut.write(gamut.generate("CovariantGame", players=2, actions=2, r=r, seed=seed, **more), name)
+    return names
+
+
+def distributions_after(*calls):
+    for files in calls:
+        rows = solved(None, files=files, out="run")
+    return rows["distribution"].value_counts().to_dict()
+
+
+@pytest.mark.filterwarnings("error::gamut.GamutWarning")
+def test_files_of_later_calls_join_only_the_distribution_with_their_flags(cli):
+    calls = covariant_files(0.1, 1), covariant_files(0.9, 1, 2), covariant_files(0.1, 2, 3) + covariant_files(0.9, 3, 4)
+    assert distributions_after(*calls) == {"CovariantGame": 3, "CovariantGame -r 0.9": 4}
+
+
+@pytest.mark.filterwarnings("error::gamut.GamutWarning")
+def test_more_files_keep_the_name_that_an_earlier_call_gave_their_distribution(cli):
+    calls = covariant_files(0.1, 1) + covariant_files(0.9, 1), covariant_files(0.1, 2)
+    assert distributions_after(*calls) == {"CovariantGame -r 0.1": 2, "CovariantGame -r 0.9": 1}
+
+
+@pytest.mark.filterwarnings("error::gamut.GamutWarning")
+def test_later_files_that_only_lack_a_flag_are_kept_apart_too(cli):
+    calls = covariant_files(0.1, 1, int_payoffs=True), covariant_files(0.1, 1), covariant_files(0.1, 2)
+    assert distributions_after(*calls) == {"CovariantGame": 1, "CovariantGame without -int_payoffs": 2}
+
+
+def test_a_name_that_pools_files_with_other_games_is_warned_of(cli):
+    solved(None, files=covariant_files(0.1, 1), out="run")
+    with pytest.warns(gamut.GamutWarning, match="CovariantGame pools games that differ in .*-r 0.1"):
+        solved("CovariantGame", size="2x2", instances=1, out="run")
