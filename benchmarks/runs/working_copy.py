@@ -9,8 +9,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-_PAUSE_TO_SAVING_TIME = 20
-"""After a save, the next waits this many times as long as that one took. So saving takes 5% of the time at most."""
+_PAUSE_TO_COPYING_TIME = 20
+"""The run must wait while its database is copied. With this pause after a save, that takes 5% of its time at most."""
+_PAUSE_TO_SAVING_TIME = 3
+"""The rest of a save holds nothing up, but a slow disk needs time for others, and for a reader to copy the file."""
 _SHORTEST_PAUSE_SECONDS = 0.05
 _LONGEST_PAUSE_SECONDS = 60
 _ROWS_A_FETCH = 256
@@ -61,6 +63,7 @@ class SavedCopy(WorkingCopy):
         self._next_snapshot = next_snapshot
         self._saving = threading.Lock()
         self._saved_changes = 0
+        self._copying_seconds = 0.0
         self._failure: Exception | None = None
         self._changed = threading.Event()
         self._closing = threading.Event()
@@ -84,7 +87,9 @@ class SavedCopy(WorkingCopy):
                 # An interrupt can leave a transaction open, and a backup would wait for it.
                 self._connection.rollback()
                 changes = self._connection.total_changes
+                start = time.monotonic()
                 self._connection.backup(snapshot)
+                self._copying_seconds = time.monotonic() - start
             self._saved_changes = changes
 
     @contextlib.contextmanager
@@ -104,11 +109,14 @@ class SavedCopy(WorkingCopy):
                 self._changed.clear()
                 start = time.monotonic()
                 self._try_to_save()
-                pause = _PAUSE_TO_SAVING_TIME * (time.monotonic() - start)
-                self._closing.wait(min(max(pause, _SHORTEST_PAUSE_SECONDS), _LONGEST_PAUSE_SECONDS))
+                self._closing.wait(self._pause_after(saving_seconds=time.monotonic() - start))
             self._try_to_save()
         finally:
             self._closed.set()
+
+    def _pause_after(self, saving_seconds: float) -> float:
+        pause = max(_PAUSE_TO_COPYING_TIME * self._copying_seconds, _PAUSE_TO_SAVING_TIME * saving_seconds)
+        return min(max(pause, _SHORTEST_PAUSE_SECONDS), _LONGEST_PAUSE_SECONDS)
 
     def _try_to_save(self) -> None:
         try:
