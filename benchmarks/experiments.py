@@ -10,7 +10,8 @@ from gamut import benchmarks
 from gamut.benchmarks.report.tables import csv_lines
 from gamut.benchmarks.runs.declaration import Configuration, Experiment
 from gamut.benchmarks.runs.folder import open_for_reading, stored_header
-from gamut.benchmarks.runs.results import results_table
+from gamut.benchmarks.runs.option_columns import with_options
+from gamut.benchmarks.runs.results import measurements_table, results_table
 from gamut.benchmarks.runs.store import Launch
 from gamut.core.errors import require
 from gamut.core.extras import require_installed
@@ -37,7 +38,10 @@ def _experiment_in(folder: Path) -> Experiment[Configuration]:
 
 
 def results(folder: PathLike) -> "pandas.DataFrame":
-    """The rows of a run, finished or not, as a pandas table. Its `attrs` are the run's settings."""
+    """The rows of a run, finished or not, as a pandas table. Its `attrs` are the run's settings.
+
+    The options that entrants were given are its last columns.
+    """
     path = Path(path_text(folder))
     experiment = _experiment_in(path)
     with open_for_reading(path, experiment) as store:
@@ -50,10 +54,10 @@ def exported(folder: PathLike) -> Iterator[bytes]:
     experiment = _experiment_in(path)
     with open_for_reading(path, experiment) as store:
         if experiment.unpack is None:
-            yield from csv_lines(list(experiment.layout.columns), store.rows())
+            yield from csv_lines(*with_options(store.record.entrants, list(experiment.layout.columns), store.rows()))
         else:
-            table = results_table(store, experiment)
-            yield from csv_lines(list(table.columns), _plain_rows(table))
+            table = measurements_table(store, experiment)
+            yield from csv_lines(*with_options(store.record.entrants, list(table.columns), _plain_rows(table)))
 
 
 def _plain_rows(table: "pandas.DataFrame") -> Iterator[tuple[object, ...]]:
@@ -71,12 +75,13 @@ def report(folder: PathLike, out: PathLike | None = None) -> Path:
     path = Path(path_text(folder))
     experiment = _experiment_in(path)
     with open_for_reading(path, experiment) as store:
-        table = results_table(store, experiment)
+        table = measurements_table(store, experiment)
         record, launches = store.record, store.launches
     require(len(table), f"{folder} has no results yet. Let the run finish a task first.")
 
     contents = experiment.report()
-    notes = [*_progress_notes(len(table), launches), *contents.notes(table)]
+    revision_notes = [entrant.revision_note for entrant in record.entrants if entrant.revision_note]
+    notes = [*_progress_notes(len(table), launches), *revision_notes, *contents.notes(table)]
     settings = {
         "experiment": experiment.name,
         **record.settings,

@@ -1,11 +1,13 @@
 """Whether a run's folder can take the rows of a new command."""
 
-from collections.abc import Collection, Sequence
+import dataclasses
+import warnings
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
 
 from gamut.benchmarks.runs.record import EntrantRecord, RunRecord, SourceRecord
-from gamut.core.errors import GamutError, require
+from gamut.core.errors import GamutError, GamutWarning, listing, require
 from gamut.core.spelling import either, option
 
 _LONGEST_VALUE = 200
@@ -29,10 +31,15 @@ def merged_record(
     _refuse_unnoticed_pooling(folder, stored.sources, wanted.sources)
 
     entrants = {entrant.title: entrant for entrant in stored.entrants if entrant.label not in redo}
+    notes: list[str] = []
     for entrant in wanted.entrants:
-        if entrant.title in entrants:
-            _require_same_entrant(folder, entrants[entrant.title], entrant, can_redo)
+        if earlier := entrants.get(entrant.title):
+            _require_same_entrant(folder, earlier, entrant, can_redo)
+            entrant = _continued(folder, earlier, entrant)
+            notes += _notes_on_resuming(earlier, entrant)
         entrants[entrant.title] = entrant
+    for note in notes:
+        warnings.warn(note, GamutWarning, stacklevel=1)
 
     return RunRecord({**stored.settings, **wanted.settings}, list(sources.values()), list(entrants.values()))
 
@@ -64,14 +71,44 @@ def _refuse_unnoticed_pooling(folder: Path, stored: Sequence[SourceRecord], want
 
 
 def _require_same_entrant(folder: Path, stored: EntrantRecord, wanted: EntrantRecord, can_redo: bool) -> None:
-    if wanted.continues(stored):
+    has_same_code = wanted.has_the_code_of(stored)
+    if has_same_code and wanted.has_the_options_of(stored):
         return
-    if wanted.built_in:
+    if wanted.built_in or has_same_code:
         refuse_conflict(folder, wanted.title, stored.definition, wanted.definition)
     cure = "Use another folder."
     if can_redo:
         cure = f"Give it another {either(shell='LABEL=', python='label')}, or replace its rows with {option('redo')}."
     raise GamutError(f"{folder} holds rows of {wanted.title}, which has changed since. {cure}")
+
+
+def _continued(folder: Path, stored: EntrantRecord, wanted: EntrantRecord) -> EntrantRecord:
+    """The record of an entrant that resumes. It has today's checksum, even if it was known by the release's."""
+    if wanted.built_in is None:
+        return wanted
+    revision = wanted.history.last_revision
+    require(
+        stored.history.last_revision <= revision,
+        f"{folder} holds rows of {wanted.title} from a later version, in which it has changed. Upgrade to resume it.",
+    )
+    return dataclasses.replace(wanted, checksum=stored.history._replace(last_revision=revision).text)
+
+
+def _notes_on_resuming(stored: EntrantRecord, continued: EntrantRecord) -> Iterator[str]:
+    """What may have changed in an entrant that is accepted all the same."""
+    if continued.revision_note:
+        yield continued.revision_note
+    if continued.coverage is None:
+        return
+    trusted = "Its stored rows are kept, and are right only if that is unchanged."
+    if stored.checksum != continued.checksum and continued.coverage.released_gaps:
+        unseen = listing(continued.coverage.released_gaps)
+        yield (
+            f"An earlier release made the rows of {continued.title}, and its checksum did not cover {unseen}. "
+            f"{trusted} From now on a change is noticed."
+        )
+    if continued.coverage.gaps:
+        yield f"The checksum of {continued.title} does not cover {listing(continued.coverage.gaps)}. {trusted}"
 
 
 def refuse_conflict(folder: Path, name: str, stored: object, wanted: object) -> NoReturn:

@@ -1,28 +1,48 @@
 """What a run's rows were made with. It must stay the same for as long as the folder is added to."""
 
+import json
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from gamut.execution.entrants import Entrant
-from gamut.execution.fingerprint import program_fingerprint
+from gamut.benchmarks.runs.revisions import Change, changes_of, keeps_old_behaviour
+from gamut.execution.entrants import Entrant, checksum_of
+from gamut.execution.fingerprint.checksum import Checksum
+from gamut.execution.option_text import value_text
 
 Role = Literal["solver", "agent", "emulator", "detector", "stand-in"]
 SourceKind = Literal["series", "file", "memory"]
 
 
+class BuiltInHistory(NamedTuple):
+    """What a run knows of a built-in entrant besides its options."""
+
+    first_revision: int = 0
+    last_revision: int = 0
+    """Its revisions when it joined the run and when it was last resumed. See revisions.py."""
+    given: Sequence[str] = ()
+    """The names of the options that it was given then."""
+
+    @property
+    def text(self) -> str:
+        return json.dumps(self._asdict())
+
+
 @dataclass(frozen=True)
 class EntrantRecord:
-    """A built-in entrant by its name and options, or the user's own by its checksum."""
+    """An entrant by its options, and by its built-in name or else its checksum."""
 
     role: Role
     label: str
     built_in: str | None = None
     options: Mapping[str, str] = field(default_factory=dict)
     checksum: str | None = None
+    """A built-in entrant has the text of its `history` in the place of one."""
     defaults: Mapping[str, str] = field(default_factory=dict, compare=False)
     """The options' defaults in this version. They are not stored."""
+    coverage: Checksum | None = field(default=None, compare=False)
+    """What the checksum covers, and the one that release 7f82298 would have stored. It is not stored."""
 
     @classmethod
     def of(cls, role: Role, label: str, entrant: Entrant, namespace: str = "") -> "EntrantRecord":
@@ -30,11 +50,15 @@ class EntrantRecord:
         if entrant.built_in:
             options = {name: str(value) for name, value in entrant.options}
             defaults = {name: str(value) for name, value in entrant.defaults}
-            return cls(role, label, namespace + entrant.built_in, options, defaults=defaults)
-        if entrant.code:
-            return cls(role, label, checksum=namespace + entrant.code.checksum)
-        words = entrant.program or ()
-        return cls(role, label, checksum=f"{program_fingerprint(words)} {shlex.join(words)}")
+            revision = len(changes_of(role, namespace + entrant.built_in))
+            history = BuiltInHistory(revision, revision, entrant.given)
+            return cls(role, label, namespace + entrant.built_in, options, history.text, defaults)
+
+        checksum = checksum_of(entrant, role)
+        command = f" {shlex.join(entrant.program)}" if entrant.program else ""
+        options = {name: value_text(value) for name, value in entrant.code.options} if entrant.code else {}
+        coverage = checksum._replace(released=namespace + checksum.released + command)
+        return cls(role, label, None, options, namespace + checksum.text + command, coverage=coverage)
 
     @property
     def title(self) -> str:
@@ -43,14 +67,39 @@ class EntrantRecord:
     @property
     def definition(self) -> str:
         """The entrant in one line, for people."""
-        if self.built_in is None:
-            return str(self.checksum)
-        return " ".join([self.built_in, *(f"{name}={value}" for name, value in self.options.items())])
+        options = [f"{name}={value}" for name, value in self.options.items()]
+        return " ".join([self.built_in or str(self.checksum), *options])
 
-    def continues(self, stored: "EntrantRecord") -> bool:
-        """Whether it is the entrant that was stored. An option that is newer than the run had its default there."""
-        same_code = self.built_in == stored.built_in and self.checksum == stored.checksum
-        return same_code and self.options == {**self.defaults, **stored.options}
+    @property
+    def history(self) -> BuiltInHistory:
+        if self.built_in is None or self.checksum is None:
+            return BuiltInHistory()
+        return BuiltInHistory(**json.loads(self.checksum))
+
+    @property
+    def changes(self) -> list[Change]:
+        """Those that a built-in entrant has had in the course of the run."""
+        first, last, _ = self.history
+        during_the_run = changes_of(self.role, self.built_in or "")[first:last]
+        return [change for change in during_the_run if not keeps_old_behaviour(change, self.options)]
+
+    @property
+    def revision_note(self) -> str | None:
+        if not self.changes:
+            return None
+        sentences = " ".join(change.sentence for change in self.changes)
+        return f"The {self.title} has changed since this run began, so its rows may be of both kinds. {sentences}"
+
+    def has_the_code_of(self, stored: "EntrantRecord") -> bool:
+        if self.coverage is None:
+            return self.built_in == stored.built_in and (self.built_in is not None or self.checksum == stored.checksum)
+        return stored.checksum in (self.checksum, self.coverage.released)
+
+    def has_the_options_of(self, stored: "EntrantRecord") -> bool:
+        """An option that is newer than the run may have its default, or the value that keeps the old behaviour."""
+        changes = changes_of(self.role, self.built_in or "")
+        kept = [change.new_option for change in changes if keeps_old_behaviour(change, self.options)]
+        return self.options == {**self.defaults, **dict(filter(None, kept)), **stored.options}
 
 
 @dataclass(frozen=True)

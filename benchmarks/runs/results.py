@@ -1,8 +1,9 @@
 """A run's rows as a pandas table."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gamut.benchmarks.runs.declaration import Configured, Experiment
+from gamut.benchmarks.runs.option_columns import OptionColumn, option_columns
 from gamut.benchmarks.runs.store import Store
 from gamut.core.extras import require_installed
 
@@ -11,6 +12,14 @@ if TYPE_CHECKING:
 
 
 def results_table(store: Store, experiment: Experiment[Configured]) -> "pandas.DataFrame":
+    """The experiment's own columns, and then those of the entrants' options."""
+    table = measurements_table(store, experiment)
+    for column in option_columns(store.record.entrants, list(table.columns)):
+        table[column.name] = _option_values(column, table[column.label_column])
+    return table
+
+
+def measurements_table(store: Store, experiment: Experiment[Configured]) -> "pandas.DataFrame":
     """Its `attrs` are the run's settings and entrants. The games' definitions are left out, since there may be
     thousands, and pandas copies attrs in every operation."""
     require_installed("A table of results", "pandas")
@@ -20,7 +29,21 @@ def results_table(store: Store, experiment: Experiment[Configured]) -> "pandas.D
     table.attrs.update(record.settings.items())
     for entrant in record.entrants:
         table.attrs[entrant.title] = entrant.definition
+    if notes := [entrant.revision_note for entrant in record.entrants if entrant.revision_note]:
+        table.attrs["revisions"] = " ".join(notes)
     return table
+
+
+def _option_values(column: OptionColumn, labels: "pandas.Series[str]") -> "pandas.Series[Any]":
+    """No Python object is made for a row, since a tournament may have tens of millions."""
+    import pandas
+
+    categories = labels.astype("category").cat
+    dtype: str = column.dtype
+    if dtype == "object" and labels.dtype == "category":
+        dtype = "category"
+    for_each_label = pandas.Series([column.values.get(label) for label in categories.categories], dtype=dtype).array
+    return pandas.Series(for_each_label[categories.codes.to_numpy()], labels.index, for_each_label.dtype, copy=False)
 
 
 def _stored_rows(store: Store) -> "pandas.DataFrame":

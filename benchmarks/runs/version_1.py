@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import get_args
 
-from gamut.benchmarks.runs.record import EntrantRecord, Role, RunRecord, SourceKind, SourceRecord
+from gamut.benchmarks.runs.record import BuiltInHistory, EntrantRecord, Role, RunRecord, SourceKind, SourceRecord
+from gamut.execution.option_text import option_words
 
 _CHECKSUM = re.compile(r"(learner:)?(sha256 |no source)")
 _BEFORE_AN_OPTION = re.compile(r" (?=\w+=)")
@@ -30,4 +31,8 @@ def _entrant(role: Role, label: str, definition: str) -> EntrantRecord:
     if _CHECKSUM.match(definition):
         return EntrantRecord(role, label, checksum=definition)
     name, *pairs = _BEFORE_AN_OPTION.split(definition)
-    return EntrantRecord(role, label, name, dict(pair.split("=", 1) for pair in pairs))
+    options = dict(pair.split("=", 1) for pair in pairs)
+    # Only a label that is the entrant as it was typed says which options were given.
+    typed_options = label.removeprefix(f"{name}:") if label.startswith(f"{name}:") else ""
+    given = [option for option, _ in option_words(typed_options) if option in options]
+    return EntrantRecord(role, label, name, options, BuiltInHistory(given=given).text)

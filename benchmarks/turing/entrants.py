@@ -7,7 +7,7 @@ from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.benchmarks.turing.facts import HUMAN
 from gamut.core.errors import require
-from gamut.execution.entrants import Entrant, by_label, entrant_of
+from gamut.execution.entrants import Entrant, Listed, by_label, entrant_of, refuse_sweep
 from gamut.learners.entrant import agent_for
 
 Side = Literal["emulator", "detector"]
@@ -44,10 +44,17 @@ def entries_of(side: Side, given: object, local: bool) -> list[Entry]:
     return [_entry(side, label, entrant, local) for label, entrant in by_label(given, side).items()]
 
 
-def _entry(side: Side, label: str, given: object, local: bool) -> Entry:
+def stand_in_entry(given: object, local: bool) -> Entry:
+    refuse_sweep(given, "stand-in")
+    (entry,) = entries_of("emulator", [given], local)
+    return entry
+
+
+def _entry(side: Side, label: str, listed: Listed, local: bool) -> Entry:
     require(label != HUMAN, f"{HUMAN} names the people. Give the {side} another name.")
     if side == "detector":
-        return Entry(side, label, entrant_of(given, side, DETECTORS, programs=True, local=local))
-    if isinstance(given, str) and given.startswith(_LEARNER):
-        return Entry(side, label, agent_for(given.removeprefix(_LEARNER)), is_learner=True)
-    return Entry(side, label, entrant_of(given, side, EMULATORS, programs=True, local=local))
+        return Entry(side, label, entrant_of(listed, side, DETECTORS, programs=True, local=local))
+    if isinstance(listed.given, str) and listed.given.startswith(_LEARNER):
+        agent = agent_for(listed._replace(given=listed.given.removeprefix(_LEARNER)))
+        return Entry(side, label, agent, is_learner=True)
+    return Entry(side, label, entrant_of(listed, side, EMULATORS, programs=True, local=local))

@@ -3,21 +3,24 @@
 import contextlib
 import functools
 import importlib
-import importlib.util
+import inspect
 import os
 import pickle
 import random
 import sys
-from pathlib import Path
-from types import ModuleType
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 import numpy as np
 
 from gamut.core.errors import GamutError, require
-from gamut.core.extras import optional
-from gamut.execution.fingerprint import fingerprint
+from gamut.core.extras import require_installed
+from gamut.execution.fingerprint.checksum import Checksum
+from gamut.execution.own_modules import VERSIONS, OwnModules, Source, packed
 from gamut.execution.workers import CallFailed, Limits, Worker
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
 
 _IMPORT_LIMITS = Limits(wall_seconds=600)
 
@@ -25,36 +28,69 @@ _IMPORT_LIMITS = Limits(wall_seconds=600)
 class UserCode(NamedTuple):
     """A function or class that can travel to a worker: either `pickled`, or as an `attribute` of a `module`."""
 
-    checksum: str
     module: str = ""
     attribute: str = ""
     """Its name in the module, which may have dots."""
     path: str = ""
     """The folder from which the module is imported."""
-    source: str = ""
-    """The text of a module that is a lone file, for a machine that does not have it."""
+    snapshot: bytes = b""
+    """The text of the user's own modules, as they were when the checksum was taken."""
     pickled: bytes = b""
+    options: tuple[tuple[str, Any], ...] = ()
+    """The keywords with which it is called."""
+    checksum: Checksum | None = None
+    """Only a run needs one."""
 
 
-def user_code(given: object, what: str) -> UserCode:
-    """Find the code that `module:name` or `file.py:name` names, or pack the object itself.
+class FoundCode(NamedTuple):
+    code: UserCode
+    keywords: tuple[str, ...] | None
+    """The options that it takes, or None if it takes any."""
 
-    `what` is the code's role in messages, such as "solver".
-    """
-    if isinstance(given, str):
-        return _from_name(given, what)
-    return _from_object(given, what)
+
+def named_code(place: str, attribute: str, role: str, with_checksum: bool) -> FoundCode:
+    """Find `attribute` in a module or a .py file. `role` is such as "solver"."""
+    failure = f"Cannot load the {role} {place}:{attribute}", "Check the name, and run from its folder."
+    # A solver is called with the game and an agent with its seat, which leaves no option of that name.
+    arguments = 1 if role in ("solver", "agent") else 0
+    return _in_a_new_worker(failure, _locate, place, attribute, arguments, with_checksum)
+
+
+def given_code(given: object, role: str, with_checksum: bool) -> UserCode:
+    """Pack a function or class that was given in Python."""
+    require(callable(given), f"Each {role} is a name, or something callable, not {type(given).__name__}.")
+    require_installed(f"Your own {role}", "cloudpickle")
+    from gamut.execution.code_pickling import pickled
+
+    unload()
+    try:
+        code = UserCode(module=_home_of(given), pickled=pickled(given))
+    except (TypeError, pickle.PicklingError) as error:
+        raise GamutError(f"This {role} cannot be sent to a worker ({error}). Put it in a module.") from None
+    if not with_checksum:
+        return code
+
+    code = checksummed(code, role)
+    assert code.checksum is not None
+    return code._replace(checksum=code.checksum._replace(released=_released_checksum(given)))
+
+
+def checksummed(code: UserCode, role: str) -> UserCode:
+    """The code with its checksum, and with a snapshot of all the modules that this covers."""
+    failure = f"This {role} cannot be loaded in a worker", "Put it in a module."
+    return _in_a_new_worker(failure, _with_checksum, code)
 
 
 def load(code: UserCode) -> Any:
-    """In a worker: the function or class itself. Its module runs only once in a process."""
-    if code.pickled:
-        return _unpickle_once(code.pickled)
-    _FOLDERS.switch_to(code.path)
-    found = _import_once(code.module, code.path, code.source)
-    for name in code.attribute.split("."):
-        found = getattr(found, name)
-    return found
+    """The function or class itself, with its options bound. Its module runs only once in a process."""
+    own_modules = VERSIONS.switch_to(code.path, code.snapshot)
+    found = _loaded_from(own_modules, code)
+    return functools.partial(found, **dict(code.options)) if code.options else found
+
+
+def unload() -> None:
+    """In the user's own process, after `load`: put back its modules and its import path."""
+    VERSIONS.forget()
 
 
 def seed_globals(seed: int) -> None:
@@ -63,102 +99,103 @@ def seed_globals(seed: int) -> None:
     np.random.seed(seed % 2**32)
 
 
-def _from_object(given: object, what: str) -> UserCode:
-    require(callable(given), f"Each {what} is a name, or something callable, not {type(given).__name__}.")
+def _loaded_from(own_modules: OwnModules, code: UserCode) -> Any:
+    if not code.pickled:
+        return functools.reduce(getattr, code.attribute.split("."), importlib.import_module(code.module))
+    if code.pickled not in own_modules.unpickled:
+        own_modules.unpickled[code.pickled] = pickle.loads(code.pickled)
+    return own_modules.unpickled[code.pickled]
+
+
+def _home_of(given: object) -> str:
+    while isinstance(given, functools.partial):
+        given = given.func
+    return getattr(given, "__module__", None) or ""
+
+
+def _released_checksum(entrant: object, source: str = "", attribute: str = "") -> str:
+    from gamut.execution.fingerprint import released
+
     try:
-        checksum = fingerprint(given)
-        cloudpickle = optional("cloudpickle", f"Your own {what}")
-        return UserCode(checksum, pickled=cloudpickle.dumps(given))
-    except (TypeError, pickle.PicklingError) as error:
-        raise GamutError(f"This {what} cannot be sent to a worker ({error}). Put it in a module.") from None
+        return released.fingerprint(entrant, source, attribute)
+    except (TypeError, ValueError, RecursionError):  # Then the release could not run it, and no folder has its rows.
+        return ""
 
 
-def _from_name(name: str, what: str) -> UserCode:
-    """The import is tried in a worker, since it may crash."""
-    module, _, attribute = name.rpartition(":")
+def _in_a_new_worker(failure: tuple[str, str], step: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    """An import may crash, and only a new process sees the modules as the run's workers will."""
     try:
         with contextlib.closing(Worker()) as worker:
-            return worker.call(_locate, module, attribute, os.getcwd(), limits=_IMPORT_LIMITS)
+            return worker.call(step, *arguments, limits=_IMPORT_LIMITS)
     except CallFailed as error:
-        raise GamutError(f"Cannot load the {what} {name}: {error}. Check the name, and run from its folder.") from None
+        complaint, cure = failure
+        raise GamutError(f"{complaint}: {error}. {cure}") from None
 
 
-def _locate(module_or_file: str, attribute: str, working_folder: str) -> UserCode:
-    """In a worker: find the code, check that it loads, and take its checksum."""
-    names_a_file = module_or_file.endswith(".py")
+# These run in that worker.
+
+
+def _locate(place: str, attribute: str, arguments: int, with_checksum: bool) -> FoundCode:
+    """Find the code, and check that it loads."""
+    names_a_file = place.endswith(".py")
     if names_a_file:
-        folder, module = os.path.split(os.path.abspath(module_or_file).removesuffix(".py"))
+        folder, module = os.path.split(os.path.abspath(place).removesuffix(".py"))
     else:
-        folder, module = working_folder, module_or_file
+        folder, module = os.getcwd(), place
 
-    file = Path(folder, f"{module}.py")
-    source = ""
-    if names_a_file or file.is_file():
-        source = importlib.util.decode_source(file.read_bytes())
+    sources = {}
+    file = os.path.join(folder, f"{module}.py")
+    if names_a_file or os.path.isfile(file):
+        # A user's random.py must not take the place of Python's.
+        if not module.isidentifier() or module in sys.modules or module in sys.stdlib_module_names:
+            module = f"_own_{module.replace('.', '_')}"
+        sources[module] = Source.read(file)
 
-    code = UserCode(checksum="", module=module, attribute=attribute, path=folder, source=source)
-    loaded = load(code)
-    if not callable(loaded):
+    code = UserCode(module, attribute, folder, packed(sources))
+    own_modules = _first_use(code)
+    entrant = _loaded_from(own_modules, code)
+    if not callable(entrant):
         raise TypeError(f"{attribute} is not callable")
-    return code._replace(checksum=fingerprint(loaded, source, attribute))
+    keywords = _keywords_of(entrant, arguments)
+    if not with_checksum:
+        return FoundCode(code._replace(snapshot=packed(own_modules.sources)), keywords)
+
+    released = _released_checksum(entrant, sources[module].text if sources else "", attribute)
+    return FoundCode(_with_checksum(code, released), keywords)
 
 
-@functools.cache
-def _unpickle_once(pickled: bytes) -> object:
-    return pickle.loads(pickled)
+def _first_use(code: UserCode) -> OwnModules:
+    own_modules = VERSIONS.switch_to(code.path, code.snapshot)
+    package, _, _ = code.module.partition(".")
+    if package not in sys.modules and package not in sys.stdlib_module_names:
+        own_modules.home_package = package
+    return own_modules
 
 
-@functools.cache
-def _import_once(name: str, folder: str, source: str) -> ModuleType:
-    """A lone file runs as it was when the run began, even if it has been edited or is not on this disk."""
-    if not source:
-        return importlib.import_module(name)
-    # A user's random.py must not take the place of Python's.
-    is_free = name.isidentifier() and name not in sys.modules
-    module = ModuleType(name if is_free else f"_own_{name.replace('.', '_')}")
-    module.__file__ = os.path.join(folder, f"{name}.py")
-    sys.modules[module.__name__] = module
-    exec(compile(source, module.__file__, "exec"), vars(module))
-    return module
+def _with_checksum(code: UserCode, released: str = "") -> UserCode:
+    from gamut.execution.fingerprint.code import code_checksum
+
+    own_modules = _first_use(code)
+    entrant = _loaded_from(own_modules, code)
+    checksum = code_checksum(entrant, own_modules, code.module, code.attribute, code.path or os.getcwd())
+    return code._replace(snapshot=packed(own_modules.sources), checksum=checksum._replace(released=released))
 
 
-class _Folders:
-    """Keeps each folder's modules apart, so that two versions of a solver do not share a `helper`.
+def _keywords_of(entrant: Callable[..., object], arguments: int) -> tuple[str, ...] | None:
+    """The keywords that it takes after so many positional arguments, or None if that may be any."""
+    wrapped = getattr(entrant, "__wrapped__", None)
+    try:
+        parameters = list(inspect.signature(entrant, follow_wrapped=False).parameters.values())
+    except (TypeError, ValueError):
+        return _keywords_of(wrapped, arguments) if wrapped else None
 
-    Only the current folder is on `sys.path`, and only its modules are in `sys.modules`.
-    """
-
-    def __init__(self) -> None:
-        self._current = ""
-        self._imported_before: set[str] = set()
-        """The modules that were there when the current folder's turn began."""
-        self._put_away: dict[str, dict[str, ModuleType]] = {}
-        """The modules of the other folders, by folder and then by name."""
-
-    def switch_to(self, folder: str) -> None:
-        if folder == self._current:
-            return
-        if self._current:
-            self._put_current_away()
-        self._current = folder
-        self._imported_before = set(sys.modules)
-        sys.modules.update(self._put_away.pop(folder, {}))
-        sys.path.insert(0, folder)
-
-    def _put_current_away(self) -> None:
-        names = [name for name in list(sys.modules) if self._is_from_current(name)]
-        self._put_away[self._current] = {name: sys.modules.pop(name) for name in names}
-        sys.path.remove(self._current)
-
-    def _is_from_current(self, module_name: str) -> bool:
-        """Whether the module, or the package that holds it, was imported from the current folder in this turn."""
-        top_name, _, _ = module_name.partition(".")
-        if top_name in self._imported_before:
-            return False
-        top_module = sys.modules.get(top_name)
-        file = getattr(top_module, "__file__", None) or ""
-        package_folders = getattr(top_module, "__path__", ())
-        return any(os.path.dirname(path) == self._current for path in (file, *package_folders))
-
-
-_FOLDERS = _Folders()
+    keywords = [
+        parameter.name
+        for position, parameter in enumerate(parameters)
+        if parameter.kind == parameter.KEYWORD_ONLY
+        or (parameter.kind == parameter.POSITIONAL_OR_KEYWORD and position >= arguments)
+    ]
+    if not any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters):
+        return tuple(keywords)
+    passed_on = _keywords_of(wrapped, arguments) if wrapped else None  # A decorator hands the others on.
+    return None if passed_on is None else (*keywords, *passed_on)

@@ -12,7 +12,7 @@ from gamut.learners.state import PADDED_OPTIONS_LENGTH, POLICY, Side, lane_array
 
 
 def agent_for(given: object) -> Entrant:
-    """The agent that is given as NAME, NAME:option=value, module:Class, or a class."""
+    """The agent that is given as NAME or module:Class, either with :option=value, or as a class."""
     return entrant_of(given, "agent", LEARNERS)
 
 

@@ -8,6 +8,8 @@ from gamut.core.arrays import Floats, Ints
 from gamut.core.checks import checked_seed, positive_count
 from gamut.core.errors import require
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
+from gamut.execution.entrants import Entrant
+from gamut.execution.user_code import unload
 from gamut.games.game import Game
 from gamut.learners.agent import AgentFactory
 from gamut.learners.entrant import agent_for
@@ -61,10 +63,17 @@ def play(game: Game, row: str | AgentFactory, col: str | AgentFactory, *, rounds
 
     payoffs = np.ascontiguousarray(game.payoffs, dtype=float)
     pairing = [agent if callable(agent) else agent_for(agent) for agent in (row, col)]
-    match = SingleMatch(pairing, payoffs, checked_seed(seed), rounds)
+    try:
+        return _history_of(SingleMatch(pairing, payoffs, checked_seed(seed), rounds), payoffs, rounds)
+    finally:
+        if any(isinstance(agent, Entrant) and agent.code for agent in pairing):
+            unload()
 
+
+def _history_of(match: SingleMatch, payoffs: Floats, rounds: int) -> History:
+    _, *action_counts = payoffs.shape
     played = np.empty((rounds, 2))
-    row_policies, col_policies = (np.empty((rounds, count)) for count in game.actions)
+    row_policies, col_policies = (np.empty((rounds, count)) for count in action_counts)
     for t in range(rounds):
         row_policies[t], col_policies[t] = match.policies()
         match.advance(1, played[None, t : t + 1])

@@ -9,7 +9,7 @@ import pytest
 
 import gamut
 from gamut.benchmarks.runs.own_games import file_sources
-from gamut.execution.fingerprint import fingerprint, program_fingerprint
+from gamut.execution.fingerprint.released import fingerprint, program_fingerprint
 
 ONE_GAME = "bench solvers --games RandomGame --size 2x2 --instances 2 --jobs 1 --out run --solvers"
 SAYS_WHO = "import helper\n\ndef solve(game):\n    import late\n    raise ValueError(helper.NAME + late.NAME)\n"

@@ -1,6 +1,6 @@
-"""A checksum of a user's function, class or program, by which a run notices that it has been edited.
+"""The checksums of release 7f82298, which see less. They serve only to resume the runs that it stored.
 
-Stored runs hold these checksums. Any change to what is hashed, or to its order, stops those runs from resuming.
+Any change to what is hashed, or to its order, stops those runs from resuming.
 """
 
 import ast
@@ -27,7 +27,7 @@ def fingerprint(thing: object, source: str = "", name: str = "") -> str:
     texts = []
     if source:
         top_name, _, _ = name.partition(".")
-        texts.append(_statements_behind(top_name, source))
+        texts.append(statements_behind(top_name, source))
 
     values = [repr(value) for value in _carried_values(thing) if value is not None and _is_plain(value)]
     if isinstance(thing, functools.partial):
@@ -41,11 +41,15 @@ def fingerprint(thing: object, source: str = "", name: str = "") -> str:
 
 def program_fingerprint(words: Sequence[str]) -> str:
     """The checksum of a command's executable and scripts. Any other file may be one that the program writes."""
+    return _checksum([Path(file).read_bytes() for file in program_files(words)])
+
+
+def program_files(words: Sequence[str]) -> list[str]:
+    """The files that the checksum of a command covers."""
     program, *arguments = words
     executable = shutil.which(program) or ""
     scripts = [argument for argument in arguments if argument.lower().endswith(_SCRIPT_ENDINGS)]
-    readable = [file for file in (executable, *scripts) if os.path.isfile(file) and os.access(file, os.R_OK)]
-    return _checksum([Path(file).read_bytes() for file in readable])
+    return [file for file in (executable, *scripts) if os.path.isfile(file) and os.access(file, os.R_OK)]
 
 
 def _checksum(parts: Sequence[bytes]) -> str:
@@ -60,7 +64,7 @@ def _definition(function_or_class: Any) -> list[str]:
     statements = None
     try:
         module_source = inspect.getsource(inspect.getmodule(function_or_class) or function_or_class)
-        statements = _statements_behind(function_or_class.__name__, module_source)
+        statements = statements_behind(function_or_class.__name__, module_source)
         # No statement of the module binds the name of a lambda or of a nested function.
         return [statements or inspect.getsource(function_or_class)]
     except (OSError, TypeError, AttributeError, SyntaxError):
@@ -107,7 +111,7 @@ def _is_plain(value: object) -> bool:
 # The statements on which a name depends.
 
 
-def _statements_behind(name: str, source: str) -> str:
+def statements_behind(name: str, source: str) -> str:
     """The statements of a module on which `name` depends. A second solver in the file leaves the first's unchanged.
 
     Comments and layout are left out.
