@@ -9,8 +9,11 @@ from typing import Generic, TypeVar
 from gamut.benchmarks.runs.layout import Row
 from gamut.benchmarks.runs.record import RunRecord
 from gamut.benchmarks.runs.store import Store
+from gamut.core.errors import GamutError, counted
 from gamut.core.progress import progress_bar
+from gamut.core.spelling import option
 from gamut.core.text import printable
+from gamut.execution.failures import MachineFault
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.pool import WorkerPool
 from gamut.execution.workers import Worker
@@ -22,6 +25,7 @@ log = logging.getLogger("gamut")
 log.addHandler(logging.NullHandler())
 
 _FAILURES_SHOWN = 2
+_MOST_FAULTS_IN_A_ROW = 10
 
 
 class Plan(abc.ABC):
@@ -60,15 +64,44 @@ class TaskPlan(Plan, Generic[Task]):
 
     def run(self, store: Store, workers: WorkerPool) -> None:
         log.info(f"Rows planned: {self.planned_rows:,}")
-        done = self.rows_done(store)
+        done_before = done = self.rows_done(store)
+        faults = _Faults()
         if done < self.planned_rows:
-            results = workers.run(self.job, self.missing_tasks(store))
+            results = workers.run(self.job, self.missing_tasks(store), on_fault=faults.add)
             bar = progress_bar(self.planned_rows, "rows", done, self.execution.progress)
             with contextlib.closing(results), bar:
                 for rows in results:
                     store.add(rows)
                     bar.update(len(rows))
-        _log_outcome(store, new_rows=self.planned_rows - done)
+                    done += len(rows)
+                    faults.in_a_row = 0
+        _log_outcome(store, new_rows=done - done_before)
+        faults.raise_any()
+
+
+class _Faults:
+    """The tasks that the machine kept from being done. The run goes on without them, unless nothing else gets done."""
+
+    def __init__(self) -> None:
+        self.in_a_row = 0
+        self._count = 0
+        self._first_cause = ""
+
+    def add(self, fault: MachineFault) -> None:
+        if not self._count:
+            self._first_cause = fault.cause
+            log.warning(f"A task is left for later: {fault.cause}.")
+        self._count += 1
+        self.in_a_row += 1
+        if self.in_a_row == _MOST_FAULTS_IN_A_ROW:
+            self.raise_any()
+
+    def raise_any(self) -> None:
+        if self._count:
+            raise GamutError(
+                f"{counted(self._count, 'task')} could not be done, through no fault of an entrant: "
+                f"{self._first_cause}. The finished rows are safe. Mend that, and the same command resumes."
+            )
 
 
 def _log_outcome(store: Store, new_rows: int) -> None:
@@ -78,5 +111,7 @@ def _log_outcome(store: Store, new_rows: int) -> None:
             details = sorted(map(str, store.values("detail", {"status": status})))
             for detail in details[:_FAILURES_SHOWN]:
                 log.warning(printable(f"Among the failures: {detail}"))
+    if counts.keys() & set(store.layout.failures):
+        log.info(f"Those rows have the columns traceback and output, and {option('debug')} lets a debugger in.")
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
     log.info(f"Computed {new_rows:,} new rows. {store.folder} holds: {tally}.")

@@ -17,7 +17,7 @@ from gamut.core import spelling
 from gamut.core.errors import GamutError, GamutWarning, counted
 from gamut.core.extras import optional
 from gamut.execution.environment import environment
-from gamut.execution.pool import WorkerShelf, results_as_finished
+from gamut.execution.pool import FaultHandler, WorkerShelf, results_as_finished
 from gamut.execution.resources import memory_share
 from gamut.execution.workers import Worker
 
@@ -52,7 +52,9 @@ class Cluster:
         except Exception as error:
             raise GamutError(f"Cannot reach a Dask scheduler at {address!r} ({error}). Check the address.") from None
 
-    def run(self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+    def run(
+        self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task], on_fault: FaultHandler | None = None
+    ) -> Generator[Result, None, None]:
         in_shell = spelling.in_shell()
 
         def submit(task: Task) -> Future[Result]:
@@ -63,7 +65,7 @@ class Cluster:
             return future
 
         with _failures_explained():
-            yield from results_as_finished(submit, tasks, self._most_pending)
+            yield from results_as_finished(submit, tasks, self._most_pending, on_fault)
 
     def environment(self) -> dict[str, str]:
         """One entry for each kind of machine in the cluster, with the number of Dask workers of that kind."""
@@ -117,7 +119,7 @@ def _failures_explained() -> Iterator[None]:
     distributed = _distributed()
     try:
         yield
-    except (GamutError, sqlite3.Error):
+    except (GamutError, GamutWarning, sqlite3.Error):
         raise
     except (Exception, CancelledError) as error:
         cause = f"{type(error).__name__}: {str(error)[:_LONGEST_MESSAGE]}"

@@ -6,6 +6,7 @@ from typing import TypeVar, TypeVarTuple
 
 from gamut.core.errors import GamutError
 from gamut.execution.failures import CallRefused, MachineFault
+from gamut.execution.pool import FaultHandler
 from gamut.execution.workers import Limits, Worker
 
 Arguments = TypeVarTuple("Arguments")
@@ -47,7 +48,9 @@ class DebugWorker(Worker):
 class DebugPool:
     """A `WorkerPool` that does one task after another, with a `DebugWorker`."""
 
-    def run(self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+    def run(
+        self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task], on_fault: FaultHandler | None = None
+    ) -> Generator[Result, None, None]:
         worker = DebugWorker()
         for task in tasks:
             yield job(task, worker)

@@ -6,11 +6,13 @@ import shutil
 import tempfile
 from typing import NamedTuple
 
+from gamut.core.text import printable
 from gamut.execution.failures import fatal_signal
 
 _SIGNALS_FROM_OUTSIDE = {"SIGHUP", "SIGINT", "SIGKILL", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGXCPU"}
 """Those that people, batch systems and the out-of-memory killer send. A faulty program gets others, such as SIGSEGV."""
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_LONGEST_LINE = 200
 _LEAST_FREE_BYTES = 1 << 16
 
 
@@ -40,9 +42,9 @@ def incident_of_exit(status: int) -> Incident | None:
 
 def lack_of_disk(last_words: str) -> Incident | None:
     """Whether a full disk explains a failure. Programs in any language say so in the system's own words."""
-    for complaint in map(os.strerror, _NO_ROOM):
-        if complaint in last_words:
-            return system_failure(complaint)
+    for line in last_words.splitlines():
+        if any(os.strerror(number) in line for number in _NO_ROOM):
+            return system_failure(printable(line.strip()[-_LONGEST_LINE:]))
     try:
         folder = tempfile.gettempdir()
         is_full = shutil.disk_usage(folder).free < _LEAST_FREE_BYTES

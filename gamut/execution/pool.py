@@ -14,12 +14,14 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
 from gamut.core import spelling
+from gamut.execution.failures import MachineFault
 from gamut.execution.resources import memory_share
 from gamut.execution.retrying import with_retries
 from gamut.execution.workers import Worker
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+FaultHandler = Callable[[MachineFault], None]
 
 _TASKS_PER_THREAD = 2
 _WAKE_SECONDS = 1
@@ -38,8 +40,13 @@ class WorkerPool(Protocol):
     >>> pool.close()
     """
 
-    def run(self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
-        """Yield `job(task, worker)` for every task, as they finish. Jobs spell parameters as the caller does."""
+    def run(
+        self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task], on_fault: FaultHandler | None = None
+    ) -> Generator[Result, None, None]:
+        """Yield `job(task, worker)` for every task, as they finish. Jobs spell parameters as the caller does.
+
+        A task that the machine keeps from being done raises MachineFault, unless there is an `on_fault` to give it to.
+        """
 
     def environment(self) -> dict[str, str]:
         """What a run records of the pool."""
@@ -95,7 +102,10 @@ class WorkerShelf:
 
 
 def results_as_finished(
-    submit: Callable[[Task], Future[Result]], tasks: Iterable[Task], most_pending: Callable[[], int]
+    submit: Callable[[Task], Future[Result]],
+    tasks: Iterable[Task],
+    most_pending: Callable[[], int],
+    on_fault: FaultHandler | None,
 ) -> Iterator[Result]:
     """Submit the tasks, at most `most_pending()` at a time, and yield their results as they finish."""
     finished: queue.SimpleQueue[Future[Result]] = queue.SimpleQueue()
@@ -114,7 +124,14 @@ def results_as_finished(
         except queue.Empty:
             continue
         pending -= 1
-        yield future.result()
+        try:
+            result = future.result()
+        except MachineFault as fault:
+            if on_fault is None:
+                raise
+            on_fault(fault)
+        else:
+            yield result
 
 
 class LocalPool:
@@ -124,7 +141,9 @@ class LocalPool:
         self.jobs = jobs
         self._shelf = WorkerShelf(memory_share(jobs))
 
-    def run(self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+    def run(
+        self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task], on_fault: FaultHandler | None = None
+    ) -> Generator[Result, None, None]:
         """Close the generator to stop early. That ends the workers for good, as does a job that raises."""
         in_shell = spelling.in_shell()
         with ThreadPoolExecutor(self.jobs) as threads:
@@ -133,7 +152,7 @@ class LocalPool:
                 return threads.submit(self._shelf.run, job, task, in_shell)
 
             try:
-                yield from results_as_finished(submit, tasks, lambda: _TASKS_PER_THREAD * self.jobs)
+                yield from results_as_finished(submit, tasks, lambda: _TASKS_PER_THREAD * self.jobs, on_fault)
             except BaseException:
                 self.close()  # Otherwise leaving the block would wait for the calls in progress.
                 raise

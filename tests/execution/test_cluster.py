@@ -1,7 +1,9 @@
 """A Dask cluster serves as a pool, and its messages are spelt for the caller."""
 
 import contextlib
+import os
 import sys
+import warnings
 
 import pytest
 
@@ -29,6 +31,32 @@ def test_jobs_run_on_the_cluster_and_spell_parameters_as_the_caller_does(pool):
     in_python = set(pool.run(calls.spellings_in_thread_and_worker, range(4)))
     assert in_shell == {("-random_seed", "-random_seed is wrong.")}
     assert in_python == {("seed=", "seed= is wrong.")}
+
+
+def test_dasks_settings_do_not_slow_a_worker_and_its_memory_limit_counts(pool):
+    def limit_memory(dask_worker):
+        dask_worker.memory_manager.memory_limit = 400e6
+        return os.environ["MALLOC_TRIM_THRESHOLD_"]
+
+    assert all(pool._client.run(limit_memory).values())
+    ((setting, failure),) = pool.run(calls.malloc_setting_and_memory_limit, [0])
+    assert setting is None
+    assert failure.startswith("used over 300 MB")
+
+
+@pytest.mark.slow
+def test_lost_workers_are_announced(pool, cluster):
+    _, kill_a_worker = cluster
+    with pytest.warns(gamut.GamutWarning, match="lost 1 worker, and has 1 left"):
+        results = pool.run(calls.sleep_in_worker, [0.5] * 16)
+        next(results)
+        kill_a_worker()
+        assert len(list(results)) == 15
+
+    results = pool.run(calls.sleep_in_worker, [0, 60])
+    kill_a_worker()
+    with warnings.catch_warnings(action="error"), pytest.raises(gamut.GamutWarning, match="has none left"):
+        list(results)
 
 
 @pytest.mark.parametrize(("in_shell", "option"), [(True, "--scheduler"), (False, "scheduler=")])

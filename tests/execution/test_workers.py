@@ -1,10 +1,13 @@
 """A worker returns results, tells failures apart, enforces limits and leaves no process behind."""
 
 import contextlib
+import gc
 import math
 import os
+import signal
 import sys
 import time
+import tracemalloc
 
 import pytest
 
@@ -101,3 +104,52 @@ def test_a_closed_worker_starts_no_process(worker):
 )
 def test_a_status_is_put_into_words(status, words):
     assert how_it_ended(status) == words
+
+
+def test_a_failure_keeps_its_own_frames_and_only_its_tasks_output(worker):
+    worker.call(print, "an earlier task")
+    worker.begin_task()
+    with pytest.raises(CallFailed) as raised:
+        worker.call(calls.say_and_raise, "so far so good")
+    assert raised.value.output == "so far so good"
+    assert 'return {}["missing"]' in raised.value.traceback
+    assert "worker_process" not in raised.value.traceback
+
+
+def test_only_the_end_of_a_flood_is_kept(worker):
+    with pytest.raises(CallFailed) as raised:
+        worker.call(calls.say_and_raise, "x" * 10**7 + "\0é")
+    assert raised.value.output == "x" * 1997 + "\ufffdé"
+
+
+@posix_only
+def test_a_crash_keeps_what_compiled_code_printed_and_where_it_was(worker):
+    with pytest.raises(CallFailed, match="SIGSEGV") as raised:
+        worker.call(calls.say_and_crash, b"pivot 7")
+    assert raised.value.output.startswith("pivot 7")
+    assert "in say_and_crash" in raised.value.output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists a process's threads")
+@pytest.mark.parametrize(
+    "call",
+    [
+        (calls.leave_a_thread,),
+        (calls.leave_a_compiled_thread,),
+        (signal.alarm, 60),
+        (os.chdir, "/"),
+        (gc.disable,),
+        (tracemalloc.start,),
+    ],
+    ids=lambda call: call[0].__name__,
+)
+def test_what_a_call_leaves_behind_does_not_reach_the_next(worker, call):
+    worker.call(calls.join_a_thread)
+    assert worker.running
+    worker.call(*call)
+    assert not worker.running
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux divides shared pages among processes")
+def test_memory_that_forks_share_counts_once(worker):
+    assert worker.call(calls.share_with_forks, 100, 4, limits=Limits(memory_bytes=300e6)) is None

@@ -66,3 +66,17 @@ class Spins(Careless):
     def act(self):
         while True:
             pass
+
+
+class RaisesIfCrossed(Careless):
+    def act(self):
+        return 0
+
+    def learn(self, own, other, payoff):
+        assert own == other
+
+
+class ExitsIfCrossed(RaisesIfCrossed):
+    def learn(self, own, other, payoff):
+        if own != other:
+            os._exit(3)

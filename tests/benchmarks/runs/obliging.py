@@ -1,0 +1,75 @@
+"""Entrants that take their cues from files in the folder GAMUT_TEST_CUES, so that a test can time a fault."""
+
+import os
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+
+
+def cue(name):
+    return Path(os.environ["GAMUT_TEST_CUES"], name)
+
+
+def work():
+    """Say who is at work. The first call takes long enough for a test to do its worst."""
+    is_first = not cue("working").exists()
+    with cue("working").open("a") as calls:
+        print(os.getpid(), file=calls)
+    end = time.process_time() + (0.7 if is_first else 0)
+    while time.process_time() < end:
+        pass
+    if cue("raise").exists():
+        print("about to raise")
+        raise KeyError("as told")
+
+
+def solve(game):
+    work()
+    return [[0.5, 0.5], [0.5, 0.5]]
+
+
+def gives_up(game):
+    return None
+
+
+def leaves_a_thread(game):
+    def loser():
+        matrix = np.random.rand(300, 300)
+        while True:
+            matrix @ matrix
+
+    threading.Thread(target=loser, daemon=True).start()
+
+
+def naps(game):
+    time.sleep(0.5)
+    return [[0.5, 0.5], [0.5, 0.5]]
+
+
+class Agent:
+    def __init__(self, seat):
+        work()
+
+    def act(self):
+        return 0
+
+    def learn(self, own, other, payoff):
+        pass
+
+
+class Emulator:
+    def play(self, game, rounds, rng):
+        work()
+        return [rng.integers(game.actions, size=(length, 2)) for length in rounds]
+
+
+class Coin:
+    def play(self, game, rounds, rng):
+        return [rng.integers(game.actions, size=(length, 2)) for length in rounds]
+
+
+class Detector:
+    def rate(self, datasets):
+        return [0.5] * len(datasets)

@@ -1,0 +1,202 @@
+"""A row blames an entrant only for what it did: whole runs that are paused, signalled, out of disk or retried."""
+
+import contextlib
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+import gamut
+from gamut.benchmarks.turing.data.tidy import write_tidy
+from gamut.benchmarks.turing.datasets import Dataset, Unit
+from tests.benchmarks.runs import obliging
+from tests.benchmarks.turing.support import BATTLE
+from tests.support import GAMUT, quietly, run_process
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="faults are injected on Linux")
+
+OWN = obliging.__file__
+PENNIES = "--games MatchingPennies --size 2x2"
+COMMANDS = {
+    "solvers": f"bench solvers {PENNIES} --instances 2 --solvers {OWN}:solve --cap 1",
+    "learning": f"bench learning {PENNIES} --instances 1 --runs 2 --rounds 10 --agents {OWN}:Agent --cap 1",
+    "turing": f"turing run --data data --emulators {OWN}:Emulator {OWN}:Coin --detectors {OWN}:Detector "
+    "--iterations 1 --cap 1",
+    "taikun": "taikun table --seeds 1 --train-games 300000 --test-games 100",
+}
+WITH_ENTRANTS = ["solvers", "learning", "turing"]
+GAME = {"games": "MatchingPennies", "size": "2x2", "jobs": 1}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """The working folder, which has the entrants' cues and a tournament's data."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GAMUT_TEST_CUES", str(tmp_path))
+    pairs = [[[0, 0], [1, 1], [0, 1]]] * 2
+    write_tidy(tmp_path / "data", [Unit(name, name, Dataset.of(BATTLE, pairs)) for name in ("first", "second")])
+    return tmp_path
+
+
+@contextlib.contextmanager
+def at_work(experiment):
+    """A run whose entrant is in the middle of a call. Gives the run's own process, and its workers' processes."""
+    command = [*GAMUT, *COMMANDS[experiment].split(), "--jobs", "1", "--out", "run"]
+    with psutil.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as process:
+        try:
+            while not (process.children() if experiment == "taikun" else obliging.cue("working").exists()):
+                assert process.poll() is None, process.stderr.read()
+                time.sleep(0.02)
+            yield process, process.children(recursive=True)
+        finally:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+def send(number, processes):
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
+def failures(folder="run"):
+    """The status of every failed row, or of every disqualification."""
+    table = gamut.results(folder)
+    if "facts" in table.attrs:
+        return [failure["status"] for failure in json.loads(table.attrs["facts"])["failures"].values()]
+    return [status for status in table.get("status", ()) if status not in ("solved", "played")]
+
+
+def assert_finishes_blaming_nobody(process):
+    _, said = process.communicate(timeout=300)
+    assert process.returncode == 0, said
+    assert len(gamut.results("run")) > 0
+    assert failures() == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("experiment", WITH_ENTRANTS)
+def test_a_paused_job_blames_nobody(experiment):
+    with at_work(experiment) as (process, workers):
+        send(signal.SIGSTOP, [*workers, process])
+        time.sleep(5)
+        send(signal.SIGCONT, [process, *workers])
+        assert_finishes_blaming_nobody(process)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("experiment", COMMANDS)
+def test_a_run_goes_on_when_a_supervisor_is_killed(experiment, survivors):
+    with at_work(experiment) as (process, _):
+        send(signal.SIGKILL, process.children())
+        assert_finishes_blaming_nobody(process)
+    assert survivors() == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("experiment", WITH_ENTRANTS)
+def test_a_job_whose_workers_are_ended_first_resumes(experiment, survivors):
+    with at_work(experiment) as (process, workers):
+        send(signal.SIGTERM, workers)
+        time.sleep(0.2)
+        process.terminate()
+        assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert survivors() == []
+    assert run_process(COMMANDS[experiment], "--out", "run").returncode == 0
+    assert failures() == []
+
+
+@pytest.mark.slow
+def test_a_program_that_finds_the_disk_full_is_left_for_later(folder):
+    script = 'if [ -e "$1" ]; then echo work > /dev/full || exit 1; fi; echo NE,1/2,1/2,1/2,1/2'
+    (folder / "program.bash").write_text(script)
+    solvers = {"program": "cmd:" + shlex.join(["bash", "program.bash", str(folder / "full")]), "other": obliging.solve}
+    (folder / "full").touch()
+    with pytest.raises(gamut.GamutError, match=r"^2 tasks could not be done.*No space left.*resumes"):
+        gamut.bench_solvers(solvers, **GAME, instances=2, out="run")
+    assert list(gamut.results("run")["solver"]) == ["other", "other"]
+
+    (folder / "full").unlink()
+    assert list(gamut.bench_solvers(solvers, **GAME, instances=2, out="run")["status"]) == ["solved"] * 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("program", ["false", "true", "echo NE,1/2"], ids=["error", "none", "wrong"])
+def test_a_failure_with_no_word_of_it_is_excused_while_the_temporary_folder_is_full(program, monkeypatch):
+    with monkeypatch.context() as patch:
+        full = psutil.disk_usage("/")._replace(free=0)
+        patch.setattr("shutil.disk_usage", lambda folder: full)
+        with pytest.raises(gamut.GamutError, match=r"temporary folder .* is full"):
+            gamut.bench_solvers(f"cmd:{program}", **GAME, instances=1, out="run")
+    assert len(gamut.results("run")) == 0
+
+
+def test_a_thread_that_is_left_running_is_not_charged_to_the_next_solver():
+    rows = gamut.bench_solvers([obliging.leaves_a_thread, obliging.naps], **GAME, instances=1)
+    assert rows.set_index("solver")["cpu_seconds"]["naps"] < 0.02
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("experiment", WITH_ENTRANTS)
+def test_a_failure_keeps_its_traceback_and_stays_until_it_is_retried(experiment, cli):
+    line = f"{COMMANDS[experiment]} --jobs 1 --out run"
+    obliging.cue("raise").touch()
+    quietly(cli, line)
+    failed = failures()
+    assert set(failed) == {"error"}
+    table = gamut.results("run")
+    if experiment == "turing":
+        (kept,) = json.loads(table.attrs["facts"])["failures"].values()
+    else:
+        kept = table.iloc[0]
+    assert 'raise KeyError("as told")' in kept["traceback"]
+    assert kept["output"] == "about to raise\n"
+
+    obliging.cue("raise").unlink()
+    assert cli(line, "--retry", "timeout", "crash")[0] == 0
+    assert failures() == failed
+    assert cli(line, "--retry", "error")[0] == 0
+    assert failures() == []
+
+
+def test_retrying_leaves_alone_the_rows_that_the_command_would_not_make():
+    solvers = {"a": obliging.solve, "b": obliging.solve, "c": obliging.gives_up}
+    obliging.cue("raise").touch()
+    before = gamut.bench_solvers(solvers, **GAME, instances=2, out="run")
+    obliging.cue("raise").unlink()
+    del solvers["b"]
+    after = gamut.bench_solvers(solvers, **GAME, instances=1, out="run", retry="error")
+    assert list(after["status"]) == ["solved", "error", "none", "error", "error", "none"]
+    assert after["cpu_seconds"][1:].equals(before["cpu_seconds"][1:])
+
+    with pytest.raises(gamut.GamutError, match="retry= must be timeout, none"):
+        gamut.bench_solvers(solvers, **GAME, out="run", retry="solved")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("experiment", WITH_ENTRANTS)
+def test_debugging_runs_in_this_process_lets_exceptions_out_and_keeps_nothing(experiment, cli, folder):
+    assert cli(f"{COMMANDS[experiment]} --out run --debug")[0] == 0
+    assert set(obliging.cue("working").read_text().split()) == {str(os.getpid())}
+    assert not (folder / "run").exists()
+
+    obliging.cue("raise").touch()
+    with pytest.raises(KeyError, match="as told") as raised:
+        cli(f"{COMMANDS[experiment]} --debug")
+    assert raised.traceback[-1].name == "work"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", [f"bench solvers {PENNIES} --instances 1 --solvers", "solve game.nfg --solver"])
+def test_a_breakpoint_gets_the_terminal(command, folder):
+    gamut.write(gamut.generate("MatchingPennies", seed=1), "game.nfg")
+    (folder / "mine.py").write_text("def solve(game):\n    breakpoint()\n    return [[0.5, 0.5]] * 2\n")
+    done = run_process(command, "mine:solve", "--debug", input="print('actions', game.actions)\ncontinue\n")
+    assert done.returncode == 0, done.stderr
+    assert "actions (2, 2)" in done.stdout
