@@ -14,6 +14,8 @@ from gamut.core.version import VERSION
 if TYPE_CHECKING:
     from gamut import plots as plots
     from gamut import plugin as plugin
+    from gamut.analysis.profiles import deviation_payoffs as deviation_payoffs
+    from gamut.analysis.profiles import regret as regret
     from gamut.benchmarks.experiments import report as report
     from gamut.benchmarks.experiments import results as results
     from gamut.benchmarks.learning.experiment import bench_learning as bench_learning

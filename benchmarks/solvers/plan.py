@@ -2,6 +2,7 @@
 
 import json
 import platform
+import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,10 +13,13 @@ from gamut.benchmarks.runs.record import EntrantRecord, RunRecord
 from gamut.benchmarks.runs.sources import PlannedGame, size_columns
 from gamut.benchmarks.runs.store import Store
 from gamut.benchmarks.solvers.configuration import DEFAULT_SOLVERS, SolverConfiguration
+from gamut.benchmarks.solvers.outliers import OUTLIER_COLUMNS, outlier_note
 from gamut.core.checks import as_list
+from gamut.core.errors import GamutWarning
 from gamut.core.seeds import hashed_seed
 from gamut.execution.entrants import Entrant, by_label
 from gamut.execution.options import ExecutionOptions
+from gamut.execution.pool import WorkerPool
 from gamut.execution.workers import Worker
 from gamut.solvers.attempt import Attempt
 from gamut.solvers.entrant import solver_for, version_of
@@ -47,6 +51,11 @@ class SolverPlan(TaskPlan[Task]):
         self.planned_rows = len(self._solvers) * self._games.instances
         self.redo = [str(label) for label in as_list(configuration.redo)]
 
+    def run(self, store: Store, workers: WorkerPool) -> None:
+        super().run(store, workers)
+        if note := outlier_note(store.rows(OUTLIER_COLUMNS)):
+            warnings.warn(note, GamutWarning, stacklevel=1)
+
     def rows_done(self, store: Store) -> int:
         return sum(
             store.count({"source": source.name, "solver": label}, below={"instance": source.instances})
@@ -76,7 +85,9 @@ class SolverPlan(TaskPlan[Task]):
             "status": solution.status,
             "cpu_seconds": solution.cpu_seconds,
             "regret": solution.regret,
-            "gain": details.gain,
+            "gain": solution.gain,
+            "outlier_ratio": details.outlier_ratio,
+            "reported_seconds": details.reported_seconds,
             "steps": solution.steps,
             "cap": task.options.cap,
             "tolerance": task.options.tolerance,
@@ -86,6 +97,8 @@ class SolverPlan(TaskPlan[Task]):
             "solver_seed": task.seed,
             "start": details.start,
             "detail": solution.detail,
+            "traceback": solution.traceback or None,
+            "output": solution.output or None,
             "version": version_of(task.entrant),
             "host": platform.node(),
         }

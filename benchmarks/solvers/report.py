@@ -12,6 +12,7 @@ from gamut.benchmarks.report.document import Plot, Section
 from gamut.benchmarks.report.tables import Cell, ReportTable
 from gamut.benchmarks.solvers import figures
 from gamut.benchmarks.solvers.censored import GAME_KEY, duel, on_common_games, par10, prepared, quartiles
+from gamut.benchmarks.solvers.outliers import OUTLIER_COLUMNS, outlier_note
 from gamut.plotting.drawing import height_for
 from gamut.solvers.attempt import BY_DOMINANCE
 from gamut.solvers.solution import STATUSES
@@ -22,10 +23,14 @@ _FAILURES = ["none", "wrong", "error", "crash"]
 
 def notes(table: pandas.DataFrame) -> list[str]:
     """What a reader should know before reading the report."""
-    count = int((table["detail"] == BY_DOMINANCE).sum())
-    if not count:
-        return []
-    return [f"In {count:,} runs, dominance left one profile. They count as solved, though the solver was not called."]
+    found = []
+    if count := int((table["detail"] == BY_DOMINANCE).sum()):
+        found.append(
+            f"In {count:,} runs, dominance left one profile. They count as solved, though the solver was not called."
+        )
+    if note := outlier_note(table.reindex(columns=OUTLIER_COLUMNS).itertuples(index=False)):
+        found.append(note)
+    return found
 
 
 def sections(table: pandas.DataFrame) -> list[Section]:

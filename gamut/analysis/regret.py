@@ -1,11 +1,10 @@
 """How far a mixed profile is from equilibrium."""
 
-import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
+from gamut.analysis.tolerance import unit_scaled
 from gamut.core.arrays import Floats
 
 
@@ -21,35 +20,16 @@ def action_values(own_payoffs: Floats, player: int, profile: Sequence[Floats]) -
     return values
 
 
-class Gains(NamedTuple):
-    """The most that any player gains by deviating, in two units. The two may be different players'."""
-
-    regret: float
-    """As a share of the player's payoff range."""
-    gain: float
-    """In payoff units."""
-
-
-def largest_gains(payoffs: Floats, profile: Sequence[Floats]) -> Gains:
-    regret = gain = 0.0
-    for player, own_payoffs in enumerate(payoffs):
-        # Halving loses the smallest doubles, so it is done only if the range is wider than the largest one.
-        range_overflows = math.isinf(float(own_payoffs.max()) - float(own_payoffs.min()))
-        divisor = 2 if range_overflows else 1
-        shifted = own_payoffs / divisor
-        shifted -= shifted.min()
-        payoff_range = float(shifted.max())
-        if payoff_range != 0:
-            values = action_values(shifted / payoff_range, player, profile)
-            share = float(values.max() - values @ profile[player])
-            regret = max(regret, share)
-            gain = max(gain, share * payoff_range * divisor)
-    return Gains(regret, gain)
-
-
 def regret(payoffs: Floats, profile: Sequence[Floats]) -> float:
-    """The most that any player gains by deviating, as a share of that player's payoff range."""
-    return largest_gains(payoffs, profile).regret
+    """The most that any player gains by deviating, as a share of that player's payoff range.
+
+    This is the quick check for a solver's own loop. It is right to about 1e-16, and `largest_gains` goes further.
+    """
+    largest = 0.0
+    for player, own_payoffs in enumerate(unit_scaled(payoffs)):
+        values = action_values(own_payoffs, player, profile)
+        largest = max(largest, float(values.max() - values @ profile[player]))
+    return largest
 
 
 def pure_profile(actions: Sequence[int], chosen: Sequence[int]) -> list[Floats]:

@@ -83,10 +83,14 @@ class Contents:
         with np.errstate(all="ignore"):
             return self.scaling.apply_unchecked(self.model.at_profiles(profiles))
 
+    @property
+    def deviation_payoffs_need_table(self) -> bool:
+        # An expectation commutes with an affine map, but not with rounding.
+        return self.model.deviation_payoffs_need_table or bool(self.scaling.multiplier)
+
     def deviation_payoffs(self, profile: MixedProfile) -> list[Floats]:
         """One array a player: each action's expected payoff against the others' mixed strategies."""
-        # An expectation commutes with an affine map, but not with rounding.
-        if self.model.deviation_payoffs_need_table or self.scaling.multiplier:
+        if self.deviation_payoffs_need_table:
             return self._tabulated().deviation_payoffs(profile)
         with np.errstate(all="ignore"):
             return [self.scaling.apply(payoffs) for payoffs in self.model.deviation_payoffs(profile)]

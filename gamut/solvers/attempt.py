@@ -9,15 +9,19 @@ from typing import TypeVar, TypeVarTuple
 
 import numpy as np
 
+from gamut.analysis.gains import Gains
 from gamut.core.errors import GamutError
 from gamut.execution.entrants import Entrant
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.workers import CallFailed, Limits, Worker, most_memory
 from gamut.solvers import worker_calls
+from gamut.solvers.algorithms import LINEAR_PROGRAM
 from gamut.solvers.entrant import takes
 from gamut.solvers.options import SolveOptions
 from gamut.solvers.solution import Solution
-from gamut.solvers.worker_calls import Claim, KeptActions, Timed
+from gamut.solvers.verifying import KeptActions, rounding_hint
+from gamut.solvers.warming import warm_up
+from gamut.solvers.worker_calls import Claim, Cold, Timed
 from gamut.suites.instance import Instance
 
 Result = TypeVar("Result")
@@ -29,14 +33,18 @@ _LOADING_WALL_SECONDS = 1800
 
 @dataclass
 class AttemptDetails:
-    """What a benchmark stores besides the solution. Each is None if the attempt did not get that far."""
+    """What is known besides the solution. Each is None if the attempt did not get that far."""
 
     actions: tuple[int, ...] | None = None
     actions_left: tuple[int, ...] | None = None
     dominance_seconds: float | None = None
     setup_seconds: float | None = None
     start: str | None = None
-    gain: float | None = None
+    outlier_ratio: float | None = None
+    reported_seconds: float | None = None
+    gains: Gains | None = None
+    reached_kernels: bool = False
+    """Whether `auto` came to a method that it first had to compile."""
 
 
 class Attempt:
@@ -71,7 +79,7 @@ class Attempt:
 
     def _solve(self, worker: Worker, folder: str) -> Solution:
         started = time.perf_counter()
-        self.details.actions = self._untimed(worker, worker_calls.make, self._instance)
+        self.details.actions, self.details.outlier_ratio = self._untimed(worker, worker_calls.make, self._instance)
         players = len(self.details.actions)
         if not takes(self._entrant, players):
             return Solution("unsupported", detail=f"this solver is for two players, not {players}")
@@ -85,7 +93,22 @@ class Attempt:
             worker, worker_calls.load, self._entrant, instance, kept, self._seed, tolerance, folder
         )
         self.details.setup_seconds = time.perf_counter() - started - (self._cpu_seconds or 0.0)
-        return self._verify(worker, self._timed(worker, worker_calls.solve), kept)
+        return self._verify(worker, self._timed_once_warm(worker, worker_calls.solve), kept)
+
+    def refine(self, worker: Worker, solution: Solution) -> Solution:
+        """After `run`, spend what is left of the cap on a gain that only outliers let pass. Failing that, keep it."""
+        tolerance = self._options.tolerance
+        gains = self.details.gains
+        if gains is None or self.details.outlier_ratio == 1 or gains.share_of_ordinary_range <= tolerance:
+            return solution
+        try:
+            claim = self._timed_once_warm(
+                worker, worker_calls.refine, self._instance_for(worker), self._seed, tolerance
+            )
+            solution = self._verify(worker, claim._replace(steps=solution.steps), kept=None)
+        except CallFailed as failure:
+            solution = solution._replace(detail=f"{solution.detail}; the search for a smaller gain ended: {failure}")
+        return solution._replace(cpu_seconds=min(self._cpu_seconds or 0.0, self._options.cap))
 
     def _remove_dominated_actions(self, worker: Worker) -> KeptActions | None:
         if self._options.dominance == "none":
@@ -97,12 +120,16 @@ class Attempt:
         return kept
 
     def _verify(self, worker: Worker, claim: Claim, kept: KeptActions | None) -> Solution:
+        self.details.reported_seconds = claim.reported_seconds
         if claim.profile is None:
-            return Solution("wrong" if claim.is_malformed else "none", steps=claim.steps, detail=claim.detail)
-        solution, self.details.gain = self._untimed(
+            return Solution(claim.status, steps=claim.steps, detail=claim.detail)
+        solution, self.details.gains = self._untimed(
             worker, worker_calls.verify, self._instance_for(worker), kept, claim.profile, self._options.tolerance
         )
-        return solution._replace(steps=claim.steps, detail=solution.detail or claim.detail)
+        detail = solution.detail or claim.detail
+        if solution.status == "wrong" and self._entrant.program:
+            detail += rounding_hint(claim.profile)
+        return solution._replace(steps=claim.steps, detail=detail)
 
     def _instance_for(self, worker: Worker) -> Instance:
         """A worker that was restarted since the first step needs the whole game again."""
@@ -114,6 +141,17 @@ class Attempt:
             return worker.call(step, *arguments, limits=limits, keep_children=True)
         except CallFailed as failure:
             raise CallFailed(failure.kind, f"in the step '{step.__name__}', not the solve: {failure}") from None
+
+    def _timed_once_warm(
+        self, worker: Worker, step: Callable[[*Arguments], Timed[Claim | Cold]], *arguments: *Arguments
+    ) -> Claim:
+        """A step that reaches a cold method starts again, so its time is the same as in a worker that was warm."""
+        while isinstance(reply := self._timed(worker, step, *arguments), Cold):
+            self.details.reached_kernels = reply.method != LINEAR_PROGRAM
+            started = time.perf_counter()
+            self._untimed(worker, warm_up, reply.method)
+            self.details.setup_seconds = (self.details.setup_seconds or 0.0) + time.perf_counter() - started
+        return reply
 
     def _timed(self, worker: Worker, step: Callable[[*Arguments], Timed[Result]], *arguments: *Arguments) -> Result:
         spent = self._cpu_seconds or 0.0

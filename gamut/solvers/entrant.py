@@ -1,10 +1,5 @@
 """Any solver that can be asked for, as plain data that a worker can load."""
 
-import functools
-from typing import Any
-
-import numpy as np
-
 from gamut.analysis.tolerance import unit_scaled
 from gamut.core.extras import require_installed
 from gamut.core.version import VERSION
@@ -14,8 +9,7 @@ from gamut.execution.user_code import load, seed_globals
 from gamut.games.game import Game, detached
 from gamut.solvers.algorithms import SOLVERS, Answer, Loaded, Problem
 from gamut.solvers.programs import load_program
-
-_MATCHING_PENNIES = [[[1.0, 0.0], [0.0, 1.0]], [[0.0, 1.0], [1.0, 0.0]]]
+from gamut.solvers.warming import require_warm, warm_up
 
 
 def solver_for(given: object, local: bool = True) -> Entrant:
@@ -43,8 +37,8 @@ def takes(entrant: Entrant, players: int) -> bool:
 def load_entrant(entrant: Entrant, game: Game, seed: int, tolerance: float, folder: str) -> Loaded:
     """In a worker: do all that is not timed. `folder` is for a program's files."""
     if entrant.built_in:
-        _warm_up(entrant.built_in)
-        problem = Problem(unit_scaled(game.payoffs), seed, tolerance, dict(entrant.options))
+        warm_up(entrant.built_in)
+        problem = Problem(unit_scaled(game.payoffs), seed, tolerance, dict(entrant.options), require_warm)
         return SOLVERS[entrant.built_in].load(problem)
     if entrant.code is None:
         return load_program(entrant.program or (), game, folder)
@@ -53,13 +47,3 @@ def load_entrant(entrant: Entrant, game: Game, seed: int, tolerance: float, fold
     copy = detached(game)  # Nothing that the function does to it can reach the game on which its answer is verified.
     seed_globals(seed)
     return Loaded(lambda: Answer(function(copy)))
-
-
-@functools.cache
-def _warm_up(name: str) -> None:
-    """Solve a small game once, so that no import, compilation or cache load falls into a timing."""
-    declared = SOLVERS[name]
-    for other in declared.uses:
-        _warm_up(other)
-    defaults: dict[str, Any] = {param.name: param.default for param in declared.params}
-    declared.load(Problem(np.array(_MATCHING_PENNIES), seed=0, tolerance=1e-6, options=defaults)).solve()

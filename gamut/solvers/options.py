@@ -8,6 +8,7 @@ from gamut.core.errors import require
 from gamut.core.options import Flag, Options, cap_field, choice_field, field
 
 Dominance = Literal["none", "strict", "weak"]
+DEFAULT_SOLVER = "auto"
 SOLVER_HELP = "NAME[:option=value], module:function or 'cmd:PROGRAM {nfg}'; see 'gamut list solvers'"
 
 

@@ -1,7 +1,7 @@
 """What a user's solver is, and what a solve returns."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, Self, get_args
 
 from gamut.core.arrays import Floats
 from gamut.games.game import Game
@@ -24,9 +24,15 @@ class Solver(Protocol):
     >>> solver: gamut.Solver = uniform
     >>> gamut.solve(gamut.generate("RockPaperScissors"), solver).status
     'solved'
+    >>> def two_players_only(game):
+    ...     if game.players != 2:
+    ...         return gamut.Solution("unsupported", detail="it needs two players")
+    ...     return gamut.Solution("solved", uniform(game), steps=1)
+    >>> gamut.solve(gamut.generate("RockPaperScissors"), two_players_only).steps
+    1
     """
 
-    def __call__(self, game: Game, /) -> "Iterable[ArrayLike] | None":
+    def __call__(self, game: Game, /) -> "Iterable[ArrayLike] | Solution | None":
         """Look for a Nash equilibrium.
 
         Parameters
@@ -36,20 +42,32 @@ class Solver(Protocol):
 
         Returns
         -------
-        iterable of array_like, or None
-            Each player's mixed strategy, or None to give up.
+        iterable of array_like, Solution or None
+            Each player's mixed strategy, or None to give up. A `Solution` can add `steps` and a `detail`, or have the
+            status "unsupported". Its profile is verified like any other, and its regret and time are not used.
         """
 
 
-class Solution(NamedTuple):
-    """What `solve` returns.
+class _Fields(NamedTuple):
+    status: Status
+    profile: tuple[Floats, ...] | None = None
+    regret: float | None = None
+    steps: int | None = None
+    cpu_seconds: float | None = None
+    detail: str = ""
+
+
+class Solution(_Fields):
+    """What `solve` returns, and what your own solver may return.
+
+    It unpacks as its first six attributes. The others are read by name.
 
     Attributes
     ----------
     status : str
         "solved"; or "timeout", "none", "wrong", "error", "crash", "memory" or "unsupported".
     profile : tuple of ndarray, or None
-        Each player's mixed strategy. It is None unless the status is "solved".
+        Each player's mixed strategy. A "wrong" answer keeps it too, provided that it is a mixed profile.
     regret : float or None
         The most that any player gains by deviating, as a share of that player's payoff range.
     steps : int or None
@@ -58,6 +76,12 @@ class Solution(NamedTuple):
         The time that the solver took. After a timeout it is the cap.
     detail : str
         How the equilibrium was found, or why none was.
+    gain : float or None
+        The most that any player gains by deviating, in the game's own units.
+    traceback : str
+        Where a failed solver raised its exception.
+    output : str
+        The end of what a failed solver printed.
 
     Examples
     --------
@@ -67,11 +91,33 @@ class Solution(NamedTuple):
     (True, 'solved')
     >>> solution.profile
     (array([0.5, 0.5]), array([0.5, 0.5]))
+    >>> solution.gain
+    0.0
     """
 
-    status: Status
-    profile: tuple[Floats, ...] | None = None
-    regret: float | None = None
-    steps: int | None = None
-    cpu_seconds: float | None = None
-    detail: str = ""
+    # These defaults also serve pickles that were made before the attributes existed.
+    gain: float | None = None
+    traceback: str = ""
+    output: str = ""
+
+    def __new__(
+        cls,
+        status: Status,
+        profile: "Iterable[ArrayLike] | None" = None,
+        regret: float | None = None,
+        steps: int | None = None,
+        cpu_seconds: float | None = None,
+        detail: str = "",
+        *,
+        gain: float | None = None,
+        traceback: str = "",
+        output: str = "",
+    ) -> Self:
+        solution = tuple.__new__(cls, (status, profile, regret, steps, cpu_seconds, detail))
+        vars(solution).update(gain=gain, traceback=traceback, output=output)
+        return solution
+
+    def _replace(self, /, **changes: Any) -> Self:
+        return type(self)(**self._asdict() | vars(self) | changes)
+
+    __replace__ = _replace

@@ -1,38 +1,19 @@
 """Solving one game."""
 
-import atexit
-import contextlib
-import functools
-import os
+import warnings
 
+from gamut.analysis.gains import Gains
 from gamut.core.checks import checked_seed
-from gamut.core.errors import require
-from gamut.execution.options import ExecutionOptions
-from gamut.execution.pool import WorkerShelf
+from gamut.core.errors import GamutWarning, require
 from gamut.games.game import Game
-from gamut.solvers.attempt import Attempt
-from gamut.solvers.entrant import solver_for
-from gamut.solvers.options import Dominance, SolveOptions
+from gamut.solvers.options import DEFAULT_SOLVER, Dominance, SolveOptions
+from gamut.solvers.shortcuts import shortcut
 from gamut.solvers.solution import Solution, Solver
-from gamut.suites.instance import Instance
-
-
-@functools.cache
-def _shared_shelf(process_id: int) -> WorkerShelf:
-    """Workers kept between calls, as starting one costs a second. A forked copy of this process gets its own."""
-    shelf = WorkerShelf()
-
-    def close() -> None:
-        if os.getpid() == process_id:
-            shelf.close()
-
-    atexit.register(close)
-    return shelf
 
 
 def solve(
     game: Game,
-    solver: str | Solver = "auto",
+    solver: str | Solver = DEFAULT_SOLVER,
     cap: float = 60,
     *,
     tolerance: float = 1e-6,
@@ -40,20 +21,62 @@ def solve(
     memory: float | None = None,
     seed: int = 0,
 ) -> Solution:
-    """Find one Nash equilibrium in a separate process, within `cap` CPU seconds and `memory` megabytes, and verify it.
+    """Find one Nash equilibrium, and verify it.
 
-    A solver that fails raises nothing: check that the result's `status` is "solved". `seed` decides random rays.
+    A solver that fails raises nothing: check that the result's `status` is "solved".
+
+    Parameters
+    ----------
+    game : Game
+        The game to solve.
+    solver : str or callable
+        A built-in solver's name, "module:function", "cmd:PROGRAM {nfg}", or a `Solver`. Where outliers such as a huge
+        penalty set the payoff range, the default one goes on until the gain is negligible beside the other payoffs.
+    cap : float
+        The most CPU seconds to spend. Compiling does not count.
+    tolerance : float
+        The largest regret that counts as solved, as a share of the payoff range.
+    dominance : {"none", "strict", "weak"}
+        Which dominated actions to remove first.
+    memory : float, optional
+        The most megabytes that the solver's processes may use.
+    seed : int
+        The seed of random rays.
+
+    Returns
+    -------
+    Solution
+
+    Warns
+    -----
+    GamutWarning
+        If a player gains more by deviating than the tolerance's share of the payoffs at stake.
+
+    Examples
+    --------
+    >>> import gamut
+    >>> solution = gamut.solve(gamut.Game([[[3, 0], [5, 1]], [[3, 5], [0, 1]]]))
+    >>> solution.status, solution.profile, solution.gain
+    ('solved', (array([0., 1.]), array([0., 1.])), 0.0)
     """
     options = SolveOptions(cap=cap, tolerance=tolerance, memory=memory, dominance=dominance)
     require(isinstance(game, Game), "solve takes a Game. Use gamut.read(path), or gamut.Game(array).")
     seed = checked_seed(seed)
-    instance = Instance.of(game)
-    entrant = solver_for(solver)
-    with contextlib.ExitStack() as stack:
-        if entrant.built_in:
-            shelf = _shared_shelf(os.getpid())
-        else:
-            # The user's code gets a new process, since it may have been edited or may depend on the current folder.
-            shelf = stack.enter_context(contextlib.closing(WorkerShelf()))
-        worker = stack.enter_context(shelf.borrowed())
-        return Attempt(entrant, instance, seed, options, ExecutionOptions()).run(worker)
+    is_default = solver == DEFAULT_SOLVER
+    answer = shortcut(game, options, seed) if is_default else None
+    if answer is None:
+        from gamut.solvers.in_worker import solve_in_worker  # Importing it takes longer than most shortcuts.
+
+        answer = solve_in_worker(game, solver, options, seed)
+    solution, gains = answer
+    if gains and gains.share_of_stakes > options.tolerance:
+        warnings.warn(_gain_warning(solution, gains, is_default), GamutWarning, stacklevel=2)
+    return solution
+
+
+def _gain_warning(solution: Solution, gains: Gains, is_default: bool) -> str:
+    message = f"A player gains {gains.gain:.3g} by deviating, which is not negligible beside the payoffs at stake."
+    if solution.status != "solved":
+        return message
+    cure = "Try a higher cap, or another seed." if is_default else f"The solver {DEFAULT_SOLVER} goes on until it is."
+    return f"{message} The answer counts as solved only because outliers set the payoff range. {cure}"

@@ -1,28 +1,32 @@
 """The steps of one solve. Each is a call in the worker, so that each can have its own limits."""
 
 from collections.abc import Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from gamut.analysis.dominance import dominated, eliminate, restricted
-from gamut.analysis.regret import largest_gains
-from gamut.core.arrays import Floats, Ints
+from gamut.analysis.outliers import Spread, outlier_ratio, spreads_of
+from gamut.analysis.profiles import as_vectors
+from gamut.core.arrays import Floats
+from gamut.core.text import printable
 from gamut.execution.entrants import Entrant
 from gamut.execution.worker_process import cpu_seconds, living_children_seconds
 from gamut.games.game import Game
-from gamut.solvers.algorithms import Loaded
+from gamut.solvers import refining
+from gamut.solvers.algorithms import UNLIMITED, Loaded
 from gamut.solvers.entrant import load_entrant
-from gamut.solvers.solution import Solution
+from gamut.solvers.solution import STATUSES, Solution
+from gamut.solvers.verifying import KeptActions, Verified, verified
+from gamut.solvers.warming import NotWarm, require_warm
 from gamut.suites.instance import Instance, game_in
 
 Result = TypeVar("Result")
-KeptActions = list[Ints]
-"""Each player's actions that dominance did not remove."""
 
-_LEAST_PROBABILITY_ERROR = 1e-9
-_MOST_PROBABILITY_ERROR = 1e-3
+_LONGEST_DETAIL = 500
 
+_LAST_SPREADS: dict[str, list[Spread]] = {}
+"""Those of the last game, by its identity."""
 _loaded: Loaded | None = None
 """The solver that `load` prepared for `solve`."""
 
@@ -38,14 +42,20 @@ class Claim(NamedTuple):
     profile: list[Floats] | None
     steps: int | None
     detail: str
-    is_malformed: bool = False
-    """Whether the solver returned something other than vectors of numbers or None."""
+    status: Literal["none", "wrong", "unsupported"] = "none"
+    """What it comes to if there is no profile."""
+    reported_seconds: float | None = None
 
 
-class Verified(NamedTuple):
-    solution: Solution
-    gain: float | None = None
-    """The most that any player gains by deviating, in payoff units."""
+class Cold(NamedTuple):
+    """In place of a claim: warm this method up, and then call again."""
+
+    method: str
+
+
+class Made(NamedTuple):
+    actions: tuple[int, ...]
+    outlier_ratio: float
 
 
 class _Stopwatch:
@@ -58,11 +68,10 @@ class _Stopwatch:
         return max(cpu_seconds() + living_children_seconds() - self._start, 0.0)
 
 
-def make(instance: Instance) -> tuple[int, ...]:
-    """Make the game, and return each player's number of actions."""
+def make(instance: Instance) -> Made:
     global _loaded
     _loaded = None
-    return game_in(instance).actions
+    return Made(game_in(instance).actions, outlier_ratio(_spreads_in(instance)))
 
 
 def reduce(instance: Instance, strict: bool) -> Timed[KeptActions]:
@@ -86,51 +95,64 @@ def load(
     return _loaded.start
 
 
-def solve() -> Timed[Claim]:
+def solve() -> Timed[Claim | Cold]:
     global _loaded
     assert _loaded is not None, "load comes first"
-    loaded, _loaded = _loaded, None
     stopwatch = _Stopwatch()
-    answer = loaded.solve()
-    # A generator does its work only now.
-    strategies = list(answer.profile) if isinstance(answer.profile, Iterator) else answer.profile
-    seconds = stopwatch.seconds()
-
-    if strategies is None:
-        return Timed(Claim(None, answer.steps, answer.detail), seconds)
     try:
-        profile = [np.array(strategy, dtype=np.float64) for strategy in strategies]
-    except (TypeError, ValueError, OverflowError):
+        answer = _loaded.solve()
+    except NotWarm as reached:
+        return Timed(Cold(reached.method), 0.0)
+    returned = answer.profile
+    strategies = returned.profile if isinstance(returned, Solution) else returned
+    if isinstance(strategies, Iterator):
+        strategies = tuple(strategies)  # A generator does its work only now.
+    seconds = stopwatch.seconds()
+    _loaded = None
+
+    claim = _claim_in(returned) if isinstance(returned, Solution) else Claim(None, answer.steps, answer.detail)
+    claim = claim._replace(reported_seconds=answer.reported_seconds)
+    if strategies is None or claim.status != "none":
+        return Timed(claim, seconds)
+    profile = as_vectors(strategies)
+    if profile is None:
         problem = f"expected one probability vector a player, but got {type(strategies).__name__}"
-        return Timed(Claim(None, answer.steps, problem, is_malformed=True), seconds)
-    return Timed(Claim(profile, answer.steps, answer.detail), seconds)
+        return Timed(claim._replace(detail=problem, status="wrong"), seconds)
+    return Timed(claim._replace(profile=profile), seconds)
+
+
+def _claim_in(solution: Solution) -> Claim:
+    """What a user's Solution says besides its profile. The statuses of the limits are not a solver's to give."""
+    status, steps = solution.status, solution.steps
+    if not (isinstance(status, str) and status in STATUSES):
+        return Claim(None, None, f"expected a status such as 'solved', but got {status!r:.100}", "wrong")
+    if steps is not None and not (isinstance(steps, (int, np.integer)) and 0 <= steps <= UNLIMITED):
+        return Claim(None, None, f"expected a count of steps, but got {steps!r:.100}", "wrong")
+    count = None if steps is None else int(steps)
+    if status == "solved" and solution.profile is None:
+        return Claim(None, count, "the Solution is called solved, but has no profile", "wrong")
+    detail = printable(str(solution.detail or "")[:_LONGEST_DETAIL])
+    return Claim(None, count, detail, "unsupported" if status == "unsupported" else "none")
+
+
+def refine(instance: Instance, seed: int, tolerance: float) -> Timed[Claim | Cold]:
+    game = game_in(instance)
+    spreads = _spreads_in(instance)
+    np.random.default_rng()  # It is imported on first use, which should not be timed.
+    stopwatch = _Stopwatch()
+    try:
+        answer = refining.refine(game.payoffs, spreads, seed, tolerance, require_warm)
+    except NotWarm as reached:
+        return Timed(Cold(reached.method), 0.0)
+    return Timed(Claim(answer.profile, answer.steps, answer.detail), stopwatch.seconds())
 
 
 def verify(instance: Instance, kept: KeptActions | None, profile: list[Floats], tolerance: float) -> Verified:
-    """Judge a profile over the kept actions on the whole game."""
-    game = game_in(instance)
-    kept = kept or [np.arange(count) for count in game.actions]
-    if problem := _why_no_profile(profile, kept, tolerance):
-        return Verified(Solution("wrong", detail=problem))
-
-    whole = tuple(np.zeros(count) for count in game.actions)
-    for strategy, actions, probabilities in zip(whole, kept, profile, strict=True):
-        clipped = np.maximum(probabilities, 0)
-        strategy[actions] = clipped / clipped.sum()
-    regret, gain = largest_gains(game.payoffs, whole)
-    if regret <= tolerance:
-        return Verified(Solution("solved", whole, regret), gain)
-    return Verified(Solution("wrong", regret=regret, detail=f"the regret {regret:.3g} is above the tolerance"), gain)
+    return verified(game_in(instance).payoffs, _spreads_in(instance), profile, tolerance, kept)
 
 
-def _why_no_profile(profile: list[Floats], kept: KeptActions, tolerance: float) -> str | None:
-    shapes = [strategy.shape for strategy in profile]
-    lengths = [len(actions) for actions in kept]
-    if shapes != [(length,) for length in lengths]:
-        return f"expected vectors of lengths {lengths}, but got {shapes!s:.100}"
-    slack = min(max(tolerance, _LEAST_PROBABILITY_ERROR), _MOST_PROBABILITY_ERROR)
-    for player, strategy in enumerate(profile, start=1):
-        least, total = strategy.min(), strategy.sum()
-        if not (np.isfinite(strategy).all() and least >= -slack and abs(total - 1) <= slack * len(strategy)):
-            return f"player {player}'s numbers are no probabilities: the least is {least:.3g} and the sum {total:.9g}"
-    return None
+def _spreads_in(instance: Instance) -> list[Spread]:
+    if instance.identity not in _LAST_SPREADS:
+        _LAST_SPREADS.clear()
+        _LAST_SPREADS[instance.identity] = spreads_of(game_in(instance).payoffs)
+    return _LAST_SPREADS[instance.identity]

@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 
-from gamut.analysis.regret import action_values, largest_gains, pure_profile, regret
+import gamut
+from gamut.analysis.gains import largest_gains
+from gamut.analysis.outliers import spreads_of
+from gamut.analysis.regret import action_values, pure_profile, regret
 
 PENNIES = np.array([[[1.0, -1.0], [-1.0, 1.0]], [[-1.0, 1.0], [1.0, -1.0]]])
 
@@ -25,10 +28,12 @@ def test_an_equilibrium_has_no_regret():
 def test_the_largest_regret_and_the_largest_gain_may_be_different_players():
     row = [[0.0, 0.0], [1.0, 0.0]]
     column = [[0.0, 10.0], [0.0, 100.0]]
-    gains = largest_gains(np.array([row, column]), pure_profile((2, 2), (0, 0)))
+    payoffs = np.array([row, column])
+    gains = largest_gains(payoffs, pure_profile((2, 2), (0, 0)), spreads_of(payoffs))
     assert gains.regret == pytest.approx(1)
     assert gains.gain == pytest.approx(10)
 
 
 def test_a_range_beyond_the_largest_double_still_gives_a_regret():
     assert regret(1e308 * PENNIES, pure_profile((2, 2), (0, 0))) == 1
+    assert gamut.regret(gamut.Game(1e308 * PENNIES), [[1, 0], [1, 0]]) == 1

@@ -50,7 +50,7 @@ def test_each_misbehaviour_costs_one_row_and_leaves_no_process(survivors):
     assert "SIGSEGV" in rows["detail"]["segfaults"]
     assert "no luck" in rows["detail"]["raises"]
     assert rows["regret"]["uniform"] > 0.01
-    assert rows["profile"][rows["status"] != "solved"].isna().all()
+    assert (rows["profile"].notna() == rows["regret"].notna()).all()
     assert survivors() == []
 
 
@@ -105,7 +105,10 @@ def test_the_tolerance_decides_and_is_a_share_of_the_range():
         result = gamut.solve(game, nearly, tolerance=2e-4)
         assert result.status == "solved"
         assert result.regret == pytest.approx(1e-4)
-    assert gamut.solve(game, nearly).status == "wrong"
+    with pytest.warns(gamut.GamutWarning, match="gains 2e\\+05"):
+        near_miss = gamut.solve(game, nearly)
+    assert near_miss.status == "wrong"
+    assert np.allclose(near_miss.profile, nearly(game))
 
 
 @pytest.mark.parametrize(("dominance", "left"), [("none", None), ("strict", "3,2"), ("weak", "2,2")])

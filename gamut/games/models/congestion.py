@@ -7,7 +7,7 @@ import numpy as np
 from gamut.core.arrays import Floats, Ints
 from gamut.games.models.base import MixedProfile
 from gamut.games.models.formula import Grid, GridModel
-from gamut.games.models.user_counts import other_users_distribution
+from gamut.games.models.user_counts import least_sums, other_users_distribution
 
 
 class Congestion(GridModel):
@@ -17,6 +17,7 @@ class Congestion(GridModel):
     """
 
     deviation_payoffs_need_table = False
+    bounds_need_table = False
 
     def __init__(self, actions: Sequence[int], worth: Floats) -> None:
         self.actions = tuple(actions)
@@ -50,3 +51,16 @@ class Congestion(GridModel):
         worth_on_joining = self.worth[:, :, 1:]
         expected_worth = (other_users * worth_on_joining).sum(axis=2)
         return list(expected_worth @ used.T)
+
+    def player_bounds(self) -> Floats:
+        bounds = np.array([(self._least_payoff(worth), -self._least_payoff(-worth)) for worth in self.worth])
+        return bounds[np.arange(len(self.actions)) % len(self.worth)]
+
+    def _least_payoff(self, worth: Floats) -> float:
+        rivals = len(self.actions) - 1
+        least = []
+        for is_used in self.facilities_used():
+            by_rival_uses = least_sums(np.where(is_used[:, None], worth[:, 1:], 0.0))
+            # Each rival uses at least one facility.
+            least.append(by_rival_uses[rivals:].min())
+        return float(min(least))

@@ -8,7 +8,7 @@ import numpy as np
 from gamut.core.arrays import Floats, Ints
 from gamut.games.models.base import MixedProfile, Model, Network
 from gamut.games.models.layout import profiles_between, symmetric_table
-from gamut.games.models.user_counts import other_users_distribution
+from gamut.games.models.user_counts import least_sums, other_users_distribution
 
 _BLOCK = 1 << 17
 
@@ -18,6 +18,7 @@ class LocalEffect(Model):
 
     network: Network
     deviation_payoffs_need_table = False
+    bounds_need_table = False
 
     def __init__(self, actions: Sequence[int], network: Network, costs: Sequence[Floats]) -> None:
         self.actions = tuple(actions)
@@ -72,12 +73,34 @@ class LocalEffect(Model):
     def deviation_payoffs(self, profile: MixedProfile) -> list[Floats]:
         other_users = other_users_distribution(np.array(profile))
         expected = np.empty((len(self.actions), self.actions[0]))
-        for node, costs in enumerate(self.costs):
-            scope = np.array(self.scope(node))
-            # The player who deviates is one more user of their own node.
-            costs_by_other_users = np.where((scope == node)[:, None], costs[:, 1:], costs[:, :-1])
-            expected[:, node] = -np.tensordot(other_users[:, scope], costs_by_other_users)
+        for node in range(len(self.costs)):
+            expected[:, node] = -np.tensordot(other_users[:, self.scope(node)], self._costs_by_other_users(node))
         return list(expected)
+
+    def player_bounds(self) -> Floats:
+        least, greatest = math.inf, -math.inf
+        for node in range(len(self.costs)):
+            costs = self._costs_by_other_users(node)
+            least = min(least, self._least_sum(node, -costs))
+            greatest = max(greatest, -self._least_sum(node, costs))
+        return np.tile([least, greatest], (len(self.actions), 1))
+
+    def _costs_by_other_users(self, node: int) -> Floats:
+        """`costs[node]` for a player on this node, who is one more user of it."""
+        costs = self.costs[node]
+        is_own_node = np.array(self.scope(node)) == node
+        return np.where(is_own_node[:, None], costs[:, 1:], costs[:, :-1])
+
+    def _least_sum(self, node: int, terms: Floats) -> float:
+        """Over all that the rivals can do, the least sum of `terms[t, rivals on the t-th node of the scope]`."""
+        rivals = len(self.actions) - 1
+        # A node that the scope lists twice has one count. Joining its terms can change the last bit of the sum.
+        by_node: dict[int, Floats] = {}
+        for member, term in zip(self.scope(node), terms, strict=True):
+            by_node[member] = by_node.get(member, 0.0) + term
+        by_rivals_in_scope = least_sums(by_node.values(), rivals)
+        can_stay_outside = len(by_node) < self.actions[0]
+        return float(by_rivals_in_scope.min() if can_stay_outside else by_rivals_in_scope[rivals])
 
     def _users(self, node: int, choices: Ints | Sequence[Ints | int]) -> Ints:
         """The users of each node of the scope (rows) in each profile (columns), given each player's choices."""

@@ -1,4 +1,6 @@
-"""How many players use a facility or a node, when each decides independently."""
+"""How many players use a facility or a node: the chances of each count, and the extremes over all counts."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -22,3 +24,18 @@ def other_users_distribution(usage: Floats) -> Floats:
         distribution[:counts] *= 1 - joins
         distribution[1 : counts + 1] += joined
     return distribution.transpose(1, 2, 0)
+
+
+def least_sums(terms: Iterable[Floats], most_users: int | None = None) -> Floats:
+    """For each total number of users, the least sum of one `term[users]` for each resource.
+
+    A rounded sum never falls when a term rises, so the result is exact to the bit for terms added in this order.
+    """
+    least = np.zeros(1)
+    for term in terms:
+        extended = np.full(len(least) + len(term) - 1, np.inf)
+        for users, value in enumerate(term):
+            reached = extended[users : users + len(least)]
+            np.minimum(reached, least + value, out=reached)
+        least = extended if most_users is None else extended[: most_users + 1]
+    return least

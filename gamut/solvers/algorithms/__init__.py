@@ -12,6 +12,7 @@ from gamut.core.registry import Registry
 
 UNLIMITED = 2**62
 """A budget of steps that is never reached, and that still fits a kernel's integers."""
+LINEAR_PROGRAM = "linear program"
 
 
 class Problem(NamedTuple):
@@ -24,6 +25,11 @@ class Problem(NamedTuple):
     """The most regret that an answer may have."""
     options: Mapping[str, bool | int | float]
     """A value for each of the solver's `params`."""
+    require_warm: Callable[[str], None] = lambda method: None
+    """Call it with another solver's name, or LINEAR_PROGRAM, before using that.
+
+    If that must first be compiled or imported, it raises. The solve then starts again, with its clock at 0.
+    """
 
     @property
     def actions(self) -> tuple[int, ...]:
@@ -85,20 +91,18 @@ class SolverDeclaration(NamedTuple):
     two_players: bool = False
     """Whether it takes two-player games only."""
     params: Sequence[Parameter] = ()
-    uses: Sequence[str] = ()
-    """Other solvers that it may call, and that must be warmed up with it."""
 
 
 SOLVERS: Registry[SolverDeclaration] = Registry("solver", __name__)
 
 
 def solver(
-    name: str, package: str, *, two_players: bool = False, params: Sequence[Parameter] = (), uses: Sequence[str] = ()
+    name: str, package: str, *, two_players: bool = False, params: Sequence[Parameter] = ()
 ) -> Callable[[Load], Load]:
     """Register the decorated function as a solver's `load`. The arguments are the fields of `SolverDeclaration`."""
 
     def declare(load: Load) -> Load:
-        SOLVERS.add(name, SolverDeclaration(name, load, package, two_players, params, uses))
+        SOLVERS.add(name, SolverDeclaration(name, load, package, two_players, params))
         return load
 
     return declare

@@ -1,0 +1,34 @@
+"""The warning that outliers set some games' payoff ranges, as a run ends and in its report."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from gamut.core.errors import counted, listing
+from gamut.core.text import printable
+
+OUTLIER_COLUMNS = ["source", "instance", "distribution", "status", "gain", "outlier_ratio"]
+_DISTRIBUTIONS_NAMED = 5
+
+
+def outlier_note(rows: Iterable[tuple[Any, ...]]) -> str | None:
+    """From rows of the OUTLIER_COLUMNS. None if no game has outliers."""
+    games, distributions = set(), set()
+    largest_ratio = largest_gain = 0.0
+    for source, instance, distribution, status, gain, ratio in rows:
+        if ratio is not None and ratio > 1:
+            games.add((source, instance))
+            distributions.add(printable(str(distribution)))
+            largest_ratio = max(largest_ratio, ratio)
+            if status == "solved":
+                largest_gain = max(largest_gain, gain)
+    if not games:
+        return None
+
+    names = sorted(distributions)
+    if len(names) > _DISTRIBUTIONS_NAMED:
+        names[_DISTRIBUTIONS_NAMED:] = [f"{len(names) - _DISTRIBUTIONS_NAMED} more"]
+    return (
+        f"Outliers set the payoff range of {counted(len(games), 'game')} ({listing(names)}), and widen it up to "
+        f"{largest_ratio:.2g} times. The tolerance is a share of that range, so a solved row may be far from an "
+        f"equilibrium. The largest gain among those rows is {largest_gain:.3g}. See the columns gain and outlier_ratio."
+    )

@@ -1,0 +1,138 @@
+"""Mixed profiles that come from users: checking them, and what deviating from them would pay."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gamut.analysis.gains import largest_gains
+from gamut.analysis.outliers import spreads_of
+from gamut.core.arrays import Floats
+from gamut.core.errors import GamutError
+from gamut.games.game import Game, contents
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_SLACK = 1e-6
+"""How far a user's probabilities may be off, which is what a benchmark allows at its default tolerance."""
+
+
+def deviation_payoffs(game: Game, profile: "Iterable[ArrayLike]") -> list[Floats]:
+    """Each action's expected payoff against the other players' mixed strategies.
+
+    A polymatrix, graphical, congestion, local-effect or action-graph game answers without building its table, unless
+    its payoffs are rounded to integers.
+
+    Parameters
+    ----------
+    game : Game
+        Any game.
+    profile : iterable of array_like
+        One vector of probabilities for each player.
+
+    Returns
+    -------
+    list of ndarray
+        One array for each player, with an entry for each of their actions.
+
+    Raises
+    ------
+    GamutError
+        If the profile does not fit the game, or its numbers are no probabilities.
+
+    Examples
+    --------
+    >>> import gamut
+    >>> game = gamut.Game([[[4, 0], [0, 2]], [[0, 3], [5, 0]]])
+    >>> gamut.deviation_payoffs(game, [[1, 0], [0.5, 0.5]])
+    [array([2., 1.]), array([0., 3.])]
+    """
+    held = contents(game)
+    return held.deviation_payoffs(_checked(profile, game.actions))
+
+
+def regret(game: Game, profile: "Iterable[ArrayLike]") -> float:
+    """The most that any player gains by deviating, as a share of that player's payoff range.
+
+    This is the `regret` of `solve` and of the solver benchmark. It builds a table only where `deviation_payoffs` does.
+
+    Parameters
+    ----------
+    game : Game
+        Any game.
+    profile : iterable of array_like
+        One vector of probabilities for each player.
+
+    Returns
+    -------
+    float
+        From 0, at a Nash equilibrium, to 1.
+
+    Raises
+    ------
+    GamutError
+        If the profile does not fit the game, or its numbers are no probabilities.
+
+    Examples
+    --------
+    >>> import gamut
+    >>> game = gamut.Game([[[4, 0], [0, 2]], [[0, 3], [5, 0]]])
+    >>> gamut.regret(game, [[1, 0], [0.5, 0.5]])
+    0.3
+    """
+    held = contents(game)
+    strategies = _checked(profile, game.actions)
+    if held.deviation_payoffs_need_table:
+        return largest_gains(game.payoffs, strategies, spreads_of(game.payoffs)).regret
+
+    largest = 0.0
+    # Halving keeps the differences from overflowing.
+    half_ranges = np.ptp(held.player_bounds() / 2, axis=1)
+    for values, strategy, half_range in zip(held.deviation_payoffs(strategies), strategies, half_ranges, strict=True):
+        if half_range > 0:
+            half_gain = (values.max() / 2 - values / 2) @ strategy
+            largest = max(largest, float(half_gain / half_range))
+    return largest
+
+
+def as_vectors(profile: "Iterable[ArrayLike]") -> list[Floats] | None:
+    """A new array of floats for each strategy, or None if these are not real numbers."""
+    try:
+        strategies = [np.asarray(strategy) for strategy in profile]
+        if any(np.iscomplexobj(strategy) for strategy in strategies):
+            return None
+        return [strategy.astype(np.float64) for strategy in strategies]
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def why_no_profile(profile: Sequence[Floats], actions: Sequence[int], slack: float) -> str | None:
+    """What is wrong with these vectors as mixed strategies, if anything. Each probability may be off by `slack`."""
+    shapes = [strategy.shape for strategy in profile]
+    if shapes != [(count,) for count in actions]:
+        return f"expected vectors of lengths {list(actions)!s:.100}, but got {shapes!s:.100}"
+    for player, strategy in enumerate(profile, start=1):
+        with np.errstate(all="ignore"):
+            least, total = strategy.min(), strategy.sum()
+        is_near_one = total > 0 and abs(total - 1) <= slack * len(strategy)
+        if not (least >= -slack and is_near_one):
+            return f"player {player}'s numbers are no probabilities: the least is {least:.3g} and the sum {total:.9g}"
+    return None
+
+
+def normalized(strategy: Floats) -> Floats:
+    """The probabilities with none negative and a sum of 1."""
+    clipped = np.maximum(strategy, 0)
+    scaled: Floats = clipped / clipped.sum()
+    return scaled
+
+
+def _checked(profile: "Iterable[ArrayLike]", actions: Sequence[int]) -> list[Floats]:
+    form = "A profile is one vector of probabilities a player, such as [[1, 0], [0.5, 0.5]]"
+    strategies = as_vectors(profile)
+    if strategies is None:
+        raise GamutError(f"{form}, but this {type(profile).__name__} holds no vectors of real numbers.")
+    if problem := why_no_profile(strategies, actions, _SLACK):
+        raise GamutError(f"{form}. Here, {problem}.")
+    return [normalized(strategy) for strategy in strategies]

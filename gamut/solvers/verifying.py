@@ -1,0 +1,62 @@
+"""Judging a solver's answer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gamut.analysis.gains import Gains, largest_gains
+from gamut.analysis.outliers import Spread
+from gamut.analysis.profiles import normalized, why_no_profile
+from gamut.core.arrays import Floats, Ints
+from gamut.solvers.solution import Solution
+
+KeptActions = list[Ints]
+"""Each player's actions that dominance did not remove."""
+
+_LEAST_PROBABILITY_ERROR = 1e-9
+_MOST_PROBABILITY_ERROR = 1e-3
+_ROUNDED_DECIMALS = range(2, 11)
+
+
+class Verified(NamedTuple):
+    solution: Solution
+    gains: Gains | None = None
+    """None unless the answer is a mixed profile."""
+
+
+def verified(
+    payoffs: Floats,
+    spreads: Sequence[Spread],
+    profile: Sequence[Floats],
+    tolerance: float,
+    kept: KeptActions | None = None,
+) -> Verified:
+    """Judge a profile over the kept actions on the whole game."""
+    actions = payoffs.shape[1:]
+    kept = kept or [np.arange(count) for count in actions]
+    slack = min(max(tolerance, _LEAST_PROBABILITY_ERROR), _MOST_PROBABILITY_ERROR)
+    if problem := why_no_profile(profile, [len(own) for own in kept], slack):
+        return Verified(Solution("wrong", detail=problem))
+
+    whole = tuple(np.zeros(count) for count in actions)
+    for strategy, own, probabilities in zip(whole, kept, profile, strict=True):
+        strategy[own] = normalized(probabilities)
+    gains = largest_gains(payoffs, whole, spreads)
+    if gains.regret <= tolerance:
+        return Verified(Solution("solved", whole, gains.regret, gain=gains.gain), gains)
+    detail = f"the regret {gains.regret:.3g} is above the tolerance"
+    return Verified(Solution("wrong", whole, gains.regret, detail=detail, gain=gains.gain), gains)
+
+
+def rounding_hint(profile: Sequence[Floats]) -> str:
+    """A clause for the detail of a program's wrong answer. It is empty unless the probabilities look rounded."""
+    probabilities = np.concatenate(profile)
+    if not ((probabilities >= 0) & (probabilities <= 1)).all():
+        return ""
+    for decimals in range(_ROUNDED_DECIMALS.stop):
+        if (probabilities.round(decimals) == probabilities).all():
+            if decimals not in _ROUNDED_DECIMALS:
+                break
+            return f"; the probabilities look rounded to {decimals} decimals, so print more, as with Gambit's -d 12"
+    return ""
