@@ -2,17 +2,17 @@
 
 import functools
 import importlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gamut import benchmarks
 from gamut.benchmarks.report.tables import csv_lines
+from gamut.benchmarks.runs.completeness import unfinished_notes
 from gamut.benchmarks.runs.declaration import Configuration, Experiment
 from gamut.benchmarks.runs.folder import open_for_reading, stored_header
 from gamut.benchmarks.runs.option_columns import with_options
 from gamut.benchmarks.runs.results import measurements_table, results_table
-from gamut.benchmarks.runs.store import Launch
 from gamut.core.errors import require
 from gamut.core.extras import require_installed
 from gamut.core.files import PathLike, path_text
@@ -77,11 +77,12 @@ def report(folder: PathLike, out: PathLike | None = None) -> Path:
     with open_for_reading(path, experiment) as store:
         table = measurements_table(store, experiment)
         record, launches = store.record, store.launches
+        progress_notes = unfinished_notes(store, len(table))
     require(len(table), f"{folder} has no results yet. Let the run finish a task first.")
 
     contents = experiment.report()
     revision_notes = [entrant.revision_note for entrant in record.entrants if entrant.revision_note]
-    notes = [*_progress_notes(len(table), launches), *revision_notes, *contents.notes(table)]
+    notes = [*progress_notes, *revision_notes, *contents.notes(table)]
     settings = {
         "experiment": experiment.name,
         **record.settings,
@@ -90,11 +91,3 @@ def report(folder: PathLike, out: PathLike | None = None) -> Path:
     }
     target = path / "report" if out is None else Path(path_text(out))
     return write_report(target, experiment.title, notes, contents.sections(table), settings, launches)
-
-
-def _progress_notes(rows: int, launches: Sequence[Launch]) -> list[str]:
-    planned = max(launch.planned for launch in launches)
-    if rows >= planned and launches[-1].finished:
-        return []
-    goal = f", of at least {planned:,} planned" if planned else ""
-    return [f"This run is unfinished: it has {rows:,} rows{goal}."]

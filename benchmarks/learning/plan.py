@@ -12,7 +12,7 @@ from gamut.benchmarks.learning.outcomes import built_in_outcomes, own_outcome
 from gamut.benchmarks.learning.worker_calls import Match
 from gamut.benchmarks.runs.game_choice import choose_games
 from gamut.benchmarks.runs.layout import Row
-from gamut.benchmarks.runs.plan import TaskPlan
+from gamut.benchmarks.runs.plan import GridPlan
 from gamut.benchmarks.runs.record import EntrantRecord, RunRecord
 from gamut.benchmarks.runs.sources import Source
 from gamut.benchmarks.runs.store import Store
@@ -20,7 +20,7 @@ from gamut.core.checks import as_list
 from gamut.core.errors import require
 from gamut.core.extras import require_installed
 from gamut.core.seeds import hashed_seed
-from gamut.execution.entrants import by_label
+from gamut.execution.entrants import by_label, require_unchanged
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.workers import Limits, Worker
 from gamut.learners.entrant import agent_for, check_fits
@@ -49,9 +49,10 @@ class Task(NamedTuple):
     length: MatchLength
     limits: Limits
     """For a match with a user's agent."""
+    is_local: bool
 
 
-class LearningPlan(TaskPlan[Task]):
+class LearningPlan(GridPlan[Task]):
     def __init__(self, configuration: LearningConfiguration) -> None:
         self.execution = configuration.part(ExecutionOptions)
         self._games = choose_games(configuration, configuration.out, normalize=(-1, 1))
@@ -71,7 +72,8 @@ class LearningPlan(TaskPlan[Task]):
             sources=self._games.records,
             entrants=[EntrantRecord.of("agent", label, agent) for label, agent in self._agents.items()],
         )
-        self.planned_rows = len(self._pairings) * self._repetitions * self._games.instances
+        seats = {column: list(self._agents) for column in AgentLabels._fields}
+        super().__init__(self._games.grids(seats, below={"run": self._repetitions}), as_list(configuration.retry))
         self.redo = [str(label) for label in as_list(configuration.redo)]
 
     def _check_playable(self, source: Source) -> None:
@@ -79,13 +81,6 @@ class LearningPlan(TaskPlan[Task]):
         require(players == 2, f"Learning is for two players, and {source.title} has {players}. Use games of two.")
         for agent, actions in itertools.product(self._agents.values(), source.actions):
             check_fits(agent, actions)
-
-    def rows_done(self, store: Store) -> int:
-        done = 0
-        for source, labels in itertools.product(self._games.sources, self._pairings):
-            planned = {"instance": source.instances, "run": self._repetitions}
-            done += store.count({"source": source.name, **labels._asdict()}, below=planned)
-        return done
 
     def missing_tasks(self, store: Store) -> Iterator[Task]:
         waiting: dict[tuple[AgentLabels, int], list[Match]] = collections.defaultdict(list)
@@ -123,7 +118,7 @@ class LearningPlan(TaskPlan[Task]):
 
     def _task(self, labels: AgentLabels, matches: Sequence[Match]) -> Task:
         pairing = self._agents[labels.row_agent], self._agents[labels.col_agent]
-        return Task(labels, pairing, matches, self._length, self.execution.limits(self._cap))
+        return Task(labels, pairing, matches, self._length, self.execution.limits(self._cap), self.execution.is_local)
 
     @staticmethod
     def job(task: Task, worker: Worker) -> list[Row]:
@@ -131,6 +126,8 @@ class LearningPlan(TaskPlan[Task]):
             outcomes = built_in_outcomes(task.pairing, task.matches, task.length, worker)
         else:
             outcomes = [own_outcome(task.pairing, match, task.length, task.limits, worker) for match in task.matches]
+        for label, agent in zip(task.labels, task.pairing, strict=True):
+            require_unchanged(label, agent, task.is_local)
         labels = task.labels._asdict()
         return [
             {**match.game.columns, **labels, **outcome, "run": match.repetition, "match_seed": match.seed}

@@ -55,10 +55,6 @@ class ChosenGames(NamedTuple):
     def records(self) -> list[SourceRecord]:
         return [source.record for source in self.sources]
 
-    @property
-    def instances(self) -> int:
-        return sum(source.instances for source in self.sources)
-
     def grids(self, among: Mapping[str, Sequence[str]], below: Mapping[str, int] | None = None) -> list[Grid]:
         """The rows of every game, with each combination of these further columns' values."""
         by_instances = collections.defaultdict(list)

@@ -19,6 +19,7 @@ from gamut.games.game import Game, contents
 from gamut.games.models import table_size
 from gamut.readers.reading import read
 from gamut.suites import manifest
+from gamut.suites.instance import file_checksum
 
 _ENDINGS = (".nfg", ".gam", ".agg", ".game", ".npz", ".json", ".gz")
 _UNNAMED_DISTRIBUTION = "games"
@@ -28,10 +29,6 @@ class _OwnGame(NamedTuple):
     source: SingleGameSource
     family: Family | None
     """None if the game has no command, or a manifest names its distribution."""
-
-
-def file_checksum(file: Path) -> str:
-    return f"sha256 {manifest.checksum(file)}"
 
 
 def file_sources(paths: Sequence[Path], stored: Sequence[SourceRow] = ()) -> list[SingleGameSource]:

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar
 
+from gamut.benchmarks.runs.grids import Grid
 from gamut.benchmarks.runs.layout import Row
 from gamut.benchmarks.runs.record import RunRecord
 from gamut.benchmarks.runs.store import Store
@@ -35,6 +36,8 @@ class Plan(abc.ABC):
     execution: ExecutionOptions
     planned_rows: int = 0
     """0 if that cannot be known beforehand."""
+    grids: Sequence[Grid] = ()
+    """Which rows those are, if they are every combination of some values."""
     redo: Sequence[str] = ()
     """The labels of the entrants whose stored rows are to be deleted first."""
 
@@ -79,6 +82,26 @@ class TaskPlan(Plan, Generic[Task]):
         faults.raise_any()
 
 
+class GridPlan(TaskPlan[Task]):
+    """A plan whose rows fill grids, and have a `status`. Its stored rows with a status in `retry` are made again."""
+
+    def __init__(self, grids: Sequence[Grid], retry: Sequence[str]) -> None:
+        self.grids = grids
+        self.planned_rows = sum(grid.size for grid in grids)
+        self._retry = retry
+
+    def rows_done(self, store: Store) -> int:
+        return sum(map(store.count_within, self.grids))
+
+    def run(self, store: Store, workers: WorkerPool) -> None:
+        if self._retry:
+            # Only this command's own rows, since it could not replace any others.
+            failed = [Grid({**grid.among, "status": self._retry}, grid.below) for grid in self.grids]
+            log.info(f"Rows to do again: {sum(map(store.count_within, failed)):,}")
+            store.remove_rows(*failed)
+        super().run(store, workers)
+
+
 class _Faults:
     """The tasks that the machine kept from being done. The run goes on without them, unless nothing else gets done."""
 
@@ -112,6 +135,9 @@ def _log_outcome(store: Store, new_rows: int) -> None:
             for detail in details[:_FAILURES_SHOWN]:
                 log.warning(printable(f"Among the failures: {detail}"))
     if counts.keys() & set(store.layout.failures):
-        log.info(f"Those rows have the columns traceback and output, and {option('debug')} lets a debugger in.")
+        log.info(
+            f"Those rows have the columns traceback and output. {option('debug')} runs your code where a debugger "
+            f"works, and {option('retry')} does failed rows again."
+        )
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
     log.info(f"Computed {new_rows:,} new rows. {store.folder} holds: {tally}.")

@@ -45,7 +45,7 @@ def run_experiment(experiment: Experiment[Configured], configuration: Configured
         with contextlib.closing(_worker_pool(configuration)) as workers:
             plan.prepare(workers)
             with open_for_writing(folder, experiment, plan.record, redo) as store:
-                store.begin_launch(environment() | workers.environment(), plan.planned_rows)
+                store.begin_launch(environment() | workers.environment(), plan.planned_rows, plan.grids)
                 plan.run(store, workers)
                 store.end_launch()
         with open_for_reading(folder, experiment) as store:

@@ -10,7 +10,7 @@ from gamut.benchmarks.runs.record import SourceRecord
 from gamut.core.command_line import command_text
 from gamut.games.game import Game, detached
 from gamut.generation.sampling import Series
-from gamut.suites.instance import Instance
+from gamut.suites.instance import GameFile, Instance
 
 GAME_COLUMNS = {"distribution": TEXT, "players": INTEGER, "actions": TEXT, "instance": INTEGER, "seed": INTEGER}
 """The columns that a row starts with. `Source.game` also fills `command` and `source`."""
@@ -95,15 +95,17 @@ class SingleGameSource(Source):
         if isinstance(self.content, Game):
             instance = Instance(self.checksum, detached(self.content))
         else:
-            instance = Instance(self.checksum, self.content if local else _file_bytes(self.content))
+            file = GameFile(self.content, self.checksum)
+            instance = Instance(self.checksum, file if local else _bytes_of(file))
         # Tasks' seeds go by the content, so that moving a file changes nothing.
         seed_part = self.checksum if index == 0 else [self.checksum, index]
         return PlannedGame(instance, self._columns(index, self.seed, self.command), seed_part)
 
 
 @functools.lru_cache(1)
-def _file_bytes(path: Path) -> bytes:
-    return path.read_bytes()
+def _bytes_of(file: GameFile) -> bytes:
+    file.require_unchanged()
+    return file.path.read_bytes()
 
 
 def size_columns(actions: tuple[int, ...]) -> Row:

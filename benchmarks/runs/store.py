@@ -12,8 +12,8 @@ from gamut.benchmarks.runs.layout import Cell, Layout, Row
 from gamut.benchmarks.runs.record import RunRecord
 from gamut.benchmarks.runs.working_copy import Statement, WorkingCopy
 
-RowSelection = Row | Literal["all rows"]
-"""A `Row` selects those whose columns have its values."""
+RowSelection = Row | Grid | Literal["all rows"]
+"""A `Row` selects those whose columns have its values, and a `Grid` those that lie within it."""
 
 _LAST_LAUNCH = "(SELECT max(rowid) FROM sessions)"
 
@@ -72,12 +72,7 @@ class Store:
 
     def count_within(self, grid: Grid) -> int:
         """The number of the grid's rows that are stored."""
-        condition, values = _condition({}, grid.below)
-        for name, allowed in grid.among.items():
-            # As one JSON value, since a run may have more files than a statement may have parameters.
-            condition += f" AND {_quoted(name)} IN (SELECT value FROM json_each(?))"
-            values.append(json.dumps([storable(value) for value in allowed]))
-        return self._count(condition, values)
+        return self._count(*_grid_condition(grid))
 
     def _count(self, condition: str, values: Sequence[Cell]) -> int:
         ((count,),) = self._database.query(f"SELECT count(*) FROM rows WHERE {condition}", values)
@@ -156,7 +151,10 @@ class Store:
 
 
 def _removal(selection: RowSelection) -> Statement:
-    condition, values = _condition({} if selection == "all rows" else selection, {})
+    if isinstance(selection, Grid):
+        condition, values = _grid_condition(selection)
+    else:
+        condition, values = _condition({} if selection == "all rows" else selection, {})
     return Statement(f"DELETE FROM rows WHERE {condition}", values)
 
 
@@ -180,3 +178,12 @@ def _listed(names: Iterable[str]) -> str:
 def _condition(equal: Row, below: Mapping[str, int]) -> tuple[str, list[Cell]]:
     tests = [f"{_quoted(name)} = ?" for name in equal] + [f"{_quoted(name)} < ?" for name in below]
     return " AND ".join(tests) or "TRUE", [*equal.values(), *below.values()]
+
+
+def _grid_condition(grid: Grid) -> tuple[str, list[Cell]]:
+    condition, values = _condition({}, grid.below)
+    for name, allowed in grid.among.items():
+        # As one JSON value, since a run may have more files than a statement may have parameters.
+        condition += f" AND {_quoted(name)} IN (SELECT value FROM json_each(?))"
+        values.append(json.dumps([storable(value) for value in allowed]))
+    return condition, values

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gamut.benchmarks.runs.game_choice import choose_games
 from gamut.benchmarks.runs.layout import Row
-from gamut.benchmarks.runs.plan import TaskPlan
+from gamut.benchmarks.runs.plan import GridPlan
 from gamut.benchmarks.runs.record import EntrantRecord, RunRecord
 from gamut.benchmarks.runs.sources import PlannedGame, size_columns
 from gamut.benchmarks.runs.store import Store
@@ -17,7 +17,7 @@ from gamut.benchmarks.solvers.outliers import OUTLIER_COLUMNS, outlier_note
 from gamut.core.checks import as_list
 from gamut.core.errors import GamutWarning
 from gamut.core.seeds import hashed_seed
-from gamut.execution.entrants import Entrant, by_label
+from gamut.execution.entrants import Entrant, by_label, require_unchanged
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.pool import WorkerPool
 from gamut.execution.workers import Worker
@@ -35,7 +35,7 @@ class Task(NamedTuple):
     execution: ExecutionOptions
 
 
-class SolverPlan(TaskPlan[Task]):
+class SolverPlan(GridPlan[Task]):
     def __init__(self, configuration: SolverConfiguration) -> None:
         self.execution = configuration.part(ExecutionOptions)
         self._options = configuration.part(SolveOptions)
@@ -48,20 +48,13 @@ class SolverPlan(TaskPlan[Task]):
             sources=self._games.records,
             entrants=[EntrantRecord.of("solver", label, solver) for label, solver in self._solvers.items()],
         )
-        self.planned_rows = len(self._solvers) * self._games.instances
+        super().__init__(self._games.grids({"solver": list(self._solvers)}), as_list(configuration.retry))
         self.redo = [str(label) for label in as_list(configuration.redo)]
 
     def run(self, store: Store, workers: WorkerPool) -> None:
         super().run(store, workers)
         if note := outlier_note(store.rows(OUTLIER_COLUMNS)):
             warnings.warn(note, GamutWarning, stacklevel=1)
-
-    def rows_done(self, store: Store) -> int:
-        return sum(
-            store.count({"source": source.name, "solver": label}, below={"instance": source.instances})
-            for source in self._games.sources
-            for label in self._solvers
-        )
 
     def missing_tasks(self, store: Store) -> Iterator[Task]:
         for source, index in self._games.interleaved():
@@ -78,6 +71,7 @@ class SolverPlan(TaskPlan[Task]):
     def job(task: Task, worker: Worker) -> list[Row]:
         attempt = Attempt(task.entrant, task.game.instance, task.seed, task.options, task.execution)
         solution = attempt.run(worker)
+        require_unchanged(task.label, task.entrant, task.execution.is_local)
         details = attempt.details
         row = {
             **task.game.columns,

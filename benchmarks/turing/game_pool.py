@@ -9,7 +9,7 @@ import numpy as np
 from gamut.benchmarks.experiments import results
 from gamut.benchmarks.runs.folder import stored_header
 from gamut.benchmarks.runs.game_choice import ChosenGames
-from gamut.benchmarks.runs.own_games import file_checksum, memory_sources
+from gamut.benchmarks.runs.own_games import memory_sources
 from gamut.benchmarks.runs.record import SourceRecord
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE, MOST_ACTIONS, games_text
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE
@@ -21,7 +21,7 @@ from gamut.games.game import Game
 from gamut.generators import GAMES
 from gamut.readers.reading import read
 from gamut.suites.definition import file_stem
-from gamut.suites.instance import game_in
+from gamut.suites.instance import file_checksum, game_in
 
 _OUR_OWN_PAYOFFS = "The payoffs are this package's own: the original tournament's are not public."
 _DECIMALS_THAT_DIFFER = 9

@@ -12,8 +12,8 @@ from gamut.benchmarks.turing.configuration import TuringConfiguration
 from gamut.benchmarks.turing.corpus import Corpus, Plays, datasets_of, shapes_of
 from gamut.benchmarks.turing.corpus_loading import blank_corpus, recorded_corpus
 from gamut.benchmarks.turing.datasets import Shape
-from gamut.benchmarks.turing.entrants import DEFAULT_DETECTORS, DEFAULT_EMULATORS, Entry, entries_of
-from gamut.benchmarks.turing.referee import Disqualified, Referee, run_tasks
+from gamut.benchmarks.turing.entrants import DEFAULT_DETECTORS, DEFAULT_EMULATORS, Entry, entries_of, stand_in_entry
+from gamut.benchmarks.turing.referee import Disqualified, Referee, log_failure, run_tasks
 from gamut.benchmarks.turing.tournament import Tournament
 from gamut.core.errors import GamutError
 from gamut.core.extras import require_installed
@@ -28,9 +28,9 @@ class TuringPlan(Plan):
         require_installed("The Turing Tournament", "numba", "sklearn", "pandas", "cloudpickle")
         self.execution = configuration.part(ExecutionOptions)
         self._configuration = configuration
-        self._referee = Referee(configuration.seed, self.execution.limits(configuration.cap))
-
         local = self.execution.is_local
+        self._referee = Referee(configuration.seed, self.execution.limits(configuration.cap), local)
+
         emulators = DEFAULT_EMULATORS if configuration.emulators is None else configuration.emulators
         detectors = DEFAULT_DETECTORS if configuration.detectors is None else configuration.detectors
         self._entries = entries_of("emulator", emulators, local) + entries_of("detector", detectors, local)
@@ -40,7 +40,7 @@ class TuringPlan(Plan):
         if configuration.stand_in is None:
             self._corpus = recorded_corpus(configuration.data, configuration.test_data, configuration.progress)
         else:
-            (self._stand_in,) = entries_of("emulator", [configuration.stand_in], local)
+            self._stand_in = stand_in_entry(configuration.stand_in, local)
             self._corpus = blank_corpus(configuration.data, self._stand_in.label, configuration.design)
             entrants.append(dataclasses.replace(self._stand_in.record, role="stand-in", label=""))
 
@@ -72,8 +72,9 @@ def _played_by(stand_in: Entry, blank: Corpus, referee: Referee, workers: Worker
     shapes = shapes_of(blank.units)
     try:
         (plays,) = run_tasks(workers, [functools.partial(_play_unfitted, referee, stand_in, shapes)])
-    except Disqualified as failure:
-        raise GamutError(f"The stand-in {stand_in.label} failed {failure.reason}.") from None
+    except Disqualified as disqualification:
+        log_failure(disqualification.failure)
+        raise GamutError(f"The stand-in {stand_in.label} failed {disqualification.reason}.") from None
     datasets = datasets_of(shapes, plays)
     return blank._replace(units=[unit._replace(data=data) for unit, data in zip(blank.units, datasets, strict=True)])
 

@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeVar, TypeVarTuple
 
+from gamut.benchmarks.runs.plan import log
 from gamut.benchmarks.turing import worker_calls
 from gamut.benchmarks.turing.corpus import Plays
 from gamut.benchmarks.turing.datasets import Shape
@@ -12,6 +13,8 @@ from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.facts import EntrantFailure
 from gamut.core.errors import GamutError
 from gamut.core.seeds import hashed_seed
+from gamut.core.text import printable
+from gamut.execution.entrants import require_unchanged
 from gamut.execution.failures import CallFailed, CallRefused
 from gamut.execution.isolation import CAN_FORK
 from gamut.execution.pool import WorkerPool
@@ -32,10 +35,17 @@ class Disqualified(Exception):
         self.failure = failure
 
 
+def log_failure(failure: EntrantFailure) -> None:
+    for kept in (failure.traceback, failure.output):
+        for line in kept.splitlines():
+            log.info(printable(f"  {line}"))
+
+
 class Referee(NamedTuple):
     seed: int
     limits: Limits
     """For one step of a user's entrant."""
+    is_local: bool = True
 
     def call(
         self,
@@ -58,6 +68,8 @@ class Referee(NamedTuple):
         finally:
             if entry.entrant.code and not CAN_FORK:
                 worker.restart()
+            # Neither the answer nor the failure of an edited program may count.
+            require_unchanged(entry.label, entry.entrant, self.is_local)
 
     def play(
         self, worker: Worker, emulator: Entry, state: bytes, shapes: Sequence[Shape], occasions: Sequence[object]

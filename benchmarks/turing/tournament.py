@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gamut.benchmarks.runs.plan import log
 from gamut.benchmarks.runs.store import RowSelection, Store
 from gamut.benchmarks.turing.behaviour import behaviour_of
 from gamut.benchmarks.turing.configuration import TuringConfiguration
@@ -16,13 +15,13 @@ from gamut.benchmarks.turing.entrants import Entry, Side
 from gamut.benchmarks.turing.facts import Behaviour, EntrantFailure, Facts, Roster, Verdict
 from gamut.benchmarks.turing.fitting import Fitter
 from gamut.benchmarks.turing.ratings import packed_rows, stored_ratings
-from gamut.benchmarks.turing.referee import Disqualified, Referee, run_tasks
+from gamut.benchmarks.turing.referee import Disqualified, Referee, log_failure, run_tasks
 from gamut.benchmarks.turing.scoring import FittedFold, emulate, run_iterations
 from gamut.benchmarks.turing.verdict import Means, leaders_of, looks, verdict_of
 from gamut.core.checks import as_list
 from gamut.core.errors import GamutError, GamutWarning
 from gamut.core.progress import progress_bar
-from gamut.core.text import printable
+from gamut.core.spelling import option
 from gamut.execution.pool import WorkerPool
 
 _SAMPLED_ITERATIONS = 10
@@ -75,9 +74,7 @@ class Tournament:
     def _disqualify(self, entry: Entry, reason: str, failure: EntrantFailure) -> None:
         """The results become those of a tournament that it never entered."""
         warnings.warn(f"The {entry.title} is disqualified {reason}.", GamutWarning, stacklevel=1)
-        for kept in (failure.traceback, failure.output):
-            for line in kept.splitlines():
-                log.info(printable(f"  {line}"))
+        log_failure(failure)
         self._fitter.forget(entry)
         self._fitted = []
         disqualified = {**self._facts.disqualified, entry.title: reason}
@@ -102,7 +99,8 @@ class Tournament:
         if remaining := [entry for entry in entered if entry.title not in disqualified]:
             return remaining
         reasons = "; ".join(f"{entry.title} {disqualified[entry.title]}" for entry in entered)
-        raise GamutError(f"Every {side} is disqualified: {reasons}. Mend that, and use a new folder.")
+        cure = f"Mend the code and use a new folder, or let them in again with {option('retry')}."
+        raise GamutError(f"Every {side} is disqualified: {reasons}. {cure}")
 
     def _roster(self) -> Roster:
         units = self._corpus.scored_units

@@ -31,6 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _discard_output()
         return 0
     except OSError as error:
+        if "--debug" in arguments:
+            raise  # It may come from the user's own code.
         _discard_output()
         cause = error.strerror or error
         say(f"gamut: error: {cause}: {error.filename}." if error.filename else f"gamut: error: {cause}.")

@@ -1,17 +1,21 @@
 """`gamut solve FILE`."""
 
+import contextlib
 import json
 from argparse import Namespace
 
 from gamut.cli.console import said_if_slow, say
 from gamut.cli.option_flags import add_options, options_from
 from gamut.cli.parser import Parser
+from gamut.core.options import DEBUG_HELP
 from gamut.core.text import printable
 from gamut.games.game import Game
 from gamut.readers.reading import read
 from gamut.solvers.options import DEFAULT_SOLVER, SOLVER_HELP, SolveOptions
 from gamut.solvers.solution import Solution
 from gamut.solvers.solving import solve
+
+_STILL_WORKING = "Still working. Each of our solvers is compiled on first use, which takes up to a minute."
 
 
 def declare(parser: Parser) -> None:
@@ -23,13 +27,15 @@ def declare(parser: Parser) -> None:
     add_options(parser, SolveOptions)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the seed of random rays (default: 0)")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--debug", action="store_true", help=DEBUG_HELP)
     parser.add_size_limit()
 
 
 def run(flags: Namespace) -> int:
     options = options_from(flags, SolveOptions)
     game = read(flags.file, size_limit=flags.size_limit)
-    with said_if_slow("Still working. Each of our solvers is compiled on first use, which takes up to a minute."):
+    # The note would write over a debugger's prompt.
+    with contextlib.nullcontext() if flags.debug else said_if_slow(_STILL_WORKING):
         solution = solve(
             game,
             flags.solver,
@@ -38,6 +44,7 @@ def run(flags: Namespace) -> int:
             dominance=options.dominance,
             memory=options.memory,
             seed=flags.seed,
+            debug=flags.debug,
         )
     if flags.json:
         fields = {"solver": flags.solver, **solution._asdict(), "tolerance": options.tolerance}

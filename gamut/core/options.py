@@ -12,6 +12,8 @@ Part = TypeVar("Part", bound="Options")
 Check = Callable[[str, object], object]
 """Given an option's name and value, it refuses the value or returns it in its plain form."""
 
+DEBUG_HELP = "run your code in this process, where a debugger works, with no limits"
+
 
 class Flag(NamedTuple):
     """How an option appears on the command line."""

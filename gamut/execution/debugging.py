@@ -7,6 +7,7 @@ from typing import TypeVar, TypeVarTuple
 from gamut.core.errors import GamutError
 from gamut.execution.failures import CallRefused, MachineFault
 from gamut.execution.pool import FaultHandler
+from gamut.execution.user_code import unload
 from gamut.execution.workers import Limits, Worker
 
 Arguments = TypeVarTuple("Arguments")
@@ -44,19 +45,25 @@ class DebugWorker(Worker):
             _DEBUGGING.reset(token)
         raise users_exception
 
+    def close(self) -> None:
+        """There is no process to end, but this one gets back the modules that it had."""
+        unload()
+
 
 class DebugPool:
     """A `WorkerPool` that does one task after another, with a `DebugWorker`."""
 
+    def __init__(self) -> None:
+        self._worker = DebugWorker()
+
     def run(
         self, job: Callable[[Task, Worker], Result], tasks: Iterable[Task], on_fault: FaultHandler | None = None
     ) -> Generator[Result, None, None]:
-        worker = DebugWorker()
         for task in tasks:
-            yield job(task, worker)
+            yield job(task, self._worker)
 
     def environment(self) -> dict[str, str]:
         return {}
 
     def close(self) -> None:
-        """There is no process to end."""
+        self._worker.close()

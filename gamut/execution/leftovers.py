@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import time
+import tracemalloc
 from pathlib import Path
 
 _THREADS = "/proc/self/task"
@@ -42,7 +43,7 @@ def _settings() -> tuple[object, ...]:
     except OSError:  # It has been deleted.
         folder = ""
     has_alarm = hasattr(signal, "getitimer") and any(signal.getitimer(signal.ITIMER_REAL))
-    traces_memory = "tracemalloc" in sys.modules and sys.modules["tracemalloc"].is_tracing()
+    traces_memory = tracemalloc.is_tracing()
     return folder, has_alarm, traces_memory, sys.gettrace(), sys.getprofile(), gc.isenabled(), sys.stdout, sys.stderr
 
 

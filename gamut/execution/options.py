@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from gamut.core.errors import GamutError
-from gamut.core.options import Flag, Options, count_field, field
+from gamut.core.options import DEBUG_HELP, Flag, Options, count_field, field
 from gamut.core.spelling import option
 from gamut.execution.meter import JOB_SHARE, Limits
 
 RUNNING = "where it runs"
 """The heading of these options in the help."""
-DEBUG_HELP = "run your code in this process, where a debugger works, with no limits"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,14 +22,10 @@ from gamut.execution.printed import Printed
 from gamut.execution.process_tree import ProcessTree
 from gamut.execution.worker_process import Failure, Reply
 
-__all__ = ["JOB_SHARE", "CallFailed", "FailureKind", "Limits", "Worker", "how_it_ended", "most_memory"]
+__all__ = ["JOB_SHARE", "CallFailed", "FailureKind", "Limits", "Worker", "how_it_ended"]
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
-
-
-def most_memory() -> float:
-    return resources.memory_share(1)
 
 
 class Worker:

@@ -10,10 +10,10 @@ from typing import TypeVar, TypeVarTuple
 import numpy as np
 
 from gamut.analysis.gains import Gains
-from gamut.core.errors import GamutError
 from gamut.execution.entrants import Entrant
+from gamut.execution.failures import CallFailed, CallRefused
 from gamut.execution.options import ExecutionOptions
-from gamut.execution.workers import CallFailed, Limits, Worker, most_memory
+from gamut.execution.workers import JOB_SHARE, Limits, Worker
 from gamut.solvers import worker_calls
 from gamut.solvers.algorithms import LINEAR_PROGRAM
 from gamut.solvers.entrant import takes
@@ -61,7 +61,7 @@ class Attempt:
         self._seed = seed
         self._options = options
         self._execution = execution
-        self._memory_bytes = 1e6 * options.memory if options.memory else most_memory()
+        self._memory_bytes = 1e6 * options.memory if options.memory else JOB_SHARE
         self._cpu_seconds: float | None = None
 
     def run(self, worker: Worker) -> Solution:
@@ -71,10 +71,12 @@ class Attempt:
                 folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="gamut-"))
             try:
                 solution = self._solve(worker, folder)
-            except CallFailed as failure:
-                solution = Solution(failure.kind, detail=str(failure))
-            except GamutError as error:
-                solution = Solution("error", detail=str(error))
+            except (CallFailed, CallRefused) as failure:
+                solution = Solution(
+                    failure.kind, detail=str(failure), traceback=failure.traceback, output=failure.output
+                )
+            if solution.status in ("none", "wrong"):  # While the folder lasts, since its files may fill the disk.
+                solution = solution._replace(output=worker.note_failure(solution.detail))
         return solution._replace(cpu_seconds=self._options.cap if solution.status == "timeout" else self._cpu_seconds)
 
     def _solve(self, worker: Worker, folder: str) -> Solution:
@@ -140,7 +142,8 @@ class Attempt:
         try:
             return worker.call(step, *arguments, limits=limits, keep_children=True)
         except CallFailed as failure:
-            raise CallFailed(failure.kind, f"in the step '{step.__name__}', not the solve: {failure}") from None
+            failure.args = (f"in the step '{step.__name__}', not the solve: {failure}",)  # The rest of it stays.
+            raise
 
     def _timed_once_warm(
         self, worker: Worker, step: Callable[[*Arguments], Timed[Claim | Cold]], *arguments: *Arguments
@@ -164,6 +167,6 @@ class Attempt:
             self._cpu_seconds += failure.cpu_seconds
             raise
         self._cpu_seconds += timed.cpu_seconds
-        if timed.cpu_seconds > left:
+        if timed.cpu_seconds > left and not self._execution.debug:
             raise CallFailed("timeout", f"answered only after {self._cpu_seconds:.3g} s of CPU")
         return timed.result

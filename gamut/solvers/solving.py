@@ -20,6 +20,7 @@ def solve(
     dominance: Dominance = "none",
     memory: float | None = None,
     seed: int = 0,
+    debug: bool = False,
 ) -> Solution:
     """Find one Nash equilibrium, and verify it.
 
@@ -42,6 +43,8 @@ def solve(
         The most megabytes that the solver's processes may use.
     seed : int
         The seed of random rays.
+    debug : bool
+        Run the solver in this process, with no limits. A debugger then works, and the solver's exceptions are raised.
 
     Returns
     -------
@@ -67,7 +70,7 @@ def solve(
     if answer is None:
         from gamut.solvers.in_worker import solve_in_worker  # Importing it takes longer than most shortcuts.
 
-        answer = solve_in_worker(game, solver, options, seed)
+        answer = solve_in_worker(game, solver, options, seed, debug)
     solution, gains = answer
     if gains and gains.share_of_stakes > options.tolerance:
         warnings.warn(_gain_warning(solution, gains, is_default), GamutWarning, stacklevel=2)

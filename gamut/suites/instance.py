@@ -7,17 +7,33 @@ from typing import NamedTuple
 
 from gamut.catalogue import CATALOGUE
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
+from gamut.execution.failures import MachineFault
 from gamut.games.game import Game, contents, detached, game_of
 from gamut.generation.build import build
 from gamut.generation.spec import GameSpec
 from gamut.readers.formats import read_game
 from gamut.readers.reading import read
+from gamut.suites import manifest
+
+
+def file_checksum(file: Path) -> str:
+    return f"sha256 {manifest.checksum(file)}"
+
+
+class GameFile(NamedTuple):
+    path: Path
+    checksum: str
+    """That of its content when the run began."""
+
+    def require_unchanged(self) -> None:
+        if file_checksum(self.path) != self.checksum:
+            raise MachineFault(f"{self.path} has been changed or removed since the run began")
 
 
 class Instance(NamedTuple):
     identity: str
     """It tells this game from every other."""
-    content: GameSpec | Path | bytes | Game | None
+    content: GameSpec | GameFile | bytes | Game | None
     """A recipe, a file, a file's bytes, or the game itself. None is enough for a worker that has just made it."""
 
     @classmethod
@@ -43,8 +59,9 @@ def _made(instance: Instance) -> Game:
     match instance.content:
         case GameSpec() as spec:
             return build(spec, CATALOGUE).game
-        case Path() as path:
-            return read(path)
+        case GameFile() as file:
+            file.require_unchanged()
+            return read(file.path)
         case bytes() as data:
             return game_of(read_game(io.BytesIO(data), DEFAULT_SIZE_LIMIT))
         case Game() as game:

@@ -137,6 +137,42 @@ def test_a_failure_with_no_word_of_it_is_excused_while_the_temporary_folder_is_f
     assert len(gamut.results("run")) == 0
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "command",
+    [f"bench solvers {PENNIES} --solvers", "turing run --data data --emulators cournot --iterations 1 --detectors"],
+    ids=["solvers", "turing"],
+)
+def test_a_script_that_is_edited_during_the_run_stops_it_and_is_not_blamed(command, cli, folder):
+    (folder / "program.sh").write_text("echo 'exit 1' >> program.sh\n")
+    status, _, said = cli(f"{command} 'cmd:sh program.sh' --jobs 1 --out run")
+    assert status == 1
+    assert "has changed during the run" in said
+    assert failures() == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mishap", ["cp a.nfg b.nfg", "rm -f b.nfg"], ids=["changed", "removed"])
+def test_a_game_file_that_is_touched_during_the_run_is_left_for_later(mishap, folder):
+    for name, seed in [("a.nfg", 1), ("b.nfg", 2)]:
+        gamut.write(gamut.generate("MatchingPennies", seed=seed), name)
+    original = (folder / "b.nfg").read_bytes()
+    solver = "cmd:" + shlex.join(["sh", "-c", f"{mishap}; echo NE,1/2,1/2,1/2,1/2"])
+    with pytest.raises(gamut.GamutError, match=r"^1 task could not be done.*b\.nfg has been changed or removed"):
+        gamut.bench_solvers(solver, files=["a.nfg", "b.nfg"], jobs=1, out="run")
+    assert list(gamut.results("run")["status"]) == ["solved"]
+
+    (folder / "b.nfg").write_bytes(original)
+    assert list(gamut.bench_solvers(solver, files=["a.nfg", "b.nfg"], out="run")["status"]) == ["solved"] * 2
+
+
+@pytest.mark.slow
+def test_a_run_from_which_a_solver_was_dropped_is_reported_as_finished():
+    gamut.bench_solvers({"a": obliging.solve, "b": obliging.gives_up}, **GAME, instances=2, out="run")
+    gamut.bench_solvers({"a": obliging.solve}, **GAME, instances=2, out="run", redo="b")
+    assert "unfinished" not in gamut.report("run").read_text()
+
+
 def test_a_thread_that_is_left_running_is_not_charged_to_the_next_solver():
     rows = gamut.bench_solvers([obliging.leaves_a_thread, obliging.naps], **GAME, instances=1)
     assert rows.set_index("solver")["cpu_seconds"]["naps"] < 0.02
