@@ -65,18 +65,20 @@ class BarrierGame:
     """A game's equations. `spreads` are those of `payoffs`."""
 
     def __init__(self, payoffs: Floats, spreads: Sequence[Spread]) -> None:
+        halves = payoffs / 2  # No difference of halves overflows.
+        whole_ranges = [float(np.ptp(own_halves)) or 1.0 for own_halves in halves]
+        ordinary_ranges = [
+            spread.ordinary_range / 2 if spread.has_outliers else whole_range
+            for spread, whole_range in zip(spreads, whole_ranges, strict=True)
+        ]
+        self._log_span = float((np.log(whole_ranges) - np.log(ordinary_ranges)).max())
         self._rows = []
         self._log_units = []
-        self._log_span = 0.0
-        for player, spread in enumerate(spreads):
-            halves = np.moveaxis(payoffs[player], player, 0) / 2  # No difference of halves overflows.
-            whole_range = float(np.ptp(halves)) or 1.0
-            ordinary_range = spread.ordinary_range / 2 if spread.has_outliers else whole_range
-            # A power of two scales exactly. This one leaves as much room below the payoffs as above them.
-            exponent = round((math.log2(whole_range) + math.log2(ordinary_range)) / 2)
-            self._rows.append(np.ldexp(halves, -exponent, order="C"))
+        for player, ordinary_range in enumerate(ordinary_ranges):
+            # A power of two scales exactly. This one leaves the barrier as much room below 1 as above it.
+            exponent = round(math.log2(ordinary_range) + self._log_span / math.log(2) / 2)
+            self._rows.append(np.ldexp(np.moveaxis(halves[player], player, 0), -exponent, order="C"))
             self._log_units.append(math.log(math.ldexp(ordinary_range, -exponent)))
-            self._log_span = max(self._log_span, math.log(whole_range) - math.log(ordinary_range))
         ends = list(itertools.accumulate(payoffs.shape[1:]))
         self._slices = [slice(start, end) for start, end in itertools.pairwise([0, *ends])]
         self._size = ends[-1]

@@ -81,5 +81,5 @@ def _gain_warning(solution: Solution, gains: Gains, is_default: bool) -> str:
     message = f"A player gains {gains.gain:.3g} by deviating, which is not negligible beside the payoffs at stake."
     if solution.status != "solved":
         return message
-    cure = "Try a higher cap, or another seed." if is_default else f"The solver {DEFAULT_SOLVER} goes on until it is."
+    cure = "Try a higher cap, or another seed." if is_default else f"Try the solver {DEFAULT_SOLVER}, which goes on."
     return f"{message} The answer counts as solved only because outliers set the payoff range. {cure}"

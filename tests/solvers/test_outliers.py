@@ -24,8 +24,8 @@ def with_penalty(size):
     return gamut.Game(np.where(payoffs < 0, -size, payoffs))
 
 
-def first_actions(game):
-    return [np.eye(count)[0] for count in game.actions]
+def stable_but_for_the_penalised_player(game):
+    return [[1, 0, 0], [0, 1], [0, 1]]
 
 
 def without_pure_equilibrium(kind, actions, size, count):
@@ -86,10 +86,10 @@ def test_many_seeded_games(actions, size):
 @pytest.mark.parametrize("size", [1e7, 1e18])
 def test_another_solver_gets_a_warning(size):
     game = with_penalty(size)
-    with pytest.warns(gamut.GamutWarning, match="gains 2 by deviating.*outliers"):
-        solution = gamut.solve(game, first_actions)
+    with pytest.warns(gamut.GamutWarning, match="gains 1 by deviating.*outliers"):
+        solution = gamut.solve(game, stable_but_for_the_penalised_player)
     assert solution.status == "solved"
-    assert solution.gain == 2
+    assert solution.gain == 1
     assert solution.regret == gamut.regret(game, solution.profile)
 
 

@@ -145,7 +145,7 @@ def test_a_failure_with_no_word_of_it_is_excused_while_the_temporary_folder_is_f
 )
 def test_a_script_that_is_edited_during_the_run_stops_it_and_is_not_blamed(command, cli, folder):
     (folder / "program.sh").write_text("echo 'exit 1' >> program.sh\n")
-    status, _, said = cli(f"{command} 'cmd:sh program.sh' --jobs 1 --out run")
+    status, _, said = cli(command, "cmd:sh program.sh", "--jobs", 1, "--out", "run")
     assert status == 1
     assert "has changed during the run" in said
     assert failures() == []
