@@ -8,11 +8,11 @@ from gamut.benchmarks.learning.measures import MatchLength
 from gamut.benchmarks.learning.worker_calls import Match
 from gamut.benchmarks.runs.layout import Row
 from gamut.execution.failures import CallFailed, CallRefused
+from gamut.execution.user_code import IMPORT_LIMITS
 from gamut.execution.workers import JOB_SHARE, Limits, Worker
 from gamut.learners.matches import Pairing
 
 _OUR_LIMITS = Limits(memory_bytes=JOB_SHARE)
-_IMPORT_LIMITS = Limits(wall_seconds=600, memory_bytes=JOB_SHARE)
 
 
 def built_in_outcomes(pairing: Pairing, matches: Sequence[Match], length: MatchLength, worker: Worker) -> list[Row]:
@@ -33,7 +33,7 @@ def own_outcome(pairing: Pairing, match: Match, length: MatchLength, limits: Lim
         worker.call(worker_calls.prepare_match, pairing, match, limits=_OUR_LIMITS)
         for seat, code in own_agents.items():
             suspect = seat
-            worker.call(worker_calls.load_agent, code, limits=_IMPORT_LIMITS, keep_children=True)
+            worker.call(worker_calls.load_agent, code, limits=IMPORT_LIMITS, keep_children=True)
         if len(own_agents) > 1:
             suspect = "either"
         outcome = worker.call(worker_calls.play_own_match, pairing, match, length, limits=limits)

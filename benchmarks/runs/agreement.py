@@ -91,7 +91,7 @@ def _continued(folder: Path, stored: EntrantRecord, wanted: EntrantRecord) -> En
         stored.history.last_revision <= revision,
         f"{folder} holds rows of {wanted.title} from a later version, in which it has changed. Upgrade to resume it.",
     )
-    return dataclasses.replace(wanted, checksum=stored.history._replace(last_revision=revision).text)
+    return dataclasses.replace(wanted, history=stored.history._replace(last_revision=revision))
 
 
 def _notes_on_resuming(stored: EntrantRecord, continued: EntrantRecord) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The one SQLite file of a run's folder: opening it, and its tables other than the rows."""
 
 import contextlib
-import errno
 import functools
 import json
 import os
@@ -11,22 +10,22 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from gamut.benchmarks.runs import version_1
-from gamut.benchmarks.runs.record import EntrantRecord, RunRecord, SourceRecord
+from gamut.benchmarks.runs.record import BuiltInHistory, EntrantRecord, RunRecord, SourceRecord
 from gamut.benchmarks.runs.snapshots import copy_in_memory, next_snapshot, read_snapshot, remove_drafts
 from gamut.benchmarks.runs.working_copy import SavedCopy
 from gamut.core.errors import GamutError, require
-from gamut.core.files import require_known_version
+from gamut.core.files import NO_ROOM, require_known_version
 from gamut.core.locking import Claim, sole_writer
 from gamut.core.spelling import option
 
 FILE = "run.sqlite"
 _VERSION = 2
-_OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _TABLES = (
     "experiment (name TEXT, layout_version INTEGER)",
     "settings (name TEXT PRIMARY KEY, value TEXT)",
     "sources (kind TEXT, name TEXT PRIMARY KEY, definition TEXT)",
-    "entrants (role TEXT, label TEXT, built_in TEXT, options TEXT, checksum TEXT, PRIMARY KEY (role, label))",
+    "entrants (role TEXT, label TEXT, built_in TEXT, options TEXT, checksum TEXT, history TEXT, "
+    "PRIMARY KEY (role, label))",
     "facts (name TEXT PRIMARY KEY, value TEXT)",
     # A row for each `Launch`, under the name that version 1 gave the table.
     "sessions (started TEXT, environment TEXT, planned INTEGER, finished INTEGER)",
@@ -110,12 +109,14 @@ def _failures_explained(folder: Path, *kinds: type[Exception]) -> Iterator[None]
 def _explained(folder: Path, error: Exception) -> GamutError:
     if isinstance(error, OSError):
         reason = (error.strerror or str(error)).lower()
-        may_be_full = error.errno in _OUT_OF_SPACE
+        may_be_full = error.errno in NO_ROOM
     else:
         reason = str(error)
         may_be_full = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
     if may_be_full:
-        cure = "The disk may be full. The finished rows are safe: free some space, and run the same command again."
+        cure = (
+            "The disk may be full. The saved rows are safe. Free room for a second copy, and the same command resumes."
+        )
     else:
         cure = "Check that it is a run's file, and that you may use it."
     return GamutError(f"Cannot use {folder / FILE}: {reason}. {cure}")
@@ -140,8 +141,10 @@ def read_header(database: sqlite3.Connection, folder: Path) -> Header | None:
         for kind, name, definition in database.execute("SELECT * FROM sources ORDER BY rowid")
     ]
     entrants = [
-        EntrantRecord(role, label, built_in, json.loads(options), checksum)
-        for role, label, built_in, options, checksum in database.execute("SELECT * FROM entrants ORDER BY rowid")
+        EntrantRecord(role, label, built_in, json.loads(options), checksum, BuiltInHistory.from_text(history))
+        for role, label, built_in, options, checksum, history in database.execute(
+            "SELECT * FROM entrants ORDER BY rowid"
+        )
     ]
     experiment, layout_version = database.execute("SELECT name, layout_version FROM experiment").fetchone()
     return Header(experiment, layout_version, RunRecord(settings, sources, entrants))
@@ -156,16 +159,18 @@ def write_header(database: sqlite3.Connection, header: Header) -> None:
         "experiment": [(header.experiment, header.layout_version)],
         "settings": [(name, json.dumps(value)) for name, value in record.settings.items()],
         "sources": [(source.kind, source.name, source.definition) for source in record.sources],
-        "entrants": [
-            (entrant.role, entrant.label, entrant.built_in, json.dumps(entrant.options), entrant.checksum)
-            for entrant in record.entrants
-        ],
+        "entrants": [_entrant_row(entrant) for entrant in record.entrants],
     }
     for table, rows in contents.items():
         database.execute(f"DELETE FROM {table}")
         for row in rows:
             database.execute(f"INSERT INTO {table} VALUES ({placeholders(len(row))})", [*map(storable, row)])
     database.execute(f"PRAGMA user_version = {_VERSION}")
+
+
+def _entrant_row(entrant: EntrantRecord) -> tuple[object, ...]:
+    options = json.dumps(entrant.options)
+    return entrant.role, entrant.label, entrant.built_in, options, entrant.checksum, entrant.history.text
 
 
 def placeholders(count: int) -> str:

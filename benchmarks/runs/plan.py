@@ -140,4 +140,4 @@ def _log_outcome(store: Store, new_rows: int) -> None:
             f"works, and {option('retry')} does failed rows again."
         )
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-    log.info(f"Computed {new_rows:,} new rows. {store.folder} holds: {tally}.")
+    log.info(f"Computed {new_rows:,} new rows. {store.folder} holds: {tally or 'no rows'}.")

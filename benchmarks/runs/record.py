@@ -21,8 +21,13 @@ class BuiltInHistory(NamedTuple):
     first_revision: int = 0
     last_revision: int = 0
     """Its revisions when it joined the run and when it was last resumed. See revisions.py."""
-    given: Sequence[str] = ()
+    given: tuple[str, ...] = ()
     """The names of the options that it was given then."""
+
+    @classmethod
+    def from_text(cls, text: str) -> "BuiltInHistory":
+        stored = json.loads(text)
+        return cls(stored["first_revision"], stored["last_revision"], tuple(stored["given"]))
 
     @property
     def text(self) -> str:
@@ -38,7 +43,7 @@ class EntrantRecord:
     built_in: str | None = None
     options: Mapping[str, str] = field(default_factory=dict)
     checksum: str | None = None
-    """A built-in entrant has the text of its `history` in the place of one."""
+    history: BuiltInHistory = field(default_factory=BuiltInHistory)
     defaults: Mapping[str, str] = field(default_factory=dict, compare=False)
     """The options' defaults in this version. They are not stored."""
     coverage: Checksum | None = field(default=None, compare=False)
@@ -52,7 +57,7 @@ class EntrantRecord:
             defaults = {name: str(value) for name, value in entrant.defaults}
             revision = len(changes_of(role, namespace + entrant.built_in))
             history = BuiltInHistory(revision, revision, entrant.given)
-            return cls(role, label, namespace + entrant.built_in, options, history.text, defaults)
+            return cls(role, label, namespace + entrant.built_in, options, history=history, defaults=defaults)
 
         checksum = checksum_of(entrant, role)
         command = f" {shlex.join(entrant.program)}" if entrant.program else ""
@@ -71,12 +76,6 @@ class EntrantRecord:
         return " ".join([self.built_in or str(self.checksum), *options])
 
     @property
-    def history(self) -> BuiltInHistory:
-        if self.built_in is None or self.checksum is None:
-            return BuiltInHistory()
-        return BuiltInHistory(**json.loads(self.checksum))
-
-    @property
     def changes(self) -> list[Change]:
         """Those that a built-in entrant has had in the course of the run."""
         first, last, _ = self.history
@@ -92,14 +91,18 @@ class EntrantRecord:
 
     def has_the_code_of(self, stored: "EntrantRecord") -> bool:
         if self.coverage is None:
-            return self.built_in == stored.built_in and (self.built_in is not None or self.checksum == stored.checksum)
+            return self.built_in == stored.built_in and self.checksum == stored.checksum
         return stored.checksum in (self.checksum, self.coverage.released)
 
     def has_the_options_of(self, stored: "EntrantRecord") -> bool:
         """An option that is newer than the run may have its default, or the value that keeps the old behaviour."""
-        changes = changes_of(self.role, self.built_in or "")
-        kept = [change.new_option for change in changes if keeps_old_behaviour(change, self.options)]
-        return self.options == {**self.defaults, **dict(filter(None, kept)), **stored.options}
+        expected = dict(self.defaults)
+        for change in changes_of(self.role, self.built_in or ""):
+            if change.new_option and keeps_old_behaviour(change, self.options):
+                name, old_value = change.new_option
+                expected[name] = old_value
+        expected.update(stored.options)
+        return self.options == expected
 
 
 @dataclass(frozen=True)

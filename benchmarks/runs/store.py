@@ -111,9 +111,10 @@ class Store:
             grid = Grid(**json.loads(stored)).without(labels, columns)
             statements.append(Statement("UPDATE grids SET grid = ? WHERE rowid = ?", [_grid_text(grid), rowid]))
         # A launch that has no grids is taken to have planned the same number of rows for every entrant.
-        shares = [count ** len(columns) for count in (entrants_before - len(set(labels)), entrants_before)]
+        pairings_before = entrants_before ** len(columns)
+        pairings_left = (entrants_before - len(set(labels))) ** len(columns)
         rescale = "UPDATE sessions SET planned = planned * ? / ? WHERE rowid NOT IN (SELECT launch FROM grids)"
-        statements.append(Statement(rescale, shares))
+        statements.append(Statement(rescale, [pairings_left, pairings_before]))
         self._database.change(*statements)
 
     @property

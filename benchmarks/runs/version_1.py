@@ -35,4 +35,4 @@ def _entrant(role: Role, label: str, definition: str) -> EntrantRecord:
     # Only a label that is the entrant as it was typed says which options were given.
     typed_options = label.removeprefix(f"{name}:") if label.startswith(f"{name}:") else ""
     given = [option for option, _ in option_words(typed_options) if option in options]
-    return EntrantRecord(role, label, name, options, BuiltInHistory(given=given).text)
+    return EntrantRecord(role, label, name, options, history=BuiltInHistory(given=tuple(given)))

@@ -18,6 +18,7 @@ from gamut.core.checks import as_list
 from gamut.core.errors import GamutWarning
 from gamut.core.seeds import hashed_seed
 from gamut.execution.entrants import Entrant, by_label, require_unchanged
+from gamut.execution.failures import MachineFault
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.pool import WorkerPool
 from gamut.execution.workers import Worker
@@ -73,6 +74,10 @@ class SolverPlan(GridPlan[Task]):
         solution = attempt.run(worker)
         require_unchanged(task.label, task.entrant, task.execution.is_local)
         details = attempt.details
+        # A game that is over the user's own limit on memory is one that no solver can solve within it.
+        is_over_the_limit = solution.status == "memory" and task.options.memory
+        if details.actions is None and not is_over_the_limit:
+            raise MachineFault(f"A game of {task.game.columns['source']!s} could not be made: {solution.detail}")
         row = {
             **task.game.columns,
             "solver": task.label,

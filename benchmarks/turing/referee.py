@@ -16,15 +16,14 @@ from gamut.core.seeds import hashed_seed
 from gamut.core.text import printable
 from gamut.execution.entrants import require_unchanged
 from gamut.execution.failures import CallFailed, CallRefused
-from gamut.execution.isolation import CAN_FORK
 from gamut.execution.pool import WorkerPool
+from gamut.execution.user_code import IMPORT_LIMITS
+from gamut.execution.worker_process import CAN_FORK
 from gamut.execution.workers import Limits, Worker
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 Task = Callable[[Worker], Result]
-
-_IMPORT_LIMITS = Limits(wall_seconds=600)
 
 
 class Disqualified(Exception):
@@ -58,7 +57,7 @@ class Referee(NamedTuple):
         """A built-in entrant has no limit on its time, and its failure stops the run: the fault is ours."""
         limits = Limits(memory_bytes=self.limits.memory_bytes) if entry.is_built_in else self.limits
         try:
-            worker.call(worker_calls.prepare, entry, limits=_IMPORT_LIMITS, keep_children=True)
+            worker.call(worker_calls.prepare, entry, limits=IMPORT_LIMITS, keep_children=True)
             return worker.call(function, *arguments, limits=limits)
         except (CallFailed, CallRefused) as failure:
             if entry.is_built_in:

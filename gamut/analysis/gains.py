@@ -69,6 +69,7 @@ def _gains(own_payoffs: Floats, player: int, profile: Sequence[Floats], spread: 
         advantages[has_lost_digits] = _exact_advantages(rows[has_lost_digits], likeliest, others)
 
     gain = (advantages.max() - advantages) @ strategy
+    # Switching to an action puts at stake the expected payoff differences of that action and of the strategy.
     stakes = np.clip(magnitudes + magnitudes @ strategy, ordinary_range, whole_range)
     gain_by_action = gain - (advantages.max() - advantages)
     return Gains(

@@ -20,9 +20,11 @@ _SURROUNDINGS = 20
 """In radii of the crowd."""
 _LEAST_RATIO = 1e3
 """Of the whole range to the ordinary one."""
-_WIDE_RATIO = 2e4
-_WIDEST_RATIO = 1e8
+_LEAST_RATIO_IF_CHANCE_IS_POSSIBLE = 2e4
+_LEAST_RATIO_IF_CHANCE_IS_LIKELY = 1e5
+"""It is well below the inverse of the default tolerance, at which any profile would pass."""
 _ROUNDING = 1e-13
+"""Payoffs that differ by this share of their size are taken for equal."""
 _LARGEST_ROUNDING_ERROR = 1e-3
 """Payoffs that differ by more are taken at their word, however large an offset they share."""
 
@@ -77,9 +79,9 @@ def _least_ratio(ordinary: Floats, whole_range: float) -> float:
     magnitude = float(np.abs(ordinary).max())
     is_of_another_magnitude = not whole_range / _LEAST_RATIO < magnitude < whole_range * _LEAST_RATIO
     if len(ordinary) == 2:
-        return _WIDE_RATIO if is_of_another_magnitude else _WIDEST_RATIO
+        return _LEAST_RATIO_IF_CHANCE_IS_POSSIBLE if is_of_another_magnitude else _LEAST_RATIO_IF_CHANCE_IS_LIKELY
     if len(ordinary) == 3 and not is_of_another_magnitude:
-        return _WIDE_RATIO
+        return _LEAST_RATIO_IF_CHANCE_IS_POSSIBLE
     return _LEAST_RATIO
 
 

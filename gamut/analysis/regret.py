@@ -20,7 +20,7 @@ def action_values(own_payoffs: Floats, player: int, profile: Sequence[Floats]) -
     return values
 
 
-def regret(payoffs: Floats, profile: Sequence[Floats]) -> float:
+def quick_regret(payoffs: Floats, profile: Sequence[Floats]) -> float:
     """The most that any player gains by deviating, as a share of that player's payoff range.
 
     This is the quick check for a solver's own loop. It is right to about 1e-16, and `largest_gains` goes further.

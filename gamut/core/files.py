@@ -13,6 +13,9 @@ from gamut.core.errors import GamutError, require
 
 PathLike = str | os.PathLike[str]
 
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+"""The errors of a full disk, of a quota, and of a limit on a file's size."""
+
 _STANDARD_OUTPUT = ("-", "/dev/stdout")
 _STANDARD_ERROR = "/dev/stderr"
 _DESCRIPTOR_PATH = re.compile(r"/(?:dev|proc/self)/fd/(?P<descriptor>[0-9]{1,9})")

@@ -5,10 +5,11 @@ import os
 import re
 import shlex
 import shutil
+import warnings
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from gamut.core.errors import GamutError, did_you_mean, listing, require
+from gamut.core.errors import GamutError, GamutWarning, did_you_mean, listing, require
 from gamut.core.parameters import BadValue, Parameter
 from gamut.core.registry import Registry
 from gamut.execution.fingerprint.checksum import Checksum
@@ -184,6 +185,9 @@ def _built_in_options(name: str, text: str, params: Sequence[Parameter]) -> dict
     options = {}
     for key, word in option_words(text):
         _require_known(name, key, known)
+        if key in options:
+            message = f"{name} is given the option {key} twice, and takes the last. To try both, write {key}=a|b."
+            warnings.warn(message, GamutWarning, stacklevel=1)
         words = [] if word is None else [_TRUTH_WORDS.get(word.lower(), word)]
         try:
             options[key] = known[key].read(words)

@@ -1,6 +1,9 @@
 """How a call can fail, and what is kept of the failure. Both sides of a worker import this."""
 
+import contextlib
+import errno
 import signal
+from collections.abc import Iterator
 from typing import Literal, get_args
 
 from gamut.core.errors import GamutError
@@ -14,6 +17,7 @@ SIGNAL_STATUS_OFFSET = 128
 _OUR_PACKAGE, _, _ = __name__.partition(".")
 _FIRST_REAL_TIME_SIGNAL = 32
 _LONGEST_TRACEBACK = 4000
+_NO_ROOM_FOR_A_PROCESS = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
 class CallFailed(Exception):
@@ -53,6 +57,17 @@ class MachineFault(GamutError):
 
     def __str__(self) -> str:
         return f"The machine failed: {self.cause}. Mend that, and run the same command again."
+
+
+@contextlib.contextmanager
+def starting_a_process() -> Iterator[None]:
+    """Around our own start of a process for an entrant: the system's lack of room for it is a MachineFault."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _NO_ROOM_FOR_A_PROCESS:
+            raise MachineFault(f"A process could not be started: {error.strerror}") from None
+        raise
 
 
 def traceback_of(error: BaseException) -> str:

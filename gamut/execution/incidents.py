@@ -3,15 +3,16 @@
 import errno
 import os
 import shutil
+import sys
 import tempfile
 from typing import NamedTuple
 
+from gamut.core.files import NO_ROOM
 from gamut.core.text import printable
 from gamut.execution.failures import fatal_signal
 
 _SIGNALS_FROM_OUTSIDE = {"SIGHUP", "SIGINT", "SIGKILL", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGXCPU"}
 """Those that people, batch systems and the out-of-memory killer send. A faulty program gets others, such as SIGSEGV."""
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LONGEST_LINE = 200
 _LEAST_FREE_BYTES = 1 << 16
 
@@ -42,8 +43,10 @@ def incident_of_exit(status: int) -> Incident | None:
 
 def lack_of_disk(last_words: str) -> Incident | None:
     """Whether a full disk explains a failure. Programs in any language say so in the system's own words."""
+    # With no limit on a file's size, "File too large" is more likely the entrant's own complaint.
+    numbers = [number for number in NO_ROOM if number != errno.EFBIG or _file_size_is_limited()]
     for line in last_words.splitlines():
-        if any(os.strerror(number) in line for number in _NO_ROOM):
+        if any(os.strerror(number) in line for number in numbers):
             return system_failure(printable(line.strip()[-_LONGEST_LINE:]))
     try:
         folder = tempfile.gettempdir()
@@ -51,3 +54,12 @@ def lack_of_disk(last_words: str) -> Incident | None:
     except OSError as error:
         return system_failure(str(error))
     return system_failure(f"The temporary folder {folder} is full") if is_full else None
+
+
+def _file_size_is_limited() -> bool:
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_FSIZE)
+    return limit != resource.RLIM_INFINITY

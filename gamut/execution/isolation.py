@@ -6,11 +6,9 @@ from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 from gamut.execution.debugging import is_debugging
-from gamut.execution.failures import CallFailed, how_it_ended
+from gamut.execution.failures import CallFailed, how_it_ended, starting_a_process
 from gamut.execution.user_code import seed_globals
 from gamut.execution.worker_process import CAN_FORK, Outcome, described, die_with_parent
-
-__all__ = ["CAN_FORK", "isolated"]
 
 Result = TypeVar("Result")
 
@@ -24,8 +22,9 @@ def isolated(function: Callable[[], Result], seed: int) -> Result:
         seed_globals(seed)
         return function()
 
-    read_end, write_end = os.pipe()
-    child_pid = os.fork()
+    with starting_a_process():
+        read_end, write_end = os.pipe()
+        child_pid = os.fork()
     if child_pid == 0:
         _answer_and_exit(function, seed, write_end)
     os.close(write_end)

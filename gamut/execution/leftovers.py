@@ -4,8 +4,10 @@ import gc
 import os
 import signal
 import sys
+import threading
 import time
 import tracemalloc
+import warnings
 from pathlib import Path
 
 _THREADS = "/proc/self/task"
@@ -19,8 +21,14 @@ class Leftovers:
         self._settings_at_start = _settings()
 
     def exist(self) -> bool:
-        has_python_threads = len(sys._current_frames()) > 1
-        return has_python_threads or has_children() or _settings() != self._settings_at_start or _has_busy_threads()
+        return _has_python_threads() or has_children() or _settings() != self._settings_at_start or _has_busy_threads()
+
+
+def _has_python_threads() -> bool:
+    """Even an idle one may wake later. That of tqdm, which any progress bar leaves, is known to stay idle."""
+    if (others := len(sys._current_frames()) - 1) == 0:
+        return False
+    return others > sum(type(thread).__module__.startswith("tqdm.") for thread in threading.enumerate())
 
 
 def has_children() -> bool:
@@ -43,8 +51,15 @@ def _settings() -> tuple[object, ...]:
     except OSError:  # It has been deleted.
         folder = ""
     has_alarm = hasattr(signal, "getitimer") and any(signal.getitimer(signal.ITIMER_REAL))
-    traces_memory = tracemalloc.is_tracing()
-    return folder, has_alarm, traces_memory, sys.gettrace(), sys.getprofile(), gc.isenabled(), sys.stdout, sys.stderr
+    tracers = tracemalloc.is_tracing(), sys.gettrace(), sys.getprofile()
+    return folder, has_alarm, tracers, _warnings_that_raise(), gc.isenabled(), sys.stdout, sys.stderr
+
+
+def _warnings_that_raise() -> list[object]:
+    """Importing a library adds other filters, which cannot make the next call fail."""
+    filters = [details for action, *details in warnings.filters if action == "error"]
+    numpy_modes = sys.modules["numpy"].geterr() if "numpy" in sys.modules else {}
+    return [*filters, *(kind for kind, mode in numpy_modes.items() if mode in ("raise", "call"))]
 
 
 def _has_busy_threads() -> bool:

@@ -38,7 +38,7 @@ class Limits(NamedTuple):
     memory_bytes: float | None = math.inf
 
 
-UNLIMITED = Limits()
+NO_LIMITS = Limits()
 
 
 class Breach(NamedTuple):
@@ -70,12 +70,12 @@ class Meter:
     @property
     def is_worth_polling(self) -> bool:
         """A poll reads the system's table of processes, which costs more than many a short call."""
-        return self.limits != UNLIMITED and time.monotonic() - self._started >= POLL_SECONDS / 2
+        return self.limits != NO_LIMITS and time.monotonic() - self._started >= POLL_SECONDS / 2
 
     @property
     def was_paused(self) -> bool:
         """Whether the call was held, or this process was, as when a whole job is suspended."""
-        return self.limits != UNLIMITED and max(self._seconds["held"], self._longest_gap) > _NOTABLE_SECONDS
+        return self.limits != NO_LIMITS and max(self._seconds["held"], self._longest_gap) > _NOTABLE_SECONDS
 
     @property
     def was_held_too_long(self) -> bool:

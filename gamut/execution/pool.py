@@ -76,12 +76,8 @@ class WorkerShelf:
 
     def run(self, job: Callable[[Task, Worker], Result], task: Task, in_shell: bool) -> Result:
         """Do one task with a borrowed worker. A pool's threads do not inherit the caller's spelling, so it is given."""
-        worker = self._take()
-        try:
-            with spelling.for_shell(in_shell):
-                return with_retries(functools.partial(job, task), worker)
-        finally:
-            self._idle.append(worker)
+        with self.borrowed() as worker, spelling.for_shell(in_shell):
+            return with_retries(functools.partial(job, task), worker)
 
     def close(self) -> None:
         """End every worker, busy or not."""

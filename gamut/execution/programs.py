@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from typing import IO
 
-from gamut.execution.failures import CallFailed, fatal_signal, how_it_ended
+from gamut.execution.failures import CallFailed, fatal_signal, how_it_ended, starting_a_process
 
 _BYTES_A_READ = 1 << 16
 _BYTES_KEPT = 1000
@@ -20,7 +20,7 @@ class RunningProgram:
     """Use it in a `with` block. That ends the program and its children, and prints the end of what they printed."""
 
     def __init__(self, words: Sequence[str], standard_input: str = os.devnull) -> None:
-        with open(standard_input, "rb") as given:
+        with starting_a_process(), open(standard_input, "rb") as given:
             self._process = subprocess.Popen(
                 words,
                 stdin=given,

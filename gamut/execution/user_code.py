@@ -17,12 +17,12 @@ from gamut.core.errors import GamutError, require
 from gamut.core.extras import require_installed
 from gamut.execution.fingerprint.checksum import Checksum
 from gamut.execution.own_modules import VERSIONS, OwnModules, Source, packed
-from gamut.execution.workers import CallFailed, Limits, Worker
+from gamut.execution.workers import JOB_SHARE, CallFailed, Limits, Worker
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
-_IMPORT_LIMITS = Limits(wall_seconds=600)
+IMPORT_LIMITS = Limits(wall_seconds=600, memory_bytes=JOB_SHARE)
 
 
 class UserCode(NamedTuple):
@@ -126,7 +126,7 @@ def _in_a_new_worker(failure: tuple[str, str], step: Callable[[*Arguments], Resu
     """An import may crash, and only a new process sees the modules as the run's workers will."""
     try:
         with contextlib.closing(Worker()) as worker:
-            return worker.call(step, *arguments, limits=_IMPORT_LIMITS)
+            return worker.call(step, *arguments, limits=IMPORT_LIMITS)
     except CallFailed as error:
         complaint, cure = failure
         raise GamutError(f"{complaint}: {error}. {cure}") from None

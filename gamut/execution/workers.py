@@ -15,14 +15,14 @@ import psutil
 
 from gamut.core import spelling
 from gamut.execution import incidents, resources
-from gamut.execution.failures import CallFailed, CallRefused, FailureKind, how_it_ended
+from gamut.execution.failures import CallFailed, CallRefused, how_it_ended
 from gamut.execution.incidents import Incident
-from gamut.execution.meter import JOB_SHARE, POLL_SECONDS, UNLIMITED, Limits, Meter, usage_of
+from gamut.execution.meter import JOB_SHARE, NO_LIMITS, POLL_SECONDS, Limits, Meter, usage_of
 from gamut.execution.printed import Printed
 from gamut.execution.process_tree import ProcessTree
 from gamut.execution.worker_process import Failure, Reply
 
-__all__ = ["JOB_SHARE", "CallFailed", "FailureKind", "Limits", "Worker", "how_it_ended"]
+__all__ = ["JOB_SHARE", "CallFailed", "Limits", "Worker"]
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
@@ -74,7 +74,7 @@ class Worker:
         """
         pickled_call = pickle.dumps((function, arguments))
         tree = self._running_tree()
-        meter = Meter(limits or UNLIMITED, self._memory_share, self._total_cpu_seconds)
+        meter = Meter(limits or NO_LIMITS, self._memory_share, self._total_cpu_seconds)
         try:
             reply = self._exchange(tree, pickled_call, meter)
             self._accept(reply, meter, keep_children)

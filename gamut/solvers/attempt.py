@@ -124,7 +124,7 @@ class Attempt:
     def _verify(self, worker: Worker, claim: Claim, kept: KeptActions | None) -> Solution:
         self.details.reported_seconds = claim.reported_seconds
         if claim.profile is None:
-            return Solution(claim.status, steps=claim.steps, detail=claim.detail)
+            return Solution(claim.failure or "none", steps=claim.steps, detail=claim.detail)
         solution, self.details.gains = self._untimed(
             worker, worker_calls.verify, self._instance_for(worker), kept, claim.profile, self._options.tolerance
         )

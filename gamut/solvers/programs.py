@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from gamut.core.errors import GamutError
+from gamut.execution.failures import MachineFault
 from gamut.execution.programs import RunningProgram
 from gamut.games.game import Game
 from gamut.outputters.writing import write
@@ -39,8 +41,11 @@ def _placeholder(format: str) -> str:
 
 def _write_game(game: Game, folder: str, format: str) -> str:
     path = Path(folder, f"game.{format}")
-    with warnings.catch_warnings(action="ignore"):
-        write(Game(game.payoffs), path)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            write(Game(game.payoffs), path)
+    except GamutError as error:
+        raise MachineFault(str(error)) from None
     return str(path)
 
 

@@ -67,8 +67,8 @@ def refine(
             if gains.share_of_stakes <= tolerance and gains.share_of_ordinary_range < least_share:
                 nearest, least_share = candidate, gains.share_of_ordinary_range
         if nearest is not None and turn >= _TURNS_BEFORE_SETTLING:
-            break
-    return nearest or Answer(None)
+            return nearest
+    raise AssertionError("The turns have no end")
 
 
 def _turns(

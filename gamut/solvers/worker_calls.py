@@ -42,8 +42,8 @@ class Claim(NamedTuple):
     profile: list[Floats] | None
     steps: int | None
     detail: str
-    status: Literal["none", "wrong", "unsupported"] = "none"
-    """What it comes to if there is no profile."""
+    failure: Literal["wrong", "unsupported"] | None = None
+    """Why it has no profile, unless the solver gave up."""
     reported_seconds: float | None = None
 
 
@@ -112,12 +112,12 @@ def solve() -> Timed[Claim | Cold]:
 
     claim = _claim_in(returned) if isinstance(returned, Solution) else Claim(None, answer.steps, answer.detail)
     claim = claim._replace(reported_seconds=answer.reported_seconds)
-    if strategies is None or claim.status != "none":
+    if strategies is None or claim.failure:
         return Timed(claim, seconds)
     profile = as_vectors(strategies)
     if profile is None:
         problem = f"expected one probability vector a player, but got {type(strategies).__name__}"
-        return Timed(claim._replace(detail=problem, status="wrong"), seconds)
+        return Timed(claim._replace(detail=problem, failure="wrong"), seconds)
     return Timed(claim._replace(profile=profile), seconds)
 
 
@@ -132,7 +132,7 @@ def _claim_in(solution: Solution) -> Claim:
     if status == "solved" and solution.profile is None:
         return Claim(None, count, "the Solution is called solved, but has no profile", "wrong")
     detail = printable(str(solution.detail or "")[:_LONGEST_DETAIL])
-    return Claim(None, count, detail, "unsupported" if status == "unsupported" else "none")
+    return Claim(None, count, detail, "unsupported" if status == "unsupported" else None)
 
 
 def refine(instance: Instance, seed: int, tolerance: float) -> Timed[Claim | Cold]:

@@ -27,7 +27,7 @@ class GameFile(NamedTuple):
 
     def require_unchanged(self) -> None:
         if file_checksum(self.path) != self.checksum:
-            raise MachineFault(f"{self.path} has been changed or removed since the run began")
+            raise MachineFault(f"{self.path} has been changed or removed since the run began, and must be put back")
 
 
 class Instance(NamedTuple):

@@ -17,7 +17,8 @@ def test_the_ordinary_range_leaves_out_every_outlier(kind, size):
         for seed in range(6):
             spreads = spreads_of(outlier_game(kind, actions, size, seed))
             assert outlier_ratio(spreads) > 1000
-            assert max(spread.ordinary_range for spread in spreads) < 100
+            # A player who only got a lesser penalty, such as -1,000 beside 0..3, has no outliers.
+            assert max(spread.ordinary_range for spread in spreads if spread.whole_range > 1e5) < 100
 
 
 @pytest.mark.parametrize(
@@ -40,6 +41,11 @@ def test_ordinary_games_have_none(name):
         for game in quietly(list, gamut.sample(name, count, seed=1, random_params=True, **size)):
             for payoffs in (game.payoffs, game.payoffs * 1e-30, game.payoffs + 1e9):
                 assert outlier_ratio(spreads_of(payoffs)) == 1, game.command
+
+
+def test_an_offset_does_not_hide_a_penalty():
+    (spread,) = spreads_of(np.array([[5000, 5001, 5001, 5000, -1e6, -1e6]]))
+    assert spread.ordinary_range == 1
 
 
 def test_ties_constants_and_rounding_are_no_outliers():

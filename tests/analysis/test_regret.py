@@ -6,7 +6,7 @@ import pytest
 import gamut
 from gamut.analysis.gains import largest_gains
 from gamut.analysis.outliers import spreads_of
-from gamut.analysis.regret import action_values, pure_profile, regret
+from gamut.analysis.regret import action_values, pure_profile, quick_regret
 
 PENNIES = np.array([[[1.0, -1.0], [-1.0, 1.0]], [[-1.0, 1.0], [1.0, -1.0]]])
 
@@ -22,7 +22,7 @@ def test_action_values_average_over_each_other_players_own_strategy():
 
 
 def test_an_equilibrium_has_no_regret():
-    assert regret(PENNIES, [np.full(2, 0.5), np.full(2, 0.5)]) == 0
+    assert quick_regret(PENNIES, [np.full(2, 0.5), np.full(2, 0.5)]) == 0
 
 
 def test_the_largest_regret_and_the_largest_gain_may_be_different_players():
@@ -35,5 +35,5 @@ def test_the_largest_regret_and_the_largest_gain_may_be_different_players():
 
 
 def test_a_range_beyond_the_largest_double_still_gives_a_regret():
-    assert regret(1e308 * PENNIES, pure_profile((2, 2), (0, 0))) == 1
+    assert quick_regret(1e308 * PENNIES, pure_profile((2, 2), (0, 0))) == 1
     assert gamut.regret(gamut.Game(1e308 * PENNIES), [[1, 0], [1, 0]]) == 1

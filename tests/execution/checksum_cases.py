@@ -85,6 +85,46 @@ IN_ONE_PIECE = {
         "1",
         "2",
     ),
+    "a method whose result is kept": (
+        "class Model:\n def fit(self, n): self.n = n\nmodel = Model()\nhistory = model.fit(@@)\n"
+        "def solve(game): return model.n",
+        "1",
+        "2",
+    ),
+    "an argument that is changed": (
+        "W = [0]\ndef train(w, n): w[0] = n\nloss = train(W, @@)\ndef solve(game): return W",
+        "1",
+        "2",
+    ),
+    "an earlier draw": (
+        "import numpy as np\nrng = np.random.default_rng(0)\nA = rng.random(@@)\nB = rng.random()\n"
+        "def solve(game): return B",
+        "1",
+        "2",
+    ),
+    "an earlier global draw": (
+        "import numpy as np\nnp.random.seed(0)\nA = np.random.rand(@@)\nB = np.random.rand()\n"
+        "def solve(game): return B",
+        "1",
+        "2",
+    ),
+    "a kept call that configures": (
+        "K = 0\ndef configure(k):\n global K\n K = k\nok = configure(@@)\ndef solve(game): return K",
+        "1",
+        "2",
+    ),
+    "a call that configures a class": (
+        "class Settings: k = 0\ndef configure(k): Settings.k = k\nok = configure(@@)\n"
+        "def solve(game): return Settings.k",
+        "1",
+        "2",
+    ),
+    "another function's decorator": (
+        "CONFIG = {}\ndef note(k):\n CONFIG['k'] = k\n return str\n@note(@@)\ndef other(): pass\n"
+        "def solve(game): return CONFIG",
+        "1",
+        "2",
+    ),
     "an alias": ("A = {}\ndef get(): return A\nb = get()\nb['k'] = @@\ndef solve(game): return A", "1", "2"),
     "a global generator": (
         "from random import choice\nfrom numpy.random import @@ as draw\ndef solve(game): return choice(draw(2))",

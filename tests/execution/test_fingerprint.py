@@ -13,6 +13,7 @@ from tests.execution.checksum_cases import WAYS, checksum, filled, with_unrelate
 from tests.support import ROOT
 
 USES_A_WHOLE_MODULE = {"by name", "getattr", "globals()"}
+FEELS_ANY_CALL = {"an earlier global draw"}
 
 
 @pytest.mark.parametrize(("name", "way"), WAYS)
@@ -20,7 +21,7 @@ def test_an_edit_is_noticed_and_an_unrelated_one_is_not(name, way):
     original = checksum(filled(name), way)
     assert original.gaps == ()
     assert checksum(filled(name, edited=True), way).text != original.text
-    unrelated = filled(name) if name in USES_A_WHOLE_MODULE else with_unrelated_edits(filled(name))
+    unrelated = filled(name) if name in USES_A_WHOLE_MODULE | FEELS_ANY_CALL else with_unrelated_edits(filled(name))
     assert checksum(unrelated, way, cell="<cell 7>").text == original.text
 
 
@@ -38,6 +39,18 @@ def test_docstrings_layout_and_the_order_of_functions_do_not_count(way):
     first = "def f(x): return max(x, 1)\ndef solve(game):\n class A: pass\n return f(game)"
     second = "def solve(game):\n 'Doc.'\n class A:\n  'Doc.'\n return f(\ngame)\ndef f(x):\n return max(x,\n1)"
     assert checksum({"": first}, way).text == checksum({"": second}, way).text
+
+
+@pytest.mark.parametrize(
+    "second",
+    ["second = make(2)", "second = functools.partial(first, k=LIMIT)", "@functools.cache\ndef second(game): return W"],
+)
+def test_a_second_solver_that_a_call_makes_does_not_count(second):
+    text = (
+        "import functools\nLIMIT = 3\nW = [1]\ndef make(k): return lambda game: k\n"
+        "def first(game, k=1): return k * LIMIT\none = make(1)\ndef solve(game): return one(game), first(game), W\n"
+    )
+    assert checksum({"": text}, "file").text == checksum({"": text + second}, "file").text
 
 
 def test_a_notebook_may_have_its_imports_in_another_cell():

@@ -10,7 +10,8 @@ import pytest
 
 import gamut
 from gamut.core import spelling
-from gamut.execution.isolation import CAN_FORK, isolated
+from gamut.execution.isolation import isolated
+from gamut.execution.worker_process import CAN_FORK
 from gamut.execution.workers import CallFailed, Worker
 from tests.execution import calls
 

@@ -13,7 +13,8 @@ import pytest
 
 import gamut
 from gamut.core import spelling
-from gamut.execution.workers import CallFailed, Limits, Worker, how_it_ended
+from gamut.execution.failures import how_it_ended
+from gamut.execution.workers import CallFailed, Limits, Worker
 from tests.execution import calls
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and child processes of POSIX")

@@ -5,7 +5,7 @@ import time
 import pytest
 
 import gamut
-from gamut.analysis.regret import regret
+from gamut.analysis.regret import quick_regret
 from gamut.analysis.tolerance import unit_scaled
 from gamut.solvers.algorithms import SOLVERS, Problem
 from tests.performance.table import Cost, Row
@@ -30,7 +30,7 @@ def test_five_games(name, distribution, benchmark, record):
     benchmark.group = f"{name}, five games of {players} x {actions}"
     answers = benchmark.pedantic(solve_all, rounds=3, warmup_rounds=1)
     for payoffs, answer in zip(tables, answers, strict=True):
-        assert regret(payoffs, answer.profile) <= TOLERANCE
+        assert quick_regret(payoffs, answer.profile) <= TOLERANCE
     record(Row(f"{name}, 5 {distribution} {players}x{actions}", Cost(benchmark.stats.stats.median)))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import gamut
-from gamut.analysis.regret import regret
+from gamut.analysis.regret import quick_regret
 from gamut.analysis.tolerance import unit_scaled
 from gamut.solvers.algorithms import SOLVERS, Problem, ray_text
 from gamut.solvers.algorithms import gambit as adapters
@@ -58,7 +58,7 @@ def test_gnm_solves_with_our_rays_what_it_cannot_with_one(pygambit):
     ]
     assert lost
     for seed, payoffs in lost:
-        assert regret(payoffs, answer_of("gambit-gnm", payoffs, seed=seed).profile) <= 1e-6
+        assert quick_regret(payoffs, answer_of("gambit-gnm", payoffs, seed=seed).profile) <= 1e-6
 
 
 class Profile(dict):

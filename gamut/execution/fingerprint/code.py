@@ -30,7 +30,7 @@ def code_checksum(entrant: object, own_modules: OwnModules, module: str, attribu
     compiled = [WatchedFile.at(own_modules.compiled[name]) for name in sorted(reach.compiled)]
 
     name = attribute or str(getattr(entrant, "__qualname__", ""))
-    is_named = bool(attribute) or root == Digester(Reach(own_modules), module, folder, False).member(module, name)
+    is_named = bool(attribute) or root == _digest_by_name(own_modules, module, name, folder)
     released_gaps = _unseen_by_release(reach, own_modules, module, name) if is_named else ["all that it uses and holds"]
     if inputs and is_named:
         released_gaps.append("what it reads when it is imported")
@@ -42,6 +42,11 @@ def code_checksum(entrant: object, own_modules: OwnModules, module: str, attribu
     )
 
 
+def _digest_by_name(own_modules: OwnModules, module: str, name: str, folder: str) -> str:
+    """An entrant that came by pickle has this digest too, if importing that name gives it."""
+    return Digester(Reach(own_modules), module, folder, made_by_import=False).member(module, name)
+
+
 def _follow_values(reach: Reach, home: str, folder: str) -> list[tuple[str, str]]:
     """Look into the variables that the statements set, for code that no statement names, as in a registry.
 
@@ -50,6 +55,7 @@ def _follow_values(reach: Reach, home: str, folder: str) -> list[tuple[str, str]
     """
     inputs = []
     followed: set[Statement] = set()
+    reach.add_changers()
     while waiting := reach.statements - followed:
         followed |= waiting
         for statement in waiting:
@@ -59,6 +65,7 @@ def _follow_values(reach: Reach, home: str, folder: str) -> list[tuple[str, str]
                 if reach.reads_input(statement):
                     inputs.append((name, digest))
                     reach.gaps |= digester.gaps
+        reach.add_changers()
     return inputs
 
 

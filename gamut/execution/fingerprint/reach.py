@@ -11,6 +11,7 @@ from gamut.execution.fingerprint.statements import ModuleText, Statement
 from gamut.execution.own_modules import OwnModules
 
 _LOOKS_UP_ANY_NAME = {("globals",), ("eval",), ("exec",), ("sys", "modules")}
+_SEEDS_A_GLOBAL_GENERATOR = {"seed", "manual_seed", "set_seed"}
 _READS_INPUT = re.compile(r"open|(safe_)?load(txt|mat|_\w+)?|read(lines?|_\w+)?|fromfile|genfromtxt|environ|getenv")
 
 
@@ -41,6 +42,11 @@ class Reach:
         """Add what a function takes from the modules that it imports itself."""
         self._run_imports(references, in_a_function=True)
         self._add(self._imported_by(references))
+
+    def add_changers(self) -> None:
+        """Add the calls at import that may change what has been collected, such as `loss = train(WEIGHTS)`."""
+        while changers := [call for call in self._other_calls_at_import() if self._may_change_the_collected(call)]:
+            self._add(changers)
 
     def reads_input(self, statement: Statement) -> bool:
         """Whether what it sets may come from a file or the environment, so that its text does not tell its value."""
@@ -74,6 +80,29 @@ class Reach:
             return False
         spec = self._own.spec_on_disk(top_name)
         return spec is not None and self._own.owns(spec)
+
+    def _other_calls_at_import(self) -> list[Statement]:
+        texts = filter(None, map(self.text_of, self._entered))
+        calls = [statement for text in texts for statement in text.statements if statement.calls_at_import]
+        return [statement for statement in calls if statement not in self.statements]
+
+    def _may_change_the_collected(self, call: Statement) -> bool:
+        if not call.is_definition and any(map(self._seeds_a_global_generator, self.statements)):
+            return True  # Any call may draw from it, which changes all later draws.
+        chains = [chain for chain in call.references.global_chains if chain[0] in call.words_at_import]
+        used = [statement for chain in chains for statement in self._behind(call.module, chain, set())]
+        for statement in self._with_dependencies(used, known=set()):
+            text = self.text_of(statement.module)
+            assert text is not None
+            if text.sets_a_global_when_called(statement) or (
+                statement.makes_a_mutable and statement in self.statements
+            ):
+                return True
+        return False
+
+    @staticmethod
+    def _seeds_a_global_generator(statement: Statement) -> bool:
+        return not statement.binds and not statement.words_at_import.isdisjoint(_SEEDS_A_GLOBAL_GENERATOR)
 
     def _add(self, statements: Iterable[Statement]) -> None:
         for statement in self._with_dependencies(statements, known=self.statements):

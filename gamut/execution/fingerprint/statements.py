@@ -14,6 +14,7 @@ _DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _MAIN_TESTS = ("__name__ == '__main__'", "'__main__' == __name__")
 _MAKERS_OF_CONTAINERS = {"dict", "list", "set", "defaultdict", "collections", "np", "numpy"}
+_MAKERS_OF_MUTABLES = (ast.Call, ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.GeneratorExp)
 
 
 class Statement:
@@ -37,6 +38,19 @@ class Statement:
     @property
     def is_import(self) -> bool:
         return isinstance(self.node, _IMPORTS)
+
+    @functools.cached_property
+    def calls_at_import(self) -> bool:
+        """A decorator is a call too."""
+        nodes = _run_at_import(self.node, into_classes=True)
+        return any(isinstance(node, ast.Call) or getattr(node, "decorator_list", None) for node in nodes)
+
+    @functools.cached_property
+    def makes_a_mutable(self) -> bool:
+        """Whether it sets a variable whose object a call might change, unlike a number or a function."""
+        if self.is_definition or not self.binds:
+            return False
+        return any(isinstance(node, _MAKERS_OF_MUTABLES) for node in _run_at_import(self.node))
 
     @functools.cached_property
     def references(self) -> References:
@@ -78,6 +92,18 @@ class ModuleText:
             for statement in self.statements
             if _calls_a_bare_name(statement.node) or not all(map(self._is_made_here, statement.changes))
         ]
+
+    def sets_a_global_when_called(self, statement: Statement) -> bool:
+        """Whether it defines code with `global LIMIT`, or with an assignment such as `Settings.limit = 3`."""
+        if not statement.is_definition:
+            return False
+        for node in ast.walk(statement.node):
+            if isinstance(node, ast.Global):
+                return True
+            is_assigned = isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
+            if is_assigned and _root_name(node) in ("cls", *self._binders):
+                return True
+        return False
 
     def _is_made_here(self, name: str) -> bool:
         """Whether it names a new object, so that changing it changes nothing that goes by another name."""
@@ -157,8 +183,9 @@ def _changed_names(statement: ast.stmt) -> Iterator[str]:
 
 def _calls_a_bare_name(statement: ast.stmt) -> bool:
     """As in `configure(3)`, whose result is not kept. So it is called for what it changes."""
-    calls = [node.value for node in _run_at_import(statement) if isinstance(node, ast.Expr)]
-    return any(isinstance(call, ast.Call) and getattr(call.func, "id", "print") != "print" for call in calls)
+    expressions = [node.value for node in _run_at_import(statement) if isinstance(node, ast.Expr)]
+    called = [expression.func for expression in expressions if isinstance(expression, ast.Call)]
+    return any(isinstance(function, ast.Name) and function.id != "print" for function in called)
 
 
 def _assigns_a_new_object(statement: ast.stmt) -> bool:
@@ -169,7 +196,7 @@ def _assigns_a_new_object(statement: ast.stmt) -> bool:
     return not isinstance(statement.value, (ast.Name, ast.Attribute, ast.Subscript, ast.IfExp, ast.BoolOp))
 
 
-def _root_name(node: ast.expr) -> str:
+def _root_name(node: ast.AST) -> str:
     """The `a` of `a.b[c].d()`, or "" where there is none."""
     while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
         node = node.func if isinstance(node, ast.Call) else node.value

@@ -16,7 +16,7 @@ import sys
 import types
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,6 +35,17 @@ _INCIDENTAL_ATTRIBUTES = {
 }
 _BEHAVIOUR_FLAGS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_GENERATOR | inspect.CO_COROUTINE
 _PICKLE_PROTOCOL = 4
+
+
+class _Reduced(NamedTuple):
+    """What `__reduce__` returns."""
+
+    make: object
+    arguments: object
+    state: Any = None
+    items: Iterable[object] | None = None
+    pairs: Iterable[object] | None = None
+    state_setter: object = None
 
 
 class Digester:
@@ -238,8 +249,7 @@ class Digester:
         if isinstance(reduced, str):
             return self.digest(kind), self.member(getattr(value, "__module__", None) or kind.__module__, reduced)
 
-        padded: list[Any] = [*reduced, None, None, None]
-        make, arguments, state, items, pairs, *_ = padded
+        make, arguments, state, items, pairs, _ = _Reduced(*reduced)
         parts: list[object] = [self._digests(make, arguments, list(items or ()), list(pairs or ()))]
         if state is None or (type(state) is dict and all(isinstance(name, str) for name in state)):
             kept = {name: item for name, item in (state or {}).items() if not _is_derived(kind, name)}

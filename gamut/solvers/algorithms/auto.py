@@ -8,7 +8,7 @@ import numpy as np
 
 from gamut.analysis.maximin import maximin
 from gamut.analysis.pure import pure_equilibria
-from gamut.analysis.regret import pure_profile, regret
+from gamut.analysis.regret import pure_profile, quick_regret
 from gamut.core.arrays import Floats
 from gamut.solvers.algorithms import LINEAR_PROGRAM, Answer, Loaded, Problem, solver
 from gamut.solvers.algorithms.govindan_wilson import run_global_newton
@@ -73,7 +73,7 @@ def auto(problem: Problem) -> Loaded:
         steps = 0
         for method, answer in attempts(problem):
             steps += answer.steps or 0
-            if answer.profile is not None and regret(problem.payoffs, answer.profile) <= problem.target_regret:
+            if answer.profile is not None and quick_regret(problem.payoffs, answer.profile) <= problem.target_regret:
                 return Answer(answer.profile, steps, f"by {method}")
         return Answer(None, steps)
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from gamut.analysis.regret import regret
+from gamut.analysis.regret import quick_regret
 from gamut.core.arrays import Floats
 from gamut.core.extras import optional
 from gamut.core.parameters import Int
@@ -107,7 +107,7 @@ def _try_rays(problem: Problem, game: Any, method: Callable[[Any], Any], next_ra
             if profile is None:
                 last_failure = "numbers that are no probabilities"
                 continue
-            profile_regret = regret(problem.payoffs, profile)
+            profile_regret = quick_regret(problem.payoffs, profile)
             if profile_regret <= problem.tolerance:
                 return Answer(profile, detail=f"rays: {tried}")
             if profile_regret < least_regret:

@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,30 @@ def leaves_a_thread(game):
             matrix @ matrix
 
     threading.Thread(target=loser, daemon=True).start()
+
+
+def makes_numpy_raise(game):
+    np.seterr(all="raise")
+
+
+def makes_warnings_raise(game):
+    warnings.simplefilter("error")
+
+
+def divides_by_zero(game):
+    return np.minimum(np.ones((2, 2)) / 0, 0.5)
+
+
+def shows_a_bar(game):
+    import tqdm
+
+    with cue("working").open("a") as calls:
+        for _ in tqdm.trange(1):
+            print(os.getpid(), file=calls)
+
+
+def complains_of_size(game):
+    raise ValueError("File too large for my licence")
 
 
 def naps(game):

@@ -1,6 +1,7 @@
 """A row blames an entrant only for what it did: whole runs that are paused, signalled, out of disk or retried."""
 
 import contextlib
+import errno
 import json
 import os
 import shlex
@@ -15,6 +16,9 @@ import pytest
 import gamut
 from gamut.benchmarks.turing.data.tidy import write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Unit
+from gamut.execution.failures import MachineFault
+from gamut.execution.isolation import isolated
+from gamut.execution.programs import RunningProgram
 from tests.benchmarks.runs import obliging
 from tests.benchmarks.turing.support import BATTLE
 from tests.support import GAMUT, quietly, run_process
@@ -171,6 +175,55 @@ def test_a_run_from_which_a_solver_was_dropped_is_reported_as_finished():
     gamut.bench_solvers({"a": obliging.solve, "b": obliging.gives_up}, **GAME, instances=2, out="run")
     gamut.bench_solvers({"a": obliging.solve}, **GAME, instances=2, out="run", redo="b")
     assert "unfinished" not in gamut.report("run").read_text()
+
+
+@pytest.mark.slow
+def test_a_game_that_cannot_be_written_for_a_program_is_left_for_later():
+    import resource
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
+
+    command = "bench solvers --games RandomGame --size 2x200 --instances 1 --out run --solvers cmd:true"
+    assert "1 task could not be done" in run_process(command, preexec_fn=limit_files).stderr
+    assert failures() == []
+
+
+@pytest.mark.slow
+def test_an_entrant_cannot_excuse_itself_by_its_words():
+    assert list(gamut.bench_solvers(obliging.complains_of_size, **GAME, instances=1)["status"]) == ["error"]
+
+
+@pytest.mark.slow
+def test_a_game_that_cannot_be_made_is_no_solvers_failure(monkeypatch):
+    monkeypatch.setattr("gamut.execution.pool.memory_share", lambda jobs: 1e6)
+    with pytest.raises(gamut.GamutError, match="could not be made"):
+        gamut.bench_solvers("lemke-howson", games="RandomGame", size="2x1500", instances=1, jobs=1, out="run")
+    assert failures() == []
+
+
+@pytest.mark.parametrize("start", [lambda: isolated(int, seed=0), lambda: RunningProgram(["true"])])
+def test_no_room_for_a_process_is_the_machines_fault(start, monkeypatch):
+    def no_room(*arguments, **keywords):
+        raise BlockingIOError(errno.EAGAIN, os.strerror(errno.EAGAIN))
+
+    monkeypatch.setattr(os, "fork", no_room)
+    monkeypatch.setattr(subprocess, "Popen", no_room)
+    with pytest.raises(MachineFault, match="could not be started"):
+        start()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("strict", [obliging.makes_numpy_raise, obliging.makes_warnings_raise])
+def test_one_solvers_strictness_does_not_fail_the_next(strict):
+    rows = gamut.bench_solvers([strict, obliging.divides_by_zero], **GAME, instances=1)
+    assert rows.set_index("solver")["status"]["divides_by_zero"] == "solved"
+
+
+@pytest.mark.slow
+def test_a_progress_bar_costs_no_new_worker():
+    gamut.bench_solvers(obliging.shows_a_bar, **GAME, instances=3)
+    assert len(set(obliging.cue("working").read_text().split())) == 1
 
 
 def test_a_thread_that_is_left_running_is_not_charged_to_the_next_solver():

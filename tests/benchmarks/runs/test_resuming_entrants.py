@@ -77,7 +77,7 @@ def test_the_old_behaviour_can_be_kept_but_no_other_chosen():
 
 
 def test_a_later_revision_is_refused():
-    later = dataclasses.replace(gnm(100), checksum=gnm(100).history._replace(last_revision=99).text)
+    later = dataclasses.replace(gnm(100), history=gnm(100).history._replace(last_revision=99))
     with pytest.raises(gamut.GamutError, match="Upgrade"):
         resumed(later, gnm(100))
 
