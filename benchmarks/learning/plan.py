@@ -20,7 +20,7 @@ from gamut.core.checks import as_list
 from gamut.core.errors import require
 from gamut.core.extras import require_installed
 from gamut.core.seeds import hashed_seed
-from gamut.execution.entrants import by_label, require_unchanged
+from gamut.execution.entrants import by_label, labels_in, require_unchanged
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.workers import Limits, Worker
 from gamut.learners.entrant import agent_for, check_fits
@@ -74,7 +74,7 @@ class LearningPlan(GridPlan[Task]):
         )
         seats = {column: list(self._agents) for column in AgentLabels._fields}
         super().__init__(self._games.grids(seats, below={"run": self._repetitions}), as_list(configuration.retry))
-        self.redo = [str(label) for label in as_list(configuration.redo)]
+        self.redo = labels_in(as_list(configuration.redo))
 
     def _check_playable(self, source: Source) -> None:
         players = len(source.actions)

@@ -54,6 +54,8 @@ def read_run(folder: Path, read: Callable[[sqlite3.Connection], Result]) -> Resu
 
 
 def no_run(folder: Path) -> GamutError:
+    if folder.is_file():
+        return GamutError(f"{folder} is a file. Name the run's folder, which must hold it as {FILE}.")
     return GamutError(f"{folder} holds no run. Name the folder that was given to {option('out')}.")
 
 

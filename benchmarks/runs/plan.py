@@ -25,7 +25,7 @@ log = logging.getLogger("gamut")
 """What a run has to say as it goes. The command shows it, and Python does only where logging is set up."""
 log.addHandler(logging.NullHandler())
 
-_FAILURES_SHOWN = 2
+_DETAILS_SHOWN = 2
 _MOST_FAULTS_IN_A_ROW = 10
 
 
@@ -78,7 +78,7 @@ class TaskPlan(Plan, Generic[Task]):
                     bar.update(len(rows))
                     done += len(rows)
                     faults.in_a_row = 0
-        _log_outcome(store, new_rows=done - done_before)
+        _log_outcome(store, self.execution, new_rows=done - done_before)
         faults.raise_any()
 
 
@@ -99,6 +99,10 @@ class GridPlan(TaskPlan[Task]):
             failed = [Grid({**grid.among, "status": self._retry}, grid.below) for grid in self.grids]
             log.info(f"Rows to do again: {sum(map(store.count_within, failed)):,}")
             store.remove_rows(*failed)
+            if others := store.count_within(Grid({"status": self._retry}, {})):
+                log.warning(
+                    f"Rows left as they are, since this command does not name their entrant or game: {others:,}"
+                )
         super().run(store, workers)
 
 
@@ -127,17 +131,20 @@ class _Faults:
             )
 
 
-def _log_outcome(store: Store, new_rows: int) -> None:
+def _log_outcome(store: Store, execution: ExecutionOptions, new_rows: int) -> None:
     counts = store.tally("status") if store.layout.failures else {"rows": store.count()}
-    for status in store.layout.failures:
-        if status in counts:
-            details = sorted(map(str, store.values("detail", {"status": status})))
-            for detail in details[:_FAILURES_SHOWN]:
-                log.warning(printable(f"Among the failures: {detail}"))
-    if counts.keys() & set(store.layout.failures):
+    failures = counts.keys() & set(store.layout.failures)
+    # A run for debugging keeps no rows, so this is the only place to read any detail.
+    for status in counts if execution.debug and store.layout.failures else sorted(failures):
+        rows = "failures" if status in failures else f"{status} rows"
+        details = sorted(map(str, filter(None, store.values("detail", {"status": status}))))
+        for detail in details[:_DETAILS_SHOWN]:
+            log.warning(printable(f"Among the {rows}: {detail}"))
+    if failures and not execution.debug:
         log.info(
             f"Those rows have the columns traceback and output. {option('debug')} runs your code where a debugger "
             f"works, and {option('retry')} does failed rows again."
         )
     tally = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-    log.info(f"Computed {new_rows:,} new rows. {store.folder} holds: {tally or 'no rows'}.")
+    holder = "The run" if execution.debug else store.folder
+    log.info(f"Computed {new_rows:,} new rows. {holder} holds: {tally or 'no rows'}.")

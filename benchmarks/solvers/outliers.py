@@ -29,6 +29,6 @@ def outlier_note(rows: Iterable[tuple[Any, ...]]) -> str | None:
         names[_DISTRIBUTIONS_NAMED:] = [f"{len(names) - _DISTRIBUTIONS_NAMED} more"]
     return (
         f"Outliers set the payoff range of {counted(len(games), 'game')} ({listing(names)}), and widen it up to "
-        f"{largest_ratio:.2g} times. The tolerance is a share of that range, so a solved row may be far from an "
-        f"equilibrium. The largest gain among those rows is {largest_gain:.3g}. See the columns gain and outlier_ratio."
+        f"{largest_ratio:.2g} times. The tolerance is a share of that range, so it is loose for the other "
+        f"payoffs. The largest gain in their solved rows is {largest_gain:.3g}. See the columns gain and outlier_ratio."
     )

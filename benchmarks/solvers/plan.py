@@ -17,7 +17,7 @@ from gamut.benchmarks.solvers.outliers import OUTLIER_COLUMNS, outlier_note
 from gamut.core.checks import as_list
 from gamut.core.errors import GamutWarning
 from gamut.core.seeds import hashed_seed
-from gamut.execution.entrants import Entrant, by_label, require_unchanged
+from gamut.execution.entrants import Entrant, by_label, labels_in, require_unchanged
 from gamut.execution.failures import MachineFault
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.pool import WorkerPool
@@ -50,7 +50,7 @@ class SolverPlan(GridPlan[Task]):
             entrants=[EntrantRecord.of("solver", label, solver) for label, solver in self._solvers.items()],
         )
         super().__init__(self._games.grids({"solver": list(self._solvers)}), as_list(configuration.retry))
-        self.redo = [str(label) for label in as_list(configuration.redo)]
+        self.redo = labels_in(as_list(configuration.redo))
 
     def run(self, store: Store, workers: WorkerPool) -> None:
         super().run(store, workers)

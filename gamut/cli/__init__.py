@@ -26,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except GamutError as error:
         say(f"gamut: error: {error}")
     except MemoryError:
+        if "--debug" in arguments:
+            raise
         say("gamut: error: There is not enough memory. Ask for a smaller game.")
     except BrokenPipeError:
         _discard_output()

@@ -97,6 +97,12 @@ def _expanded(label: str | None, given: object) -> list[tuple[str, object]]:
     return [(variant.text if label is None else f"{label}:{variant.swept}", variant.text) for variant in sweep]
 
 
+def labels_in(given: Sequence[object]) -> list[str]:
+    """Labels as a user names them, where a sweep stands for each of its own."""
+    texts = map(str, given)
+    return [label for text in texts for label, _ in _expanded(None, text)]
+
+
 def refuse_sweep(given: object, role: str) -> None:
     """For a place that takes exactly one entrant."""
     if isinstance(given, str) and (sweep := variants(given)):
@@ -153,7 +159,7 @@ def checksum_of(entrant: Entrant, role: str) -> Checksum:
 
 
 def require_unchanged(label: str, entrant: Entrant, local: bool) -> None:
-    """After a task, and before its rows are stored: stop the run if a script or a compiled file has been edited.
+    """After a task, and before its rows are stored: stop the run if one of its watched files has been edited.
 
     Python modules need no such check, since workers import them from a snapshot. `local` says whether this is the
     machine that began the run, since another may keep the files elsewhere.
@@ -166,7 +172,7 @@ def require_unchanged(label: str, entrant: Entrant, local: bool) -> None:
             has_changed = local
         if has_changed:
             raise GamutError(
-                f"{file.path}, which {label} runs, has changed during the run. The finished rows are safe. "
+                f"{file.path}, which {label} uses, has changed during the run. The finished rows are safe. "
                 "Put the file back, and the same command resumes."
             )
 

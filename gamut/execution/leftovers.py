@@ -12,6 +12,7 @@ from pathlib import Path
 
 _THREADS = "/proc/self/task"
 _SETTLING_SECONDS = 0.005
+_USUAL_RECURSION_LIMIT = 1000
 
 
 class Leftovers:
@@ -52,7 +53,8 @@ def _settings() -> tuple[object, ...]:
         folder = ""
     has_alarm = hasattr(signal, "getitimer") and any(signal.getitimer(signal.ITIMER_REAL))
     tracers = tracemalloc.is_tracing(), sys.gettrace(), sys.getprofile()
-    return folder, has_alarm, tracers, _warnings_that_raise(), gc.isenabled(), sys.stdout, sys.stderr
+    strictness = _warnings_that_raise(), min(sys.getrecursionlimit(), _USUAL_RECURSION_LIMIT)
+    return folder, has_alarm, tracers, strictness, gc.isenabled(), sys.stdout, sys.stderr
 
 
 def _warnings_that_raise() -> list[object]:

@@ -15,7 +15,9 @@ import numpy as np
 
 from gamut.core.errors import GamutError, require
 from gamut.core.extras import require_installed
+from gamut.execution.fingerprint import files_read
 from gamut.execution.fingerprint.checksum import Checksum
+from gamut.execution.fingerprint.live_values import warn_of_live_values
 from gamut.execution.own_modules import VERSIONS, OwnModules, Source, packed
 from gamut.execution.workers import JOB_SHARE, CallFailed, Limits, Worker
 
@@ -72,7 +74,8 @@ def given_code(given: object, role: str, with_checksum: bool) -> UserCode:
 
     code = checksummed(code, role)
     assert code.checksum is not None
-    return code._replace(checksum=code.checksum._replace(released=_released_checksum(given)))
+    warn_of_live_values(code.checksum.variables)
+    return code._replace(checksum=code.checksum._replace(released=_released_checksum(given), variables=()))
 
 
 def checksummed(code: UserCode, role: str) -> UserCode:
@@ -165,6 +168,7 @@ def _locate(place: str, attribute: str, arguments: int, with_checksum: bool) -> 
 
 
 def _first_use(code: UserCode) -> OwnModules:
+    files_read.start_noting()
     own_modules = VERSIONS.switch_to(code.path, code.snapshot)
     package, _, _ = code.module.partition(".")
     if package not in sys.modules and package not in sys.stdlib_module_names:

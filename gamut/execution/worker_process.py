@@ -12,6 +12,7 @@ import faulthandler
 import os
 import pickle
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -226,7 +227,8 @@ def described(error: BaseException) -> tuple[BadOutcome, Failure]:
     if isinstance(error, MemoryError):
         return "memory", Failure("out of memory", traceback_of(error))
     message = " ".join(f"{type(error).__name__}: {error}".split())
-    return "error", Failure(message[:_LONGEST_MESSAGE], traceback_of(error))
+    exit_status = error.returncode if isinstance(error, subprocess.CalledProcessError) else 0
+    return "error", Failure(message[:_LONGEST_MESSAGE], traceback_of(error), exit_status)
 
 
 # What a process has used.

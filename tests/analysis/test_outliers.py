@@ -18,7 +18,7 @@ def test_the_ordinary_range_leaves_out_every_outlier(kind, size):
             spreads = spreads_of(outlier_game(kind, actions, size, seed))
             assert outlier_ratio(spreads) > 1000
             # A player who only got a lesser penalty, such as -1,000 beside 0..3, has no outliers.
-            assert max(spread.ordinary_range for spread in spreads if spread.whole_range > 1e5) < 100
+            assert all(spread.ordinary_range < 100 for spread in spreads if spread.whole_range > 1e5)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,9 @@
 
 import importlib
 import os
+import re
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
@@ -50,6 +52,35 @@ def test_a_notebook_s_edit_is_refused(folder):
     with pytest.raises(gamut.GamutError, match="which has changed since"):
         gamut.bench_solvers(typed("argmax"), instances=2, **GAMES)
     assert len(gamut.bench_solvers(typed("argmin"), instances=2, **GAMES)) == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("change", ["mine.ETA = 3", "mine.W[1] = 3", "mine.Settings.k = 3", "mine.OPTIONS['a'] = [3]"])
+def test_a_value_that_workers_will_not_see_gets_a_warning(change, folder):
+    Path("mine.py").write_text(
+        "import logging, numpy as np\nETA, W, OPTIONS = 1, np.zeros(2), {'a': [1]}\nclass Settings: k = 1\n"
+        "UNUSED, _cache, RNG, LOG = 1, {}, np.random.default_rng(), logging.getLogger()\n"
+        "def solve(game): return ETA, W, OPTIONS, Settings.k, _cache.setdefault(1), RNG.random(), LOG"
+    )
+    mine = importlib.import_module("mine")
+    mine.solve(None)
+    with warnings.catch_warnings(action="error"):
+        listed(mine.solve)
+    exec(change)
+    name = re.match(r"mine\.\w+", change)[0]
+    with pytest.warns(gamut.GamutWarning, match=rf"this process's value of {name}\. "):
+        listed(mine.solve)
+
+
+@pytest.mark.slow
+def test_a_file_that_is_read_on_import_may_not_change_during_the_run(folder):
+    Path("weights.txt").write_text("1")
+    Path("mine.py").write_text(
+        "import numpy as np, scipy\nW = np.loadtxt('weights.txt')\ndef solve(game): np.savetxt('weights.txt', [W + 1])"
+    )
+    assert [Path(file.path).name for file in listed("mine:solve").code.checksum.watched] == ["weights.txt"]
+    with pytest.raises(gamut.GamutError, match=r"weights\.txt, which mine:solve uses, has changed during the run"):
+        gamut.bench_solvers("mine:solve", instances=2, **GAMES)
 
 
 @pytest.mark.slow
@@ -113,7 +144,7 @@ def test_a_script_may_be_touched_during_a_run_but_not_edited(folder):
     Path("helper.py").write_text("WORD = 'old'")
     require_unchanged("mine", entrant, local=True)
     Path("helper.py").write_text("WORD = 'newer'")
-    with pytest.raises(gamut.GamutError, match=r"helper\.py, which mine runs, has changed during the run"):
+    with pytest.raises(gamut.GamutError, match=r"helper\.py, which mine uses, has changed during the run"):
         require_unchanged("mine", entrant, local=True)
 
     Path("helper.py").unlink()

@@ -118,4 +118,4 @@ def test_a_benchmark_keeps_its_definition_and_warns(tmp_path):
     assert list(rows["status"]) == ["solved"]
     assert list(rows["gain"]) == [1]
     (note,) = notes(gamut.results(tmp_path))
-    assert "The largest gain among those rows is 1." in note
+    assert "The largest gain in their solved rows is 1." in note

@@ -9,7 +9,7 @@ _HEX_DIGITS = 24
 
 
 class WatchedFile(NamedTuple):
-    """A script or a compiled file. Workers take it from the disk, so it may not change during a run."""
+    """A script, a compiled file, or data that is read on import. Workers read it anew, so it may not change."""
 
     path: str
     stamp: tuple[int, int]
@@ -32,6 +32,14 @@ def _stamp(path: str) -> tuple[int, int]:
     return status.st_size, status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
 
 
+class Variable(NamedTuple):
+    """One of a module's variables, with a digest of the plain data in it."""
+
+    module: str
+    name: str
+    digest: str
+
+
 class Checksum(NamedTuple):
     text: str
     gaps: tuple[str, ...] = ()
@@ -41,6 +49,8 @@ class Checksum(NamedTuple):
     released_gaps: tuple[str, ...] = ()
     """What that checksum did not cover, and this one does."""
     watched: tuple[WatchedFile, ...] = ()
+    variables: tuple[Variable, ...] = ()
+    """Those of its own modules that it uses, as a fresh import sets them."""
 
 
 def digest_of(*parts: object) -> str:

@@ -8,10 +8,12 @@ import sys
 from types import ModuleType
 
 from gamut.execution.fingerprint import released
-from gamut.execution.fingerprint.checksum import Checksum, WatchedFile, checksum_text
+from gamut.execution.fingerprint.checksum import Checksum, Variable, WatchedFile, checksum_text
+from gamut.execution.fingerprint.files_read import files_read_by
+from gamut.execution.fingerprint.live_values import variable_of
 from gamut.execution.fingerprint.reach import Reach
 from gamut.execution.fingerprint.statements import Statement
-from gamut.execution.fingerprint.values import Digester
+from gamut.execution.fingerprint.values import Digester, is_cache
 from gamut.execution.own_modules import OwnModules
 
 
@@ -29,6 +31,9 @@ def code_checksum(entrant: object, own_modules: OwnModules, module: str, attribu
         texts["" if name == module else name] = text.plain_texts(reach.statements)
     compiled = [WatchedFile.at(own_modules.compiled[name]) for name in sorted(reach.compiled)]
 
+    readers = {statement.module for statement in reach.statements if reach.reads_input(statement)}
+    data_files = [WatchedFile.at(path) for path in files_read_by(readers)]
+
     name = attribute or str(getattr(entrant, "__qualname__", ""))
     is_named = bool(attribute) or root == _digest_by_name(own_modules, module, name, folder)
     released_gaps = _unseen_by_release(reach, own_modules, module, name) if is_named else ["all that it uses and holds"]
@@ -38,7 +43,8 @@ def code_checksum(entrant: object, own_modules: OwnModules, module: str, attribu
         checksum_text(root, sorted(texts.items()), sorted(inputs), [file.digest for file in compiled]),
         gaps=tuple(sorted(reach.gaps | digester.gaps)),
         released_gaps=tuple(released_gaps),
-        watched=tuple(compiled),
+        watched=(*compiled, *data_files),
+        variables=() if attribute else _variables_used(reach),
     )
 
 
@@ -75,6 +81,16 @@ def _variables_set_by(statement: Statement) -> dict[str, object]:
     variables = vars(sys.modules[statement.module])
     names = (statement.binds | statement.changes) & variables.keys()
     return {name: variables[name] for name in names if not isinstance(variables[name], ModuleType)}
+
+
+def _variables_used(reach: Reach) -> tuple[Variable, ...]:
+    names = {
+        (statement.module, name)
+        for statement in reach.statements
+        for name, value in _variables_set_by(statement).items()
+        if not is_cache(name, value)
+    }
+    return tuple(variable_of(module, name) for module, name in sorted(names))
 
 
 def _unseen_by_release(reach: Reach, own_modules: OwnModules, module: str, name: str) -> list[str]:

@@ -104,7 +104,7 @@ class Digester:
 
     def variable(self, name: str, value: object) -> str:
         """The digest of a variable's value. That of a cache depends on what was tried before, so it is left out."""
-        if isinstance(value, dict) and _CACHE_NAME.fullmatch(name):
+        if is_cache(name, value):
             self.gaps.add(f"what is in {name}, which is taken for a cache")
             return "cache"
         return self.digest(value)
@@ -255,6 +255,10 @@ class Digester:
             kept = {name: item for name, item in (state or {}).items() if not _is_derived(kind, name)}
             return *parts, self._variables(kept)
         return *parts, self.digest(state)
+
+
+def is_cache(name: str, value: object) -> bool:
+    return isinstance(value, dict) and _CACHE_NAME.fullmatch(name) is not None
 
 
 def _is_derived(kind: type, attribute: str) -> bool:

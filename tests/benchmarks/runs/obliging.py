@@ -1,6 +1,7 @@
 """Entrants that take their cues from files in the folder GAMUT_TEST_CUES, so that a test can time a fault."""
 
 import os
+import subprocess
 import threading
 import time
 import warnings
@@ -66,6 +67,13 @@ def shows_a_bar(game):
 
 def complains_of_size(game):
     raise ValueError("File too large for my licence")
+
+
+def loses_its_child_once(game):
+    is_first = not cue("working").exists()
+    cue("working").touch()
+    subprocess.run(["sh", "-c", "kill -TERM $$" if is_first else "true"], check=True)
+    return [[0.5, 0.5], [0.5, 0.5]]
 
 
 def naps(game):

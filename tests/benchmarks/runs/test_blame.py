@@ -226,6 +226,27 @@ def test_a_progress_bar_costs_no_new_worker():
     assert len(set(obliging.cue("working").read_text().split())) == 1
 
 
+@pytest.mark.slow
+def test_a_signal_to_a_solvers_own_child_is_no_result():
+    assert list(gamut.bench_solvers(obliging.loses_its_child_once, **GAME, instances=1)["status"]) == ["solved"]
+
+
+@pytest.mark.slow
+def test_retry_names_the_rows_that_it_leaves_and_redo_takes_a_sweep(cli):
+    line = f"bench solvers {PENNIES} --instances 1 --jobs 1 --out run --solvers"
+    cli(line, "lemke-howson:max_pivots=1,label=0|1")
+    _, _, said = cli(line, "lemke-howson", "--retry", "none")
+    assert "does not name their entrant or game: 2" in said
+    cli(line, "lemke-howson", "--redo", "lemke-howson:max_pivots=1,label=0|1")
+    assert list(gamut.results("run")["solver"]) == ["lemke-howson"]
+
+
+@pytest.mark.slow
+def test_debugging_says_why_an_answer_is_wrong(cli):
+    _, _, said = cli(f"bench solvers {PENNIES} --instances 1 --debug --solvers", "cmd:echo NE,1,0,1,0")
+    assert "Among the wrong rows: the regret 1 is above the tolerance" in said
+
+
 def test_a_thread_that_is_left_running_is_not_charged_to_the_next_solver():
     rows = gamut.bench_solvers([obliging.leaves_a_thread, obliging.naps], **GAME, instances=1)
     assert rows.set_index("solver")["cpu_seconds"]["naps"] < 0.02
