@@ -116,9 +116,7 @@ def _explained(folder: Path, error: Exception) -> GamutError:
         reason = str(error)
         may_be_full = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
     if may_be_full:
-        cure = (
-            "The disk may be full. The saved rows are safe. Free room for a second copy, and the same command resumes."
-        )
+        cure = "The disk may be full. The saved rows are safe. Make room for two copies, and the same command resumes."
     else:
         cure = "Check that it is a run's file, and that you may use it."
     return GamutError(f"Cannot use {folder / FILE}: {reason}. {cure}")

@@ -100,9 +100,7 @@ class GridPlan(TaskPlan[Task]):
             log.info(f"Rows to do again: {sum(map(store.count_within, failed)):,}")
             store.remove_rows(*failed)
             if others := store.count_within(Grid({"status": self._retry}, {})):
-                log.warning(
-                    f"Rows left as they are, since this command does not name their entrant or game: {others:,}"
-                )
+                log.warning(f"Rows not done again, as this command does not name their entrant or game: {others:,}")
         super().run(store, workers)
 
 
@@ -135,7 +133,8 @@ def _log_outcome(store: Store, execution: ExecutionOptions, new_rows: int) -> No
     counts = store.tally("status") if store.layout.failures else {"rows": store.count()}
     failures = counts.keys() & set(store.layout.failures)
     # A run for debugging keeps no rows, so this is the only place to read any detail.
-    for status in counts if execution.debug and store.layout.failures else sorted(failures):
+    explained = counts.keys() if execution.debug and store.layout.failures else failures
+    for status in sorted(explained):
         rows = "failures" if status in failures else f"{status} rows"
         details = sorted(map(str, filter(None, store.values("detail", {"status": status}))))
         for detail in details[:_DETAILS_SHOWN]:

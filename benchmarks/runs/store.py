@@ -111,10 +111,10 @@ class Store:
             grid = Grid(**json.loads(stored)).without(labels, columns)
             statements.append(Statement("UPDATE grids SET grid = ? WHERE rowid = ?", [_grid_text(grid), rowid]))
         # A launch that has no grids is taken to have planned the same number of rows for every entrant.
-        pairings_before = entrants_before ** len(columns)
-        pairings_left = (entrants_before - len(set(labels))) ** len(columns)
+        combinations_before = entrants_before ** len(columns)
+        combinations_left = (entrants_before - len(set(labels))) ** len(columns)
         rescale = "UPDATE sessions SET planned = planned * ? / ? WHERE rowid NOT IN (SELECT launch FROM grids)"
-        statements.append(Statement(rescale, [pairings_left, pairings_before]))
+        statements.append(Statement(rescale, [combinations_left, combinations_before]))
         self._database.change(*statements)
 
     @property

@@ -103,7 +103,8 @@ def test_a_module_that_was_edited_after_its_import_runs_and_counts_as_it_is_on_t
     stamp = os.stat("helper.py")
     Path("helper.py").write_text("WORD = 'new'")
     os.utime("helper.py", ns=(stamp.st_atime_ns, stamp.st_mtime_ns))  # Its .pyc file now looks current.
-    after = listed(mine.solve)
+    with pytest.warns(gamut.GamutWarning, match="helper.WORD"):
+        after = listed(mine.solve)
 
     assert after.code.checksum.text != before.code.checksum.text
     assert after.code.checksum.text == listed("mine:solve").code.checksum.text

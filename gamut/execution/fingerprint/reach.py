@@ -94,9 +94,8 @@ class Reach:
         for statement in self._with_dependencies(used, known=set()):
             text = self.text_of(statement.module)
             assert text is not None
-            if text.sets_a_global_when_called(statement) or (
-                statement.makes_a_mutable and statement in self.statements
-            ):
+            is_shared = statement.makes_a_mutable and statement in self.statements
+            if is_shared or text.sets_a_global_when_called(statement):
                 return True
         return False
 
