@@ -15,6 +15,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def signals_as_at_a_terminal():
+    """A background job ignores Ctrl-C, nohup ignores SIGHUP, and importing dask-jobqueue takes Ctrl-C over."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
 @pytest.fixture(scope="session")
 def java():
     """The command that runs GAMUT 1.0.1, or None."""

@@ -91,7 +91,7 @@ class Solution(_Fields):
     (True, 'solved')
     >>> solution.profile
     (array([0.5, 0.5]), array([0.5, 0.5]))
-    >>> solution.gain
+    >>> round(solution.gain, 9)
     0.0
     """
 

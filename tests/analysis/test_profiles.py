@@ -8,7 +8,7 @@ from tests.support import quietly
 
 COMPACT = {
     "PolymatrixGame": {"actions": 3},
-    "RandomGraphicalGame": {"actions": 2, "graph": "RingGraph"},
+    "RandomGraphicalGame": {"actions": 2, "graph": "StarGraph"},
     "CongestionGame": {"facilities": 2},
     "RandomLEG": {"actions": 3},
     "UniformLEG": {"actions": 4},

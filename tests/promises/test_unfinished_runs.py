@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -24,6 +25,8 @@ COMMANDS = {
 }
 """What the release was running when it was stopped. KIND.csv is its export of the same run, left to finish."""
 OF_THE_MACHINE = {"cpu_seconds", "setup_seconds", "host", "version"}
+UNIFORM = json.dumps([[1 / 3] * 3] * 2, separators=(",", ":"))
+"""What mine:uniform answers, as a row holds it."""
 
 
 @pytest.fixture
@@ -62,6 +65,8 @@ def test_it_resumes_to_the_rows_that_the_release_would_have_had(kind, unfinished
     assert set(before.splitlines()) < set(after.splitlines())
 
     for ours, released in zip(rows_of(after), rows_of(Path(f"{kind}.csv").read_text()), strict=True):
+        if released.get("status") == "wrong" and ours not in rows_of(before):
+            released["profile"] = UNIFORM  # The release dropped a wrong answer's profile, and new rows keep it.
         for column in released.keys() - OF_THE_MACHINE:
             expected = number_or_text(released[column])
             if isinstance(expected, float):

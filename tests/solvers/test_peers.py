@@ -10,8 +10,8 @@ from gamut.analysis.regret import quick_regret
 from gamut.analysis.tolerance import unit_scaled
 from gamut.solvers.algorithms import SOLVERS, Problem, ray_text
 from gamut.solvers.algorithms import gambit as adapters
+from tests.performance import races
 from tests.performance.conversion import SPLITTERS, Split, with_two_pivots
-from tests.performance.races import race_lines
 
 pytestmark = pytest.mark.slow
 
@@ -148,7 +148,17 @@ def test_a_race_gives_the_ratio_with_and_without_the_conversion():
     pandas = pytest.importorskip("pandas")
     ours = pandas.DataFrame({"status": ["solved"] * 3, "cpu_seconds": [0.001] * 3})
     theirs = pandas.DataFrame({"status": ["solved", "solved", "timeout"], "cpu_seconds": [0.1, 1.0, 10.0]})
-    lines = list(race_lines(ours, theirs, [Split(0.1, None), Split(0.1, 0.9), Split(0.1, 9.9)]))
+    lines = list(races.race_lines(ours, theirs, [Split(0.1, None), Split(0.1, 0.9), Split(0.1, 9.9)]))
     assert "all: 1.00 ms and 1,000.00 ms, 1,000.0 times, on 3 games" in lines
     assert "solved by both: 1.00 ms and 316.23 ms, 316.2 times, on 2 games" in lines
     assert "solved by both, without conversion: 1.00 ms and 30.00 ms, 30.0 times, on 2 games" in lines
+
+
+def test_the_races_run_from_a_suite_to_the_printed_ratios(pygambit, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "small.toml").write_text('sizes = ["3x2"]\ndistributions = ["RandomGame"]\n')
+    monkeypatch.setattr(races, "RACES", {"small.toml": [("govindan-wilson", "gambit-gnm")]})
+    races.main(tmp_path / "races")
+    printed = capsys.readouterr().out
+    assert "statuses: {'solved': 2} and {'solved': 2}" in printed
+    assert "all, without conversion: " in printed
