@@ -13,7 +13,7 @@ _PAUSE_TO_COPYING_TIME = 20
 """The run must wait while its database is copied. With this pause after a save, that takes 5% of its time at most."""
 _PAUSE_TO_SAVING_TIME = 3
 """The rest of a save holds nothing up, but a slow disk needs time for others, and for a reader to copy the file."""
-_SHORTEST_PAUSE_SECONDS = 0.05
+_SHORTEST_PAUSE_SECONDS = 0.25
 _LONGEST_PAUSE_SECONDS = 60
 _ROWS_A_FETCH = 256
 

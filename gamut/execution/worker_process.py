@@ -64,14 +64,17 @@ class Failure(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """The runner's answer to a request, which is a pickled call and whether messages are spelt for a shell."""
+    """The runner's answer to a request.
+
+    A request is a pickled call, whether messages are spelt for a shell, and whether the call may keep its children.
+    """
 
     outcome: Outcome
     pickled_value: bytes
     """The call's result if the outcome is "ok", and otherwise a `Failure`."""
     total_cpu_seconds: float
     """What the runner and its children have used since it started."""
-    has_leftovers: bool
+    has_unwanted_leftovers: bool
     peak_bytes: int
     """The most memory that the runner has held, if that was reached during this call; otherwise 0."""
 
@@ -176,7 +179,7 @@ def _serve() -> NoReturn:
     leftovers = Leftovers()
     while True:
         try:
-            pickled_call, in_shell = pickle.load(requests)
+            pickled_call, in_shell, keep_children = pickle.load(requests)
         except EOFError:
             os._exit(0)
 
@@ -188,12 +191,12 @@ def _serve() -> NoReturn:
         peak_after = _peak_bytes()
         new_peak = peak_after if peak_after > peak_before else 0
 
-        total_cpu_seconds = cpu_seconds()
-        has_leftovers = leftovers.exist()
-        if has_leftovers:
-            total_cpu_seconds += living_children_seconds()
+        total_cpu_seconds = cpu_seconds() + living_children_seconds()
+        # A call that fails ends its task, so nothing that it leaves is wanted.
+        wants_leftovers = keep_children and outcome == "ok"
+        has_unwanted_leftovers = not wants_leftovers and leftovers.exist()
         # These are the fields of a Reply, as a plain tuple, which pickles faster.
-        pickle.dump((outcome, pickled_value, total_cpu_seconds, has_leftovers, new_peak), replies)
+        pickle.dump((outcome, pickled_value, total_cpu_seconds, has_unwanted_leftovers, new_peak), replies)
         replies.flush()
 
 

@@ -76,8 +76,8 @@ class Worker:
         tree = self._running_tree()
         meter = Meter(limits or NO_LIMITS, self._memory_share, self._total_cpu_seconds)
         try:
-            reply = self._exchange(tree, pickled_call, meter)
-            self._accept(reply, meter, keep_children)
+            reply = self._exchange(tree, pickled_call, keep_children, meter)
+            self._accept(reply, meter)
         except (CallFailed, CallRefused) as failure:
             self._note_conditions(meter)
             if isinstance(failure, CallFailed):
@@ -143,11 +143,11 @@ class Worker:
                 threading.Thread(target=self._enforce_limits, args=(self._tree,), daemon=True).start()
             return self._tree
 
-    def _exchange(self, tree: ProcessTree, pickled_call: bytes, meter: Meter) -> Reply:
+    def _exchange(self, tree: ProcessTree, pickled_call: bytes, keep_children: bool, meter: Meter) -> Reply:
         """Send a request and wait for the reply. Meanwhile the meter's limits are enforced."""
         self._meter = meter
         try:
-            pickle.dump((pickled_call, spelling.in_shell()), tree.requests)
+            pickle.dump((pickled_call, spelling.in_shell(), keep_children), tree.requests)
             tree.requests.flush()
             return Reply(*pickle.load(tree.replies))
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -162,7 +162,7 @@ class Worker:
             with self._lock:
                 self._meter = None
 
-    def _accept(self, reply: Reply, meter: Meter, keep_children: bool) -> None:
+    def _accept(self, reply: Reply, meter: Meter) -> None:
         """Restart the process if it is unfit for another call, and raise the call's failure if it has one."""
         meter.record_reply(reply)
         self._total_cpu_seconds = reply.total_cpu_seconds
@@ -170,9 +170,7 @@ class Worker:
             self.restart()
             raise CallFailed(meter.breach.kind, meter.breach.detail, meter.cpu_seconds)
 
-        # A call that fails ends its task, so nothing that it leaves is wanted.
-        is_wanted = keep_children and reply.outcome == "ok"
-        if reply.outcome == "memory" or (reply.has_leftovers and not is_wanted):
+        if reply.outcome == "memory" or reply.has_unwanted_leftovers:
             self.restart()
         if reply.outcome != "ok":
             failure: Failure = pickle.loads(reply.pickled_value)
