@@ -13,6 +13,7 @@ import pandas
 import pytest
 
 import gamut
+from gamut.benchmarks.runs.working_copy import SavedCopy
 from gamut.benchmarks.turing import report
 from gamut.benchmarks.turing.answers import checked_pairs
 from gamut.benchmarks.turing.corpus_loading import recorded_corpus
@@ -123,7 +124,20 @@ def test_the_originals_findings_hold_on_real_play(human, tmp_path):
     assert {row[-1] for row in findings.rows if row[1] == "bos_5_3"} == {"yes"}
 
 
+@pytest.fixture
+def every_change_saved(monkeypatch):
+    """An entrant that reads the run's file sees each row at once, however fast the tournament goes."""
+    change = SavedCopy.change
+
+    def change_and_save(self, *statements):
+        change(self, *statements)
+        self.save()
+
+    monkeypatch.setattr(SavedCopy, "change", change_and_save)
+
+
 @pytest.mark.slow
+@pytest.mark.usefixtures("every_change_saved")
 def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, survivors, monkeypatch, unsaved_figures):
     monkeypatch.setenv("GAMUT_TEST_STORE", str(tmp_path / "run.sqlite"))
     write_tidy(tmp_path / "two", read_tidy(data)[:2])
