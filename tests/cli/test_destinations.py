@@ -86,12 +86,7 @@ def test_a_full_disk_is_named(monkeypatch):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", None)])
 def test_an_interruption_leaves_the_old_file(number, tmp_path):
     (tmp_path / "old").write_text("old")
-    with subprocess.Popen(
-        [*GAMUT, *LARGE.split(), "-f", "old"],
-        cwd=tmp_path,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
-    ) as process:
+    with subprocess.Popen([*GAMUT, *LARGE.split(), "-f", "old"], cwd=tmp_path, stderr=subprocess.PIPE) as process:
         while len(list(tmp_path.iterdir())) == 1 and process.poll() is None:
             time.sleep(0.002)
         process.send_signal(number)

@@ -51,9 +51,6 @@ def soon(action, *arguments, seconds=0.2):
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGUSR1"])
 @pytest.mark.parametrize("target", [os.getpid, os.getppid], ids=["runner", "supervisor"])
 def test_a_signal_from_outside_is_no_result(worker, name, target, survivors):
-    if name == "SIGHUP" and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
-        pytest.skip("under nohup, SIGHUP rightly ends nothing")
-
     def inject():
         soon(os.kill, worker.call(target), signal.Signals[name])
 
