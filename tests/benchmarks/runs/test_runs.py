@@ -81,16 +81,17 @@ def test_an_interrupted_run_resumes(ending, tmp_path, survivors):
 def test_a_run_that_fills_the_disk_resumes(tmp_path):
     import resource
 
-    line = f"{GAMES} --instances 200"
+    # A quicker solver, or more jobs, could fill the disk before the first row is saved.
+    line = f"{GAMES} --instances 200 --jobs 2"
     full = run_process(
         line,
-        *("--out", tmp_path, "--solvers", PURE),
+        *("--out", tmp_path, "--solvers", SLOW),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (80_000, 80_000)),
     )
     assert full.returncode == 1
     assert "disk may be full" in full.stderr
     assert "Traceback" not in full.stderr
-    assert_resumes(line, tmp_path, 400, "--solvers", PURE)
+    assert_resumes(line, tmp_path, 400, "--solvers", SLOW)
 
 
 def test_a_second_writer_is_refused_and_a_reader_is_not(tmp_path):

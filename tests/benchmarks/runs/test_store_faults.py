@@ -119,7 +119,7 @@ def test_the_file_alone_is_whole_after_a_kill_at_any_instant(run):
     instants = random.Random(1)
     for _ in range(12):
         with writer_process(run) as process:
-            time.sleep(instants.uniform(0, 0.3))
+            time.sleep(instants.uniform(0, 1))  # Long enough for several saves.
             seen = rows_in(run)
             time.sleep(instants.uniform(0, 0.05))
             process.kill()
