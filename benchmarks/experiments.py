@@ -1,4 +1,4 @@
-"""Finding the experiments, and reading any run: as a table, as CSV, or as a report."""
+"""Finding the experiments, and reading any run: as a table, or as CSV."""
 
 import functools
 import importlib
@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 
 from gamut import benchmarks
 from gamut.benchmarks.report.tables import csv_lines
-from gamut.benchmarks.runs.completeness import unfinished_notes
 from gamut.benchmarks.runs.declaration import Configuration, Experiment
 from gamut.benchmarks.runs.folder import open_for_reading, stored_header
 from gamut.benchmarks.runs.option_columns import with_options
 from gamut.benchmarks.runs.results import measurements_table, results_table
+from gamut.benchmarks.runs.source_ids import with_source_ids
 from gamut.core.errors import require
-from gamut.core.extras import require_installed
 from gamut.core.files import PathLike, path_text
 
 if TYPE_CHECKING:
@@ -31,7 +30,8 @@ def experiments() -> dict[str, Experiment[Configuration]]:
     return {module.EXPERIMENT.name: module.EXPERIMENT for module in modules}
 
 
-def _experiment_in(folder: Path) -> Experiment[Configuration]:
+def experiment_in(folder: Path) -> Experiment[Configuration]:
+    """The experiment whose run the folder holds."""
     name = stored_header(folder).experiment
     require(name in experiments(), f"{folder} holds an experiment that this version does not know. Upgrade to use it.")
     return experiments()[name]
@@ -43,7 +43,7 @@ def results(folder: PathLike) -> "pandas.DataFrame":
     The options that entrants were given are its last columns.
     """
     path = Path(path_text(folder))
-    experiment = _experiment_in(path)
+    experiment = experiment_in(path)
     with open_for_reading(path, experiment) as store:
         return results_table(store, experiment)
 
@@ -51,10 +51,10 @@ def results(folder: PathLike) -> "pandas.DataFrame":
 def exported(folder: PathLike) -> Iterator[bytes]:
     """The lines of a CSV file with the rows of `results`."""
     path = Path(path_text(folder))
-    experiment = _experiment_in(path)
+    experiment = experiment_in(path)
     with open_for_reading(path, experiment) as store:
         if experiment.unpack is None:
-            yield from csv_lines(*with_options(store.record.entrants, list(experiment.layout.columns), store.rows()))
+            yield from csv_lines(*with_options(store.record.entrants, *with_source_ids(store)))
         else:
             table = measurements_table(store, experiment)
             yield from csv_lines(*with_options(store.record.entrants, list(table.columns), _plain_rows(table)))
@@ -65,29 +65,3 @@ def _plain_rows(table: "pandas.DataFrame") -> Iterator[tuple[object, ...]]:
     for start in range(0, len(table), _ROWS_A_BLOCK):
         block = table.iloc[start : start + _ROWS_A_BLOCK]
         yield from zip(*(block[name].tolist() for name in table.columns), strict=True)
-
-
-def report(folder: PathLike, out: PathLike | None = None) -> Path:
-    """Write a run's figures, tables and page to `out`, or to `report` in the run's folder. Returns the page's path."""
-    require_installed("A report", "matplotlib", "pandas", "jinja2")
-    from gamut.benchmarks.report.document import write_report
-
-    path = Path(path_text(folder))
-    experiment = _experiment_in(path)
-    with open_for_reading(path, experiment) as store:
-        table = measurements_table(store, experiment)
-        record, launches = store.record, store.launches
-        progress_notes = unfinished_notes(store, len(table))
-    require(len(table), f"{folder} has no results yet. Let the run finish a task first.")
-
-    contents = experiment.report()
-    revision_notes = [entrant.revision_note for entrant in record.entrants if entrant.revision_note]
-    notes = [*progress_notes, *revision_notes, *contents.notes(table)]
-    settings = {
-        "experiment": experiment.name,
-        **record.settings,
-        **{source.title: source.definition for source in record.sources},
-        **{entrant.title: entrant.definition for entrant in record.entrants},
-    }
-    target = path / "report" if out is None else Path(path_text(out))
-    return write_report(target, experiment.title, notes, contents.sections(table), settings, launches)

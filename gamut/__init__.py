@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from gamut import plugin as plugin
     from gamut.analysis.profiles import deviation_payoffs as deviation_payoffs
     from gamut.analysis.profiles import regret as regret
-    from gamut.benchmarks.experiments import report as report
     from gamut.benchmarks.experiments import results as results
     from gamut.benchmarks.learning.experiment import bench_learning as bench_learning
+    from gamut.benchmarks.reporting import report as report
     from gamut.benchmarks.solvers.experiment import bench_solvers as bench_solvers
     from gamut.benchmarks.taikun.experiment import taikun_table as taikun_table
     from gamut.benchmarks.taikun.gym import taikun_env as taikun_env

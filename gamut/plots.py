@@ -6,10 +6,12 @@ require_installed("gamut.plots", "matplotlib", "pandas")
 
 from gamut.benchmarks.learning.figures import (  # noqa: E402
     agent_against_agent,
+    head_to_head,
     learning_curves,
     pairwise_wins,
     payoff_quartiles,
 )
+from gamut.benchmarks.report.figures import mean_ranks, pairwise_differences  # noqa: E402
 from gamut.benchmarks.solvers.figures import (  # noqa: E402
     every_run,
     growth_with_size,
@@ -35,7 +37,10 @@ __all__ = [
     "emulator_leaderboard",
     "every_run",
     "growth_with_size",
+    "head_to_head",
     "learning_curves",
+    "mean_ranks",
+    "pairwise_differences",
     "pairwise_wins",
     "payoff_quartiles",
     "performance_profile",

@@ -1,25 +1,47 @@
 """Comparing agents. The game is the unit: repeated matches on one game are not independent, so they are averaged."""
 
+from typing import Literal
+
 import numpy as np
 import pandas
 
 from gamut.benchmarks.learning.blame import failing_agents
+from gamut.benchmarks.learning.configuration import DEFAULT_AGENTS
+from gamut.benchmarks.report.identity import game_numbers, require_no_repeats
+from gamut.benchmarks.report.lineup import lineup
 from gamut.core.errors import require
 
 TIE = 0.02
 """Scores this close count as equal. It is 1% of a game's payoff range."""
-GAME_KEY = ["distribution", "source", "instance"]
-"""The columns that identify a game."""
+GAME_KEY = ["distribution", "game"]
+"""The columns of `finished_matches` that identify a game."""
 
+Seat = Literal["row", "col"]
+_OTHER_SEAT: dict[Seat, Seat] = {"row": "col", "col": "row"}
 _AGENTS = ["row_agent", "col_agent"]
 _PAYOFF_DIFFERENCES = ("_regret", "_distance", "nash_conv")
 """The endings of the columns that hold a difference of payoffs, which is scaled with the game but not shifted."""
 
 
+def row_key(table: pandas.DataFrame) -> pandas.DataFrame:
+    """What no two rows may share."""
+    return table.reindex(columns=[*_AGENTS, "distribution", "instance", "run"]).assign(game=game_numbers(table))
+
+
+def agents_of(table: pandas.DataFrame) -> dict[str, int]:
+    """Each agent that has rows, in order, with its style."""
+    return lineup(table, "agent", {*table["row_agent"].unique(), *table["col_agent"].unique()}, DEFAULT_AGENTS)
+
+
 def finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
-    """The finished matches, with each game's payoffs moved to -1..1 so that games can be averaged together."""
+    """The finished matches, with each game's payoffs moved to -1..1 so that games can be averaged together.
+
+    The column `game` is the same for matches of the same game.
+    """
     require({"row_agent", "payoff_max"} <= set(table.columns), "This figure needs the rows of a learning run.")
-    matches = table[table["status"] == "played"].copy()
+    key = row_key(table)
+    require_no_repeats(key)
+    matches = table.assign(game=key["game"].to_numpy())[table["status"] == "played"].copy()
     # Halving first keeps the largest payoffs from overflowing.
     middle = matches["payoff_max"] / 2 + matches["payoff_min"] / 2
     half_range = matches["payoff_max"] / 2 - matches["payoff_min"] / 2
@@ -30,7 +52,7 @@ def finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
         elif column.endswith(_PAYOFF_DIFFERENCES):
             matches[column] = matches[column] / scale
     if _has_a_distribution_at_two_sizes(matches):
-        matches["distribution"] += " 2x" + matches["actions"]
+        matches["distribution"] += " 2x" + matches["actions"].astype(str)
     return matches
 
 
@@ -38,65 +60,61 @@ def _has_a_distribution_at_two_sizes(matches: pandas.DataFrame) -> bool:
     return matches["actions"].nunique() > 1 and matches.groupby("distribution")["actions"].nunique().max() > 1
 
 
-def matches_between(table: pandas.DataFrame, first: str, second: str) -> pandas.DataFrame:
-    """Select the matches in which no third agent took part.
+def common_opponents(table: pandas.DataFrame, seat: Seat) -> list[str]:
+    """The opponents that every agent in this seat has met. In one finished run, that is all of them."""
+    own, other = f"{seat}_agent", f"{_OTHER_SEAT[seat]}_agent"
+    agents_met = table.groupby(other)[own].nunique()
+    return [str(opponent) for opponent in agents_met.index[agents_met == table[own].nunique()]]
 
-    Parameters
-    ----------
-    table : pandas.DataFrame
-        Rows of a learning run.
-    first, second : str
-        The two agents.
 
-    Returns
-    -------
-    pandas.DataFrame
-        Their matches against each other in either seat, and those of each against itself.
-
-    Examples
-    --------
-    >>> table = pandas.DataFrame({"row_agent": ["q", "q", "wolf"], "col_agent": ["wolf", "mine", "wolf"]})
-    >>> matches_between(table, "q", "wolf").index.tolist()
-    [0, 2]
-    """
-    pair = [first, second]
-    return table[table["row_agent"].isin(pair) & table["col_agent"].isin(pair)]
+def has_a_common_opponent(table: pandas.DataFrame, seat: Seat) -> "pandas.Series[bool]":
+    """For each row: whether it counts towards the mean of the agent in this seat."""
+    return table[f"{_OTHER_SEAT[seat]}_agent"].isin(common_opponents(table, seat))
 
 
 def level_field(table: pandas.DataFrame) -> pandas.DataFrame:
-    """The rows that may be averaged over opponents: agents that never failed, on games that all of them have finished.
+    """The rows that may be averaged: agents that never failed, against common opponents, on games that all finished.
 
     Otherwise an agent would gain by failing on hard games, or by meeting only easy opponents.
     """
     has_a_failing_agent = table[_AGENTS].isin(failing_agents(table)).any(axis=1)
     rows = table[~has_a_failing_agent]
-    pairings = rows["row_agent"].nunique() * rows["col_agent"].nunique()
+    rows = rows[has_a_common_opponent(rows, "row") | has_a_common_opponent(rows, "col")]
+    pairings = len(rows[_AGENTS].drop_duplicates())
     rows = rows[rows["status"] == "played"]
-    pairings_finished = rows.groupby([*GAME_KEY, "run"])["status"].transform("size")
+    pairings_finished = rows.groupby([game_numbers(rows), rows["run"].to_numpy()])["status"].transform("size")
     return rows[pairings_finished == pairings]
 
 
-def _by_game_in_seat(matches: pandas.DataFrame, measure: str, seat: str, other_seat: str) -> "pandas.Series[float]":
+def _by_game_in_seat(matches: pandas.DataFrame, measure: str, seat: Seat) -> "pandas.Series[float]":
     # A measure of the whole match, such as nash_conv, has one column. The others have a column for each seat.
-    column = measure if measure in matches else f"{seat}_{measure}"
-    means = matches.groupby([*GAME_KEY, f"{seat}_agent", f"{other_seat}_agent"])[column].mean()
+    column = f"{seat}_{measure}" if f"{seat}_{measure}" in matches else measure
+    means = matches.groupby([*GAME_KEY, f"{seat}_agent", f"{_OTHER_SEAT[seat]}_agent"])[column].mean()
     return means.rename_axis([*GAME_KEY, "agent", "opponent"])
+
+
+def has_measure(table: pandas.DataFrame, measure: str) -> bool:
+    """Whether the table has the measure's columns, which users' own rows need not."""
+    return measure in table or {f"row_{measure}", f"col_{measure}"} <= set(table.columns)
 
 
 def by_game(matches: pandas.DataFrame, measure: str) -> "pandas.Series[float]":
     """An agent's mean against an opponent on each game that it has played in both seats, which weigh the same."""
-    as_row = _by_game_in_seat(matches, measure, "row", "col")
-    as_column = _by_game_in_seat(matches, measure, "col", "row")
-    return ((as_row + as_column) / 2).dropna()
+    return ((_by_game_in_seat(matches, measure, "row") + _by_game_in_seat(matches, measure, "col")) / 2).dropna()
 
 
-def outcomes(matches: pandas.DataFrame, first: str, second: str, frozen: bool = False) -> pandas.DataFrame:
-    """By distribution, how many games the first agent wins, ties and loses against the second."""
-    measure = "frozen_payoff" if frozen else "payoff"
-    scores = by_game(matches_between(matches, first, second), measure).unstack(["agent", "opponent"])
-    # If the two have never met, this gives them empty columns.
-    scores = scores.reindex(columns=pandas.MultiIndex.from_tuples([(first, second), (second, first)]))
-    first_scores, second_scores = (column for _, column in scores.items())
-    lead = (first_scores - second_scores).dropna()
+def against_all(matches: pandas.DataFrame, measure: str) -> pandas.DataFrame:
+    """The mean over the common opponents, with a row for each game and a column for each agent."""
+    means = by_game(matches, measure)
+    opponents = set(common_opponents(matches, "row")) & set(common_opponents(matches, "col"))
+    is_common = means.index.get_level_values("opponent").isin(opponents)
+    return means[is_common].groupby([*GAME_KEY, "agent"]).mean().unstack("agent")
+
+
+def outcomes(matches: pandas.DataFrame, frozen: bool = False) -> pandas.DataFrame:
+    """How many games an agent wins, ties and loses in its matches with an opponent, by those two and distribution."""
+    scores = by_game(matches, "frozen_payoff" if frozen else "payoff")
+    opponents_scores = scores.swaplevel("agent", "opponent").rename_axis(scores.index.names)
+    lead = (scores - opponents_scores.reindex(scores.index)).dropna()
     verdicts = pandas.DataFrame({"wins": lead > TIE, "ties": np.abs(lead) <= TIE, "losses": lead < -TIE})
-    return verdicts.groupby("distribution").sum()
+    return verdicts.groupby(["agent", "opponent", "distribution"]).sum()

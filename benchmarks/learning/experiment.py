@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from gamut.benchmarks.learning.configuration import LearningConfiguration
-from gamut.benchmarks.runs.declaration import Command, Experiment, Report
+from gamut.benchmarks.runs.declaration import Command, Experiment
 from gamut.benchmarks.runs.game_choice import GivenGames
 from gamut.benchmarks.runs.layout import INTEGER, REAL, TEXT, Layout
 from gamut.benchmarks.runs.plan import Plan
@@ -16,6 +16,8 @@ from gamut.learners.agent import AgentFactory
 
 if TYPE_CHECKING:
     import pandas
+
+    from gamut.benchmarks.report.declaration import Report
 
 LAYOUT = Layout(
     version=2,
@@ -108,10 +110,10 @@ def _plan(configuration: LearningConfiguration) -> Plan:
     return LearningPlan(configuration)
 
 
-def _report() -> Report:
-    from gamut.benchmarks.learning import report
+def _report() -> "Report":
+    from gamut.benchmarks.learning.report import REPORT
 
-    return report
+    return REPORT
 
 
 EXPERIMENT = Experiment(

@@ -4,28 +4,37 @@ import numpy as np
 import orjson
 import pandas
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from gamut.analysis.estimates import mean_with_interval
-from gamut.benchmarks.learning.comparing import GAME_KEY, by_game, finished_matches, level_field, outcomes
-from gamut.benchmarks.learning.measures import SEATS, window_ends
-from gamut.benchmarks.report.positions import positions
+from gamut.analysis.estimates import mean_with_interval, mean_with_t_interval
+from gamut.benchmarks.learning.comparing import (
+    GAME_KEY,
+    agents_of,
+    by_game,
+    finished_matches,
+    has_a_common_opponent,
+    level_field,
+    outcomes,
+)
+from gamut.benchmarks.learning.measures import window_ends
+from gamut.benchmarks.report.tables import Share, percentage_text
 from gamut.core.errors import require
 from gamut.plotting.drawing import (
     LegendEntry,
     category_rows,
     colour,
-    heat_map,
     legend_above,
     line_style,
     offset,
-    plain_log_labels,
     points_with_ranges,
+    tint,
 )
-from gamut.plotting.style import GREY
+from gamut.plotting.labels import label_log_axis
+from gamut.plotting.matrices import BETTER, WORSE, MatrixCell, draw_matrix, heat_map
+from gamut.plotting.style import GREY, in_shared_style
 
-_STANDARD_ERRORS = 1.96
-"""A 95% band reaches this many standard errors to either side of the mean."""
+_OPACITY_OF_ALL_BANDS = 0.6
 
 
 def _finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
@@ -38,22 +47,21 @@ def _level_matches(table: pandas.DataFrame) -> pandas.DataFrame:
     """The matches that may be averaged over opponents."""
     _finished_matches(table)  # Its refusals say more than the one below.
     matches = finished_matches(level_field(table))
-    require(len(matches), "There is no game on which all pairings of the agents that never failed have finished.")
+    require(len(matches), "There is no game that all the agents that never failed finished against the same opponents.")
     return matches
 
 
-def _agents(matches: pandas.DataFrame) -> dict[str, int]:
-    return positions(matches, "agent", {*matches["row_agent"], *matches["col_agent"]})
-
-
+@in_shared_style
 def pairwise_wins(axes: Axes, table: pandas.DataFrame, first: str, second: str, frozen: bool = False) -> None:
     """The share of each distribution's games that each of two agents wins, and the ties: the GAMUT paper's Figure 5."""
     matches = _finished_matches(table)
-    counts = outcomes(matches, first, second, frozen)
-    require(len(counts), f"{first} and {second} have no game that they finished in both seats.")
-    shares = counts.div(counts.sum(axis=1), axis=0)
+    pair = [first, second]
+    by_pairing = outcomes(matches[matches["row_agent"].isin(pair) & matches["col_agent"].isin(pair)], frozen)
+    require((first, second) in by_pairing.index, f"{first} and {second} have no game that they finished in both seats.")
+    counts = by_pairing.loc[first].loc[second]
+    games = counts.sum(axis=1)
     rows = category_rows(axes, list(counts.index))
-    agents = _agents(matches)
+    agents = agents_of(matches)
     segments = [
         ("wins", colour(agents[first]), f"{first} wins"),
         ("ties", GREY, "tie"),
@@ -62,71 +70,127 @@ def pairwise_wins(axes: Axes, table: pandas.DataFrame, first: str, second: str, 
     left = np.zeros(len(rows))
     legend: list[LegendEntry] = []
     for outcome, shade, name in segments:
-        bars = axes.barh(list(rows.values()), shares[outcome], height=0.72, left=left, color=shade)
+        shares = counts[outcome] / games
+        bars = axes.barh(list(rows.values()), shares, height=0.8, left=left, color=shade)
         legend.append((bars[0], name))
-        left = left + shares[outcome].to_numpy()
+        left = left + shares.to_numpy()
+    # The counts are beside the bars, where a narrow segment has room for its own.
+    for row, (wins, ties, losses) in enumerate(counts.to_numpy().tolist()):
+        axes.text(1.02, row, f"{wins} : {ties} : {losses}", va="center", size=6)
     axes.set(xlim=(0, 1), xlabel="Share of games, policies frozen" if frozen else "Share of games")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    legend_above(axes, legend, columns=3)
+    legend_above(axes, legend)
 
 
+@in_shared_style
+def head_to_head(axes: Axes, table: pandas.DataFrame, frozen: bool = False) -> None:
+    """Draw a matrix of the games that each agent wins and loses in its matches with each other.
+
+    It has the totals of `pairwise_wins` for every pair.
+
+    Parameters
+    ----------
+    axes : matplotlib.axes.Axes
+        Where to draw.
+    table : pandas.DataFrame
+        Rows of a learning run.
+    frozen : bool
+        Whether to score the policies as they were when scoring began.
+
+    Examples
+    --------
+    >>> import gamut
+    >>> from matplotlib.figure import Figure
+    >>> rows = gamut.bench_learning(["q", "wolf"], games="Chicken", size="2x2", instances=2, runs=1, rounds=50, jobs=1)
+    >>> axes = Figure().add_subplot()
+    >>> gamut.plots.head_to_head(axes, rows)
+    >>> [label.get_text() for label in axes.get_yticklabels()]
+    ['q (1)', 'wolf (2)']
+    """
+    matches = _finished_matches(table)
+    totals = outcomes(matches, frozen).groupby(["agent", "opponent"]).sum().reset_index()
+    cells = {}
+    for agent, opponent, wins, ties, losses in totals.to_numpy().tolist():
+        if agent != opponent:
+            games = wins + ties + losses
+            shade = tint(BETTER if wins > losses else WORSE, abs(wins - losses) / games)
+            cells[agent, opponent] = MatrixCell(percentage_text(Share(wins, games)), f"{wins}:{losses}", shade)
+    agents = list(agents_of(matches))
+    draw_matrix(axes, agents, agents, cells)
+    scoring = ", policies frozen" if frozen else ""
+    axes.set_xlabel(f"The share of games that the row wins,\nand games won:lost{scoring}")
+    legend_above(axes, [(Patch(color=BETTER), "wins more"), (Patch(color=WORSE), "loses more")])
+
+
+@in_shared_style
 def payoff_quartiles(axes: Axes, table: pandas.DataFrame, frozen: bool = False) -> None:
     """The median and quartiles of each agent's score as row player, by distribution: the GAMUT paper's Figure 6."""
     matches = _level_matches(table)
-    rows = category_rows(axes, sorted(set(matches["distribution"])))
-    agents = _agents(matches)
+    matches = matches[has_a_common_opponent(matches, "row")]
+    rows = category_rows(axes, sorted(matches["distribution"].unique()))
+    agents = agents_of(matches)
     column = "row_frozen_payoff" if frozen else "row_payoff"
     legend: list[LegendEntry] = []
-    for rank, (agent, index) in enumerate(agents.items()):
+    for position, (agent, style) in enumerate(agents.items()):
         scores = matches[matches["row_agent"] == agent].groupby("distribution")[column]
         median = scores.quantile(0.5)
-        y = median.index.map(rows).to_numpy() + offset(rank, len(agents))
+        y = median.index.map(rows).to_numpy() + offset(position, len(agents))
         markers = points_with_ranges(
-            axes, index, y=y, low=scores.quantile(0.25), middle=median, high=scores.quantile(0.75)
+            axes, style, y=y, low=scores.quantile(0.25), middle=median, high=scores.quantile(0.75)
         )
         legend.append((markers, agent))
     measure = "Frozen score" if frozen else "Score"
     axes.set(xlim=(-1.05, 1.05), xlabel=f"{measure} as row player (-1..1)")
-    legend_above(axes, legend, columns=3)
+    legend_above(axes, legend)
 
 
+@in_shared_style
 def agent_against_agent(axes: Axes, table: pandas.DataFrame) -> None:
     """Each agent's mean score against each opponent over both seats, with 95% bootstrap intervals over games."""
     matches = _level_matches(table)
-    agents = list(_agents(matches))
+    agents = list(agents_of(matches))
     by_pairing = by_game(matches, "payoff").groupby(["agent", "opponent"])
-    means = {pairing: mean_with_interval(np.asarray(scores, float)) for pairing, scores in by_pairing}
-    cells = [[means.get((agent, opponent)) for opponent in agents] for agent in agents]
-    heat_map(axes, agents, agents, cells)
-    axes.set(xlabel="Opponent", ylabel="Agent", title="Mean score, payoffs scaled to -1..1")
+    means = {
+        (str(agent), str(opponent)): mean_with_interval(np.asarray(scores, float))
+        for (agent, opponent), scores in by_pairing
+    }
+    heat_map(axes, agents, agents, means)
+    axes.set_xlabel("The row's mean score (-1..1) against the column")
 
 
-def _curves_by_game(matches: pandas.DataFrame, agent: str, windows: int) -> pandas.DataFrame:
-    """The agent's mean payoff over opponents and seats, with a row for each game and a column for each window."""
+def _curves_by_game(matches: pandas.DataFrame, windows: int) -> pandas.DataFrame:
+    """Mean payoffs over opponents and seats, with a row for each agent and game and a column for each window."""
     by_seat = []
-    for seat in SEATS:
-        own = matches[matches[f"{seat}_agent"] == agent]
-        # Each curve is a JSON list. Parsing them as one list of lists is much faster than one by one.
-        joined = ",".join(own[f"{seat}_curve"].tolist())
-        curves = np.array(orjson.loads(f"[{joined}]")).reshape(-1, windows)
-        by_seat.append(pandas.DataFrame(curves, index=pandas.MultiIndex.from_frame(own[GAME_KEY])))
-    return pandas.concat(by_seat).groupby(GAME_KEY).mean()
+    for seat in ("row", "col"):
+        counted = matches[has_a_common_opponent(matches, seat)]
+        for agent, own in counted[[*GAME_KEY, f"{seat}_curve"]].groupby(counted[f"{seat}_agent"]):
+            # Each curve is a JSON list. Parsing them as one list of lists is much faster than one by one.
+            joined = ",".join(own[f"{seat}_curve"].tolist())
+            curves = pandas.DataFrame(np.array(orjson.loads(f"[{joined}]")).reshape(-1, windows))
+            by_seat.append(curves.assign(agent=str(agent), game=own["game"].to_numpy()))
+    return pandas.concat(by_seat).groupby(["agent", "game"]).mean()
 
 
+@in_shared_style
 def learning_curves(axes: Axes, table: pandas.DataFrame) -> None:
     """Each agent's mean payoff as the rounds go by, over opponents and seats, with a 95% band over games."""
     matches = _level_matches(table)
     require("rounds" in table.attrs, "This table has lost its attrs, which say how many rounds were played.")
     rounds = window_ends(table.attrs["rounds"])
+    all_curves = _curves_by_game(matches, windows=len(rounds))
+    agents = agents_of(matches)
     legend: list[LegendEntry] = []
-    for agent, index in _agents(matches).items():
-        curves = _curves_by_game(matches, agent, windows=len(rounds))
-        mean = curves.mean().to_numpy()
-        margin = _STANDARD_ERRORS * np.nan_to_num(curves.sem().to_numpy())
-        axes.fill_between(rounds, mean - margin, mean + margin, color=colour(index), alpha=0.18, linewidth=0)
-        (line,) = axes.plot(rounds, mean, **line_style(index))
+    for agent, style in agents.items():
+        curves = all_curves[all_curves.index.get_level_values("agent") == agent]
+        mean, low, high = np.array([mean_with_t_interval(window) for window in curves.to_numpy().T]).T
+        opacity = min(0.18, _OPACITY_OF_ALL_BANDS / len(agents))
+        axes.fill_between(rounds, low, high, color=colour(style), alpha=opacity, linewidth=0)
+        (line,) = axes.plot(rounds, mean, **line_style(style))
         legend.append((line, agent))
     axes.set(xscale="log", xlabel="Round", ylabel="Mean payoff (-1..1)")
-    plain_log_labels(axes.xaxis)
+    label_log_axis(axes.xaxis, min(rounds), max(rounds))
+    # With a few games a band can reach far beyond the payoffs that there are.
+    bottom, top = axes.get_ylim()
+    axes.set_ylim(max(bottom, -1.05), min(top, 1.05))
     axes.grid()
-    legend_above(axes, legend, columns=3)
+    legend_above(axes, legend)

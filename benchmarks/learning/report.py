@@ -1,105 +1,101 @@
 """What a learning benchmark's report holds."""
 
-import itertools
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import pandas
 
-from gamut.analysis.estimates import mean_with_interval
-from gamut.benchmarks.learning import figures
+from gamut.benchmarks.learning import figures, tables
 from gamut.benchmarks.learning.blame import failing_agents
-from gamut.benchmarks.learning.comparing import (
-    GAME_KEY,
-    by_game,
-    finished_matches,
-    level_field,
-    matches_between,
-    outcomes,
-)
-from gamut.benchmarks.report.document import COLUMN_WIDTH, Plot, Section
-from gamut.benchmarks.report.positions import positions
-from gamut.benchmarks.report.tables import Cell, ReportTable
-from gamut.plotting.drawing import height_for
+from gamut.benchmarks.learning.comparing import agents_of, finished_matches, has_measure, level_field, outcomes, row_key
+from gamut.benchmarks.learning.rankings import SCORE, answer_of, rankings
+from gamut.benchmarks.report.comparisons import comparisons_section
+from gamut.benchmarks.report.contents import Contents, Item, Plot, Section
+from gamut.benchmarks.report.declaration import EntrantPair, Report
+from gamut.benchmarks.report.identity import joined_by_game
+from gamut.benchmarks.report.ranking import Ranking
+from gamut.core.errors import GamutError, listing, require
+from gamut.core.spelling import either
+from gamut.execution.failures import FAILURE_KINDS
+from gamut.plotting.drawing import rows_height
+from gamut.plotting.matrices import heat_map_width, matrix_height, matrix_width
 
-_HEADINGS = {
-    "payoff": "Score",
-    "frozen_payoff": "Frozen score",
-    "regret": "Regret",
-    "maximin_distance": "Above maximin",
-    "nash_conv": "NashConv",
-}
-"""The measures that the tables of means show, and the heading of each."""
-_FROZEN = "Frozen: the expected payoff of the policies as scoring begins, with no more learning or exploration."
+_STATUSES = ("played", *FAILURE_KINDS)
 
 
-def notes(table: pandas.DataFrame) -> list[str]:
-    """What a reader should know before reading the report."""
-    failed = int((table["status"] != "played").sum())
-    if not failed:
-        return []
-    blamed = ", ".join(failing_agents(table))
-    if not blamed:
-        return [f"{failed:,} matches failed through no agent's fault, and are listed at the end."]
-    return [
-        f"{failed:,} matches failed, and are listed at the end. The summary, Figure 6, the heat map and the curves "
-        f"leave out {blamed}, which could gain by failing. The pairings and Figure 5 have what it finished."
-    ]
-
-
-def sections(table: pandas.DataFrame) -> list[Section]:
-    """The report's figures and tables, in order."""
-    pairwise = Section("Pairwise", _pairwise(table))
-    failures = Section("Failures", _failures(table))
-    return [*_against_all_opponents(level_field(table)), pairwise, failures]
-
-
-def _against_all_opponents(table: pandas.DataFrame) -> list[Section]:
-    """The sections that average over opponents. `table` must be a level field."""
-    if not len(table):
-        return []
+def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
+    """The whole report."""
+    _check_values(table)
+    ranked = rankings(table)
+    level = level_field(table)
     matches = finished_matches(table)
-    agent_count = matches["row_agent"].nunique()
-    summary = _means("summary", "Against all opponents.", matches, by=["agent"])
-    height = height_for(matches["distribution"].nunique(), agent_count)
-    return [
-        Section("Summary", [summary, _heat_map(table, agent_count)]),
-        Section("Payoffs by distribution", _quartile_plots(table, height)),
-        Section("Learning curves", _curve_plots(table)),
+    other_pairs = f"To draw another pair, add {either(shell='--pair A B', python='pairs=[(A, B)]')}."
+    pairwise = _pairwise(table, matches, pairs, ranked)
+    sections = [
+        Section("Scores", _scores(level) if ranked else []),
+        comparisons_section(ranked),
+        Section("Agent against agent", pairwise, [other_pairs] if pairwise and len(agents_of(table)) > 2 else []),
+        Section("Learning curves", _curve_plots(level) if ranked and _has_curves(table) else []),
+        Section("Failures", tables.failures(table)),
     ]
+    return Contents([answer_of(table, ranked)], list(_notes(table)), sections)
 
 
-def _means(name: str, caption: str, matches: pandas.DataFrame, by: list[str]) -> ReportTable:
-    """Every measure's mean over games, with a row for each agent or for each agent and opponent."""
-    measures = pandas.DataFrame({heading: by_game(matches, measure) for measure, heading in _HEADINGS.items()})
-    per_game = measures.groupby([*GAME_KEY, *by]).mean()
-    rows: list[list[Cell]] = []
-    for agents, games in per_game.groupby(by):
-        names = [str(agent) for agent in agents]
-        means = [mean_with_interval(games[heading].dropna().to_numpy()) for heading in _HEADINGS.values()]
-        rows.append([*names, len(games), *means])
-    name_columns = [level.title() for level in by]
-    caption += f" Means over both seats, with payoffs scaled to -1..1 and 95% bootstrap intervals over games. {_FROZEN}"
-    return ReportTable(name, caption, [*name_columns, "Games", *_HEADINGS.values()], rows)
+def _check_values(table: pandas.DataFrame) -> None:
+    """A user's own rows may hold anything."""
+    if unknown := sorted(map(str, set(table["status"].unique()) - set(_STATUSES))):
+        raise GamutError(f"{unknown[0]!r} is no status of a match. Use {listing(_STATUSES, 'or')}.")
+    played = table.loc[table["status"] == "played", ["row_payoff", "col_payoff", "payoff_min", "payoff_max"]]
+    require(played.notna().all(axis=None), f"A played match lacks one of {listing(played.columns)}. Fill them in.")
 
 
-def _heat_map(table: pandas.DataFrame, agent_count: int) -> Plot:
-    width = max(COLUMN_WIDTH, 1.2 + 0.7 * agent_count)
-    return Plot(
+def _has_curves(table: pandas.DataFrame) -> bool:
+    return "rounds" in table.attrs and has_measure(table, "curve")
+
+
+def _notes(table: pandas.DataFrame) -> Iterator[str]:
+    if failed := int((table["status"] != "played").sum()):
+        count = f"Of the matches, {failed:,} failed"
+        if blamed := failing_agents(table):
+            yield (
+                f"{count}, and they are listed under Failures. Whatever is averaged over opponents leaves out "
+                f"{listing(blamed)}. The section on agent against agent has every match that was finished."
+            )
+        else:
+            yield f"{count} through no agent's fault, and they are listed under Failures."
+    if has_measure(table, "curve") and not _has_curves(table):
+        yield 'There are no learning curves, since the rows do not say how long a match was. Set attrs["rounds"].'
+
+
+def _scorings(table: pandas.DataFrame) -> list[bool]:
+    """The values of `frozen` that the table has scores for."""
+    has_policies = has_measure(table, "frozen_payoff") and table["row_frozen_payoff"].notna().any()
+    return [False, True] if has_policies else [False]
+
+
+def _scores(level: pandas.DataFrame) -> list[Item]:
+    """What averages over opponents."""
+    matches = finished_matches(level)
+    agents = list(agents_of(matches))
+    quartiles = [
+        Plot(
+            name="figure6 frozen" if frozen else "figure6",
+            caption="The median and quartiles over all matches as row player, as in the GAMUT paper's Figure 6.",
+            draw=partial(figures.payoff_quartiles, table=level, frozen=frozen),
+            height=rows_height(matches["distribution"].unique(), series=len(agents)),
+            terms=tables.FROZEN if frozen else {"Score": f"{SCORE}."},
+        )
+        for frozen in _scorings(level)
+    ]
+    heat_map = Plot(
         name="agent against agent",
-        caption="Mean score over both seats, with 95% bootstrap intervals over games.",
-        draw=partial(figures.agent_against_agent, table=table),
-        height=0.75 * width,
-        width=width,
+        caption="Each agent's mean score against each opponent, over both seats. Brighter is higher. The table by "
+        "opponent has all the 95% intervals.",
+        draw=partial(figures.agent_against_agent, table=level),
+        height=matrix_height(agents),
+        least_width=heat_map_width(len(agents)),
     )
-
-
-def _quartile_plots(table: pandas.DataFrame, height: float) -> list[Plot]:
-    caption = "Median and quartiles over all matches as row player, with payoffs scaled to -1..1."
-    draw = partial(figures.payoff_quartiles, table=table)
-    return [
-        Plot("figure6", caption, draw, height),
-        Plot("figure6 frozen", f"{caption} {_FROZEN}", partial(draw, frozen=True), height),
-    ]
+    return [*quartiles, heat_map, tables.summary(matches)]
 
 
 def _curve_plot(games: str, table: pandas.DataFrame) -> Plot:
@@ -107,65 +103,78 @@ def _curve_plot(games: str, table: pandas.DataFrame) -> Plot:
         name=f"curves {games}",
         caption=f"{games}: mean payoff in windows of rounds, over opponents and seats, with a 95% band over games.",
         draw=partial(figures.learning_curves, table=table),
-        height=2.2,
+        height=1.6,
     )
 
 
-def _curve_plots(table: pandas.DataFrame) -> list[Plot]:
-    plots = [_curve_plot("All games", table)]
-    if table["distribution"].nunique() > 1:
-        plots += [_curve_plot(str(distribution), rows) for distribution, rows in table.groupby("distribution")]
+def _curve_plots(level: pandas.DataFrame) -> list[Plot]:
+    plots = [_curve_plot("All games", level)]
+    if level["distribution"].nunique() > 1:
+        plots += [_curve_plot(str(distribution), rows) for distribution, rows in level.groupby("distribution")]
     return plots
 
 
-def _pairwise(table: pandas.DataFrame) -> list[Plot | ReportTable]:
-    matches = finished_matches(table)
-    if not len(matches):
+def _pairwise(
+    table: pandas.DataFrame, matches: pandas.DataFrame, pairs: Sequence[EntrantPair], ranked: Sequence[Ranking]
+) -> list[Item]:
+    """The matrix of all pairs, and the paper's figure for those that were asked for, or else for the best two."""
+    agents = list(agents_of(matches))
+    counts = {frozen: outcomes(matches, frozen) for frozen in _scorings(table)}
+    for first, second in pairs:
+        has_met = (first, second) in counts[False].index
+        require(has_met, f"{first} and {second} have no game that they finished in both seats. Choose another pair.")
+    if not len(counts[False]):
         return []
-    return [*_duels(table, matches), _means("pairings", "By opponent.", matches, by=["agent", "opponent"])]
+
+    plots = []
+    if len(agents) > 2:
+        matrix = Plot(
+            name="head to head",
+            caption="The games that each agent wins and loses in its own matches with each other. The rest are ties.",
+            draw=partial(figures.head_to_head, table=table),
+            height=matrix_height(agents),
+            least_width=matrix_width(len(agents)),
+            terms=tables.WINS,
+        )
+        plots.append(matrix)
+    for pair in pairs or _best_two(agents, ranked):
+        for frozen, by_pairing in counts.items():
+            if pair in by_pairing.index:
+                plots.append(_duel_plot(table, pair, frozen, matches["distribution"].unique().tolist()))
+    return [*plots, *tables.wins(matches), tables.pairings(matches)]
 
 
-def _duel_plot(table: pandas.DataFrame, first: str, second: str, frozen: bool, distributions: int) -> Plot:
-    # Long names are cut, so that both fit in the file's name.
-    name = f"figure5 {first:.35} vs {second:.35}"
-    scoring = _FROZEN if frozen else "Scored as played."
-    between = matches_between(table, first, second)
+def _best_two(agents: Sequence[str], ranked: Sequence[Ranking]) -> list[EntrantPair]:
+    """In the agents' own order. Those that are not ranked come last."""
+    best_first = dict.fromkeys([*(agent for ranking in ranked for agent in ranking.comparison.entrants), *agents])
+    if len(best_first) < 2:
+        return []
+    first, second = sorted(list(best_first)[:2], key=agents.index)
+    return [(first, second)]
+
+
+def _duel_plot(table: pandas.DataFrame, pair: EntrantPair, frozen: bool, distributions: Sequence[str]) -> Plot:
+    first, second = pair
     return Plot(
-        name=f"{name} frozen" if frozen else name,
-        caption=f"{first} against {second}. {scoring}",
-        draw=partial(figures.pairwise_wins, table=between, first=first, second=second, frozen=frozen),
-        height=height_for(distributions) - 0.3,
+        name=f"figure5 {first} vs {second}{' frozen' if frozen else ''}",
+        caption=f"{first} against {second}, as in the GAMUT paper's Figure 5. Beside each bar are its three counts.",
+        draw=partial(figures.pairwise_wins, table=table, first=first, second=second, frozen=frozen),
+        height=rows_height(distributions),
+        least_width=1.3,
+        terms=tables.FROZEN if frozen else tables.WINS,
     )
 
 
-def _duels(table: pandas.DataFrame, matches: pandas.DataFrame) -> list[Plot | ReportTable]:
-    """A figure for each pair of agents and way of scoring, and one table of them all."""
-    agents = positions(matches, "agent", {*matches["row_agent"], *matches["col_agent"]})
-    plots: list[Plot] = []
-    rows: list[list[Cell]] = []
-    for first, second in itertools.combinations(agents, 2):
-        for frozen in (False, True):
-            counts = outcomes(matches, first, second, frozen)
-            if not len(counts):
-                continue
-            scoring = "frozen" if frozen else "played"
-            for distribution, wins, ties, losses in counts.itertuples():
-                rows.append([first, second, scoring, distribution, wins, ties, losses])
-            plots.append(_duel_plot(table, first, second, frozen, distributions=len(counts)))
-    if not rows:
-        return []
-    caption = "Games won, by the mean over runs and both seats. Scores within 1% of the payoff range tie."
-    columns = ["A", "B", "Scoring", "Distribution", "A wins", "Ties", "B wins"]
-    return [*plots, ReportTable("wins", caption, columns, rows)]
-
-
-def _failures(table: pandas.DataFrame) -> list[ReportTable]:
-    failed = table[table["status"] != "played"]
-    if not len(failed):
-        return []
-    rows: list[list[Cell]] = []
-    for (row_agent, col_agent, status), alike in failed.groupby(["row_agent", "col_agent", "status"]):
-        first_reason = alike["detail"].iloc[0]
-        rows.append([str(row_agent), str(col_agent), str(status), len(alike), first_reason])
-    columns = ["Row", "Column", "Status", "Matches", "The first reason"]
-    return [ReportTable("failures", "Matches that did not finish.", columns, rows)]
+REPORT = Report(
+    contents=contents,
+    rankings=rankings,
+    columns={
+        **dict.fromkeys(["distribution", "actions", "instance", "run", "row_agent", "col_agent", "status"], "text"),
+        **dict.fromkeys(["row_payoff", "col_payoff", "payoff_min", "payoff_max"], "number or empty"),
+    },
+    row_key=row_key,
+    roles={"agent": ["row_agent", "col_agent"]},
+    draws_pairs=True,
+    must_agree=["rounds", "scored"],
+    join=joined_by_game,
+)

@@ -1,15 +1,18 @@
 """The folder that a report is written to. It may also hold the user's own files, which are never touched."""
 
 import contextlib
+import itertools
 import json
 import re
+import unicodedata
 from pathlib import Path
 
 from gamut.core.errors import require
 from gamut.core.files import make_folder, output
 from gamut.core.spelling import option
 
-_LONGEST_STEM = 90
+_LONGEST_STEM = 120
+"""In bytes, by which file systems limit a name."""
 
 
 class ReportFolder:
@@ -51,9 +54,11 @@ class ReportFolder:
 
     def new_files(self, name: str, *endings: str) -> list[Path]:
         """One path for each ending, with a stem made from `name` that this report has not used yet."""
-        stem = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-").lower()[:_LONGEST_STEM]
+        words = re.sub(r"[\W_]+", "-", unicodedata.normalize("NFKC", name)).strip("-").casefold()
+        stem = base = words.encode()[:_LONGEST_STEM].decode(errors="ignore")
+        numbers = itertools.count(2)
         while any(stem + ending in self._names for ending in endings):
-            stem += "-2"
+            stem = f"{base}-{next(numbers)}"
         names = [stem + ending for ending in endings]
         self._names += names
         return [self._path / name for name in names]

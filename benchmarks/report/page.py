@@ -1,45 +1,50 @@
 """The records that the template of a report's page is given."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from gamut.benchmarks.report.tables import ReportTable
+from gamut.benchmarks.report.tables import ReportTable, Terms
+
+Files = Mapping[str, str]
+"""The names of an item's own files, by the text of their links."""
 
 
 class PageFigure(NamedTuple):
-    """A figure that has been drawn, as the page shows it.
-
-    Attributes
-    ----------
-    caption : str
-        The text under the figure.
-    png : bytes
-        The image, which the page embeds.
-    pdf_name : str
-        The name of the same figure's PDF file, which the caption mentions.
-    width_in_pixels : int
-        How wide the figure is on the page.
-
-    Examples
-    --------
-    >>> PageFigure("Time by size.", b"...", "growth.pdf", 510).pdf_name
-    'growth.pdf'
-    """
+    """A figure that has been drawn. The page embeds its PNG image."""
 
     caption: str
+    terms: Terms
     png: bytes
-    pdf_name: str
     width_in_pixels: int
+    files: Files
+
+
+class PageTable(NamedTuple):
+    """A table that has been written."""
+
+    table: ReportTable
+    files: Files
+
+
+class PageAnswer(NamedTuple):
+    """An `Answer`, with its table written."""
+
+    sentences: Sequence[str]
+    table: PageTable | None
 
 
 class PageSection(NamedTuple):
-    """A heading on the page, and the figures and tables under it.
-
-    Examples
-    --------
-    >>> PageSection("Summary", [ReportTable("wins", "Games won.", ["Agent", "Wins"], [["q", 3]])]).heading
-    'Summary'
-    """
+    """A heading on the page, and what is under it."""
 
     heading: str
-    items: Sequence[PageFigure | ReportTable]
+    paragraphs: Sequence[str]
+    items: Sequence[PageFigure | PageTable]
+
+
+class Page(NamedTuple):
+    """The whole page. It has at least one answer."""
+
+    title: str
+    answers: Sequence[PageAnswer]
+    notes: Sequence[str]
+    sections: Sequence[PageSection]

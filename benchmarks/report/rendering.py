@@ -5,13 +5,15 @@ Names and messages in a report come from users, so both kinds of template escape
 
 import base64
 import html
-from collections.abc import Sequence
 
 import jinja2
 from markupsafe import Markup
 
-from gamut.benchmarks.report.page import PageSection
+from gamut.analysis.estimates import Estimate
+from gamut.benchmarks.report.latex_layout import tabulars
+from gamut.benchmarks.report.page import Page, PageTable
 from gamut.benchmarks.report.tables import ReportTable, cell_text, numeric_columns
+from gamut.core.text import printable
 from gamut.outputters.latex import escaped
 
 
@@ -24,21 +26,17 @@ def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def _is_table(item: object) -> bool:
-    return isinstance(item, ReportTable)
+class _Verbatim(str):
+    """Text that is LaTeX already, and so is not escaped."""
 
 
-class _LatexComment(str):
-    """Text that is safe after a percent sign, and so is not escaped."""
-
-
-def _latex_comment(text: str) -> _LatexComment:
+def _latex_comment(text: str) -> _Verbatim:
     """Only a line break can end a comment."""
-    return _LatexComment(" ".join(text.split()))
+    return _Verbatim(" ".join(printable(text).split()))
 
 
 def _latex_text(value: object) -> str:
-    return value if isinstance(value, _LatexComment) else escaped(str(value))
+    return value if isinstance(value, _Verbatim) else escaped(str(value))
 
 
 _HTML = jinja2.Environment(
@@ -51,7 +49,7 @@ _HTML = jinja2.Environment(
     keep_trailing_newline=True,
 )
 _HTML.filters.update(base64=_base64, cell_text=cell_text, numeric_columns=numeric_columns)
-_HTML.tests.update(table=_is_table)
+_HTML.tests.update(table=lambda item: isinstance(item, PageTable), estimate=lambda cell: isinstance(cell, Estimate))
 
 _LATEX = jinja2.Environment(
     loader=jinja2.PackageLoader("gamut.benchmarks.report"),
@@ -67,58 +65,26 @@ _LATEX = jinja2.Environment(
     comment_start_string="<#",
     comment_end_string="#>",
 )
-_LATEX.filters.update(comment=_latex_comment, cell_text=cell_text, numeric_columns=numeric_columns)
+_LATEX.filters.update(comment=_latex_comment, verbatim=_Verbatim)
 
 
-def as_html(title: str, notes: Sequence[str], sections: Sequence[PageSection]) -> bytes:
-    """Render a report's page.
-
-    Parameters
-    ----------
-    title : str
-        The page's title and first heading.
-    notes : sequence of str
-        What the reader should know first. Each note is highlighted under the title.
-    sections : sequence of PageSection
-        The rest of the page, in order.
-
-    Returns
-    -------
-    bytes
-        HTML in UTF-8, which refers to no other file.
+def as_html(page: Page) -> bytes:
+    """A report's page in UTF-8, which can be read with no other file.
 
     Examples
     --------
-    >>> b"<h1>Q &amp; A</h1>" in as_html("Q & A", [], [])
+    >>> b"<h1>Q &amp; A</h1>" in as_html(Page("Q & A", [], [], []))
     True
     """
-    page = _HTML.get_template("page.html").render(title=title, notes=notes, sections=sections)
-    return page.encode(errors="replace")
+    return _HTML.get_template("page.html").render(page=page).encode(errors="replace")
 
 
 def as_latex(table: ReportTable) -> bytes:
-    r"""Render a table for a paper.
-
-    Parameters
-    ----------
-    table : ReportTable
-        The table. Its caption becomes a comment.
-
-    Returns
-    -------
-    bytes
-        A tabular for the booktabs package, in UTF-8.
+    r"""A table for a paper, in UTF-8. Its caption becomes a comment.
 
     Examples
     --------
-    >>> print(as_latex(ReportTable("wins", "Games won.", ["Agent", "Wins (%)"], [["my_q", 75.0]])).decode(), end="")
-    % Games won.
-    \begin{tabular}{lr}
-    \toprule
-    Agent & Wins (\%) \\
-    \midrule
-    my\_q & 75 \\
-    \bottomrule
-    \end{tabular}
+    >>> rb"my\_q & 75.0 \\" in as_latex(ReportTable("wins", "Games won.", ["Agent", "Wins (%)"], [["my_q", 75.0]]))
+    True
     """
-    return _LATEX.get_template("table.tex").render(table=table).encode()
+    return _LATEX.get_template("table.tex").render(table=table, tabulars=tabulars(table)).encode()

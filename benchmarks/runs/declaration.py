@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from gamut.benchmarks.runs.layout import Layout
 from gamut.benchmarks.runs.plan import Plan
@@ -16,7 +16,7 @@ from gamut.execution.options import RUNNING, ExecutionOptions
 if TYPE_CHECKING:
     import pandas
 
-    from gamut.benchmarks.report.document import Section
+    from gamut.benchmarks.report.declaration import Report
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,14 +38,6 @@ def retry_field(help: str, statuses: Sequence[str]) -> str | Sequence[str] | Non
 
 
 Configured = TypeVar("Configured", bound=Configuration)
-
-
-class Report(Protocol):
-    """What a run's page holds. An experiment's report.py has these two functions."""
-
-    def notes(self, table: "pandas.DataFrame") -> Sequence[str]: ...
-
-    def sections(self, table: "pandas.DataFrame") -> "Sequence[Section]": ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +67,7 @@ class Experiment(Generic[Configured]):
     command: Command
     layout: Layout
     plan: Callable[[Configured], Plan]
-    report: Callable[[], Report]
+    report: "Callable[[], Report]"
     unpack: "Callable[[Store], pandas.DataFrame] | None" = None
     """Where a stored row packs many results: makes the table of those."""
     announce: "Callable[[pandas.DataFrame], Sequence[str]] | None" = None

@@ -94,6 +94,20 @@ class EntrantRecord:
             return self.built_in == stored.built_in and self.checksum == stored.checksum
         return stored.checksum in (self.checksum, self.coverage.released)
 
+    def behaves_like(self, other: "EntrantRecord") -> bool:
+        """Whether the rows of two stored records, which different releases may have made, are of one entrant."""
+        if self.built_in is None or self.built_in != other.built_in:
+            return self.definition == other.definition
+        older, newer = sorted([self, other], key=lambda record: record.history.last_revision)
+        changes = changes_of(self.role, self.built_in)[older.history.last_revision : newer.history.last_revision]
+        if not all(keeps_old_behaviour(change, newer.options) for change in changes):
+            return False
+        # An option that only one of them knows makes no difference while it has its default, or undoes a change.
+        shared = self.options.keys() & other.options.keys()
+        given = {*self.history.given, *other.history.given}
+        undoing = dict(change.new_option for change in changes if change.new_option)
+        return all(self.options.get(name) == other.options.get(name) for name in shared | (given - undoing.keys()))
+
     def has_the_options_of(self, stored: "EntrantRecord") -> bool:
         """An option that is newer than the run may have its default, or the value that keeps the old behaviour."""
         expected = dict(self.defaults)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from gamut.benchmarks.runs.declaration import Configured, Experiment
 from gamut.benchmarks.runs.option_columns import OptionColumn, option_columns
+from gamut.benchmarks.runs.source_ids import SOURCE_ID, has_sources, source_ids
 from gamut.benchmarks.runs.store import Store
 from gamut.core.extras import require_installed
 
@@ -25,6 +26,8 @@ def measurements_table(store: Store, experiment: Experiment[Configured]) -> "pan
     require_installed("A table of results", "pandas")
     table = experiment.unpack(store) if experiment.unpack else _stored_rows(store)
     record = store.record
+    if has_sources(store.layout):
+        table[SOURCE_ID] = table["source"].map(source_ids(record.sources)).astype(object)
     table.attrs["experiment"] = experiment.name
     table.attrs.update(record.settings.items())
     for entrant in record.entrants:

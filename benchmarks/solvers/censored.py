@@ -1,7 +1,4 @@
-"""Statistics of solving times in which an unsolved attempt counts as longer than any solved one.
-
-An attempt is one solver's try at one game, and so one row of a solver benchmark.
-"""
+"""Statistics of solving times in which an unsolved attempt counts as longer than any solved one."""
 
 import math
 from typing import NamedTuple
@@ -9,50 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas
 
+from gamut.benchmarks.report.tables import Share
 from gamut.core.arrays import Floats
 from gamut.core.errors import require
 
-GAME_KEY = ["source", "instance"]
-"""The columns that identify a game."""
-
-_NEEDED_COLUMNS = {"distribution", "players", "actions", "solver", "status", "cpu_seconds", "cap", *GAME_KEY}
-_SHORTEST_TIME = 1e-6
-"""Shorter times are raised to this many seconds, so that every time has a logarithm."""
-_MOST_SIZES = 6
-
-
-def _payoff_count(players: int, actions: str) -> int:
-    """`actions` is either one count that all the players share, or a count for each with commas between."""
-    counts = [int(count) for count in actions.split(",")]
-    if len(counts) == 1:
-        counts *= players
-    return players * math.prod(counts)
-
-
-def prepared(table: pandas.DataFrame) -> pandas.DataFrame:
-    """The attempts whose solver applies to the game, fewest players first, with four more columns.
-
-    `size` is like "2x150", and `payoffs` is the number of payoffs in the game. `group` is the size, unless there are
-    too many sizes to compare one by one. `seconds` is the CPU time, and is infinite for an unsolved attempt.
-    """
-    require(
-        set(table.columns) >= _NEEDED_COLUMNS, "This is not the table of a solver benchmark. Use gamut.results(folder)."
-    )
-    attempts = table[table["status"] != "unsupported"]
-    payoff_counts = [
-        _payoff_count(int(players), str(actions))
-        for players, actions in zip(attempts["players"], attempts["actions"], strict=True)
-    ]
-    size = attempts["players"].astype(str) + "x" + attempts["actions"].astype(str)
-    by_players = np.where(attempts["players"] == 2, "2 players", "3+ players")
-    solved = attempts["status"] == "solved"
-    attempts = attempts.assign(
-        size=size,
-        group=size if size.nunique() <= _MOST_SIZES else by_players,
-        payoffs=np.array(payoff_counts, dtype=np.float64),
-        seconds=np.where(solved, np.maximum(attempts["cpu_seconds"], _SHORTEST_TIME), np.inf),
-    )
-    return attempts.sort_values(["players", "payoffs"], kind="stable")
+PENALTY = 10
+"""Where a mean needs a time for an unsolved attempt, it is this many times the cap."""
 
 
 def quartiles(seconds: Floats) -> Floats:
@@ -70,42 +29,25 @@ def quartiles(seconds: Floats) -> Floats:
 
 def par10(attempts: pandas.DataFrame) -> Floats:
     """Each attempt's time, or ten times the cap if it is unsolved."""
-    return np.where(np.isfinite(attempts["seconds"]), attempts["cpu_seconds"], 10 * attempts["cap"])
+    return np.where(np.isfinite(attempts["seconds"]), attempts["cpu_seconds"], PENALTY * attempts["cap"])
 
 
 def on_common_games(attempts: pandas.DataFrame) -> pandas.DataFrame:
     """The seconds, with a column for each solver and a row for each game that all of them have attempted."""
-    return attempts.pivot(index=GAME_KEY, columns="solver", values="seconds").dropna()
+    return attempts.pivot(index="game", columns="solver", values="seconds").dropna()
 
 
 class DuelSide(NamedTuple):
-    """How one of the two solvers in a duel did.
-
-    Attributes
-    ----------
-    solver : str
-        Its name.
-    seconds : numpy.ndarray
-        Its time on each game, which is infinite if it did not solve the game.
-    wins : float
-        The share of the games that it solved sooner than the other solver, or alone.
-    timeouts : float
-        The share on which it reached the cap.
-    unsolved : float
-        The share that it did not solve, for that reason or any other.
-
-    Examples
-    --------
-    >>> side = DuelSide("mine", np.array([0.1, np.inf]), wins=0.5, timeouts=0.0, unsolved=0.5)
-    >>> side.unsolved - side.timeouts  # The share on which it failed before the cap.
-    0.5
-    """
+    """How one of the two solvers in a duel did."""
 
     solver: str
     seconds: Floats
-    wins: float
-    timeouts: float
-    unsolved: float
+    """Its time on each game, which is infinite if it did not solve the game."""
+    wins: Share
+    """The games that it solved sooner than the other solver, or alone."""
+    timeouts: Share
+    failures: Share
+    """The games that it did not solve for any other reason."""
 
 
 class Duel(NamedTuple):
@@ -121,27 +63,36 @@ def _rank_correlation(x: Floats, y: Floats) -> float:
     """Spearman's, which is undefined if all the values on one side are equal."""
     from scipy.stats import spearmanr
 
-    if len(set(x)) == 1 or len(set(y)) == 1:
+    if x.min() == x.max() or y.min() == y.max():
         return math.nan
     return float(spearmanr(x, y).statistic)
 
 
-def duel(attempts: pandas.DataFrame, first: str, second: str) -> Duel:
-    """Compare two solvers, game by game."""
-    of_both = attempts[attempts["solver"].isin([first, second])]
-    seconds = on_common_games(of_both).reindex(columns=[first, second]).dropna()
-    require(len(seconds), f"{first} and {second} have not run on any game in common.")
-    statuses = of_both.pivot(index=GAME_KEY, columns="solver", values="status").loc[seconds.index]
+class Duels:
+    """Compares any two solvers of some attempts, game by game."""
 
-    def side(solver: str, rival: str) -> DuelSide:
-        own_seconds = seconds[solver].to_numpy()
-        return DuelSide(
-            solver,
-            own_seconds,
-            wins=float(np.mean(own_seconds < seconds[rival].to_numpy())),
-            timeouts=float(np.mean(statuses[solver] == "timeout")),
-            unsolved=float(np.mean(np.isinf(own_seconds))),
-        )
+    def __init__(self, attempts: pandas.DataFrame) -> None:
+        with_timeouts = attempts.assign(timeout=(attempts["status"] == "timeout").astype(float))
+        self._seconds = with_timeouts.pivot(index="game", columns="solver", values="seconds")
+        self._timeouts = with_timeouts.pivot(index="game", columns="solver", values="timeout")
 
-    correlation = _rank_correlation(seconds[first].to_numpy(), seconds[second].to_numpy())
-    return Duel(len(seconds), side(first, second), side(second, first), correlation)
+    def _shared_games(self, first: str, second: str) -> "pandas.Series[bool]":
+        return self._seconds.reindex(columns=[first, second]).notna().all(axis=1)
+
+    def have_met(self, first: str, second: str) -> bool:
+        return bool(self._shared_games(first, second).any())
+
+    def between(self, first: str, second: str) -> Duel:
+        shared = self._shared_games(first, second)
+        games = int(shared.sum())
+        require(games, f"{first} and {second} have no game in common. Run both on the same games with the same seed.")
+        seconds = {solver: self._seconds[solver][shared].to_numpy() for solver in (first, second)}
+
+        def side(solver: str, rival: str) -> DuelSide:
+            wins = int(np.sum(seconds[solver] < seconds[rival]))
+            timeouts = int(self._timeouts[solver][shared].sum())
+            failures = int(np.isinf(seconds[solver]).sum()) - timeouts
+            return DuelSide(solver, seconds[solver], Share(wins, games), Share(timeouts, games), Share(failures, games))
+
+        correlation = _rank_correlation(seconds[first], seconds[second])
+        return Duel(games, side(first, second), side(second, first), correlation)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from gamut.benchmarks.runs.declaration import Command, Experiment, Report
+from gamut.benchmarks.runs.declaration import Command, Experiment
 from gamut.benchmarks.runs.game_choice import GivenGames
 from gamut.benchmarks.runs.layout import INTEGER, REAL, TEXT, Layout
 from gamut.benchmarks.runs.plan import Plan
@@ -17,6 +17,8 @@ from gamut.solvers.solution import Solver
 
 if TYPE_CHECKING:
     import pandas
+
+    from gamut.benchmarks.report.declaration import Report
 
 LAYOUT = Layout(
     version=2,
@@ -109,10 +111,10 @@ def _plan(configuration: SolverConfiguration) -> Plan:
     return SolverPlan(configuration)
 
 
-def _report() -> Report:
-    from gamut.benchmarks.solvers import report
+def _report() -> "Report":
+    from gamut.benchmarks.solvers.report import REPORT
 
-    return report
+    return REPORT
 
 
 EXPERIMENT = Experiment(

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from gamut.core.errors import counted, listing
+from gamut.core.errors import counted, short_listing
 from gamut.core.text import printable
 
 OUTLIER_COLUMNS = ["source", "instance", "distribution", "status", "gain", "outlier_ratio"]
-_DISTRIBUTIONS_NAMED = 5
 
 
 def outlier_note(rows: Iterable[tuple[Any, ...]]) -> str | None:
@@ -24,11 +23,9 @@ def outlier_note(rows: Iterable[tuple[Any, ...]]) -> str | None:
     if not games:
         return None
 
-    names = sorted(distributions)
-    if len(names) > _DISTRIBUTIONS_NAMED:
-        names[_DISTRIBUTIONS_NAMED:] = [f"{len(names) - _DISTRIBUTIONS_NAMED} more"]
+    names = short_listing(sorted(distributions))
     return (
-        f"Outliers set the payoff range of {counted(len(games), 'game')} ({listing(names)}), and widen it up to "
+        f"Outliers set the payoff range of {counted(len(games), 'game')} ({names}), and widen it up to "
         f"{largest_ratio:.2g} times. The tolerance is a share of that range, so it is loose for the other "
         f"payoffs. The largest gain in their solved rows is {largest_gain:.3g}. See the columns gain and outlier_ratio."
     )

@@ -1,187 +1,188 @@
 """What a solver benchmark's report holds."""
 
-import itertools
-import math
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-import numpy as np
 import pandas
 
-from gamut.analysis.estimates import mean_with_interval, share_with_interval
-from gamut.benchmarks.report.document import Plot, Section
-from gamut.benchmarks.report.tables import Cell, ReportTable
-from gamut.benchmarks.solvers import figures
-from gamut.benchmarks.solvers.censored import GAME_KEY, duel, on_common_games, par10, prepared, quartiles
+from gamut.benchmarks.report.comparisons import comparisons_section
+from gamut.benchmarks.report.contents import Answer, Contents, Item, Plot, Section
+from gamut.benchmarks.report.declaration import EntrantPair, Report
+from gamut.benchmarks.report.identity import joined_by_game
+from gamut.benchmarks.report.ranking import Ranking
+from gamut.benchmarks.solvers import figures, tables
+from gamut.benchmarks.solvers.attempts import (
+    NEEDED_COLUMNS,
+    at_smallest_cap,
+    distinct_values,
+    prepared,
+    row_key,
+    solvers_of,
+)
+from gamut.benchmarks.solvers.censored import Duels, on_common_games
 from gamut.benchmarks.solvers.outliers import OUTLIER_COLUMNS, outlier_note
-from gamut.plotting.drawing import height_for
+from gamut.benchmarks.solvers.rankings import answers, rankings
+from gamut.core.errors import counted, require, short_listing
+from gamut.core.spelling import either
+from gamut.plotting.drawing import rows_height
 from gamut.solvers.attempt import BY_DOMINANCE
-from gamut.solvers.solution import STATUSES
 
-_FAILURES = ["none", "wrong", "error", "crash"]
-"""The statuses of attempts that ended without an equilibrium, though they reached no limit."""
-
-
-def notes(table: pandas.DataFrame) -> list[str]:
-    """What a reader should know before reading the report."""
-    found = []
-    if count := int((table["detail"] == BY_DOMINANCE).sum()):
-        found.append(
-            f"In {count:,} runs, dominance left one profile. They count as solved, though the solver was not called."
-        )
-    if note := outlier_note(table.reindex(columns=OUTLIER_COLUMNS).itertuples(index=False)):
-        found.append(note)
-    return found
+_SQUARE_SIDE = 2.7
+"""In inches, of the axes that set one solver against another."""
 
 
-def sections(table: pandas.DataFrame) -> list[Section]:
-    """The report's figures and tables, in order."""
+def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
+    """The whole report."""
+    notes = list(_notes(table))
+    table = at_smallest_cap(table)
     attempts = prepared(table)
+    endings: list[Item] = [tables.statuses(table), *tables.failures(table)]
     if not len(attempts):
-        return [Section("Summary", [_statuses(table)])]
+        nothing = Answer(["There is no ranking, since no solver takes any of these games."])
+        return Contents([nothing], notes, [Section("Games solved", endings)])
+
+    ranked = rankings(attempts)
+    by_distribution = [*_comparing_plots(attempts), *_growth_plots(attempts), tables.by_distribution(attempts)]
+    other_pairs = f"To draw another pair, add {either(shell='--pair A B', python='pairs=[(A, B)]')}."
+    duels = [*_duel_plots(attempts, pairs, ranked), *tables.duels(attempts)]
+    sections = [
+        Section("Time by distribution", by_distribution),
+        comparisons_section(ranked),
+        Section("Games solved", [*_share_plots(attempts), *tables.summary(attempts), *endings]),
+        Section("Solver against solver", duels, [other_pairs] if duels and len(solvers_of(attempts)) > 2 else []),
+        Section("Each solver", _solver_plots(attempts)),
+    ]
+    return Contents(answers(attempts, ranked), notes, sections)
+
+
+def _notes(table: pandas.DataFrame) -> Iterator[str]:
+    if caps := distinct_values(table, "cap"):
+        yield f"The rows have caps of {caps} s. All are judged by the smallest, so a longer attempt is a timeout here."
+    optional = table.reindex(columns=["host", "detail", "dominance"])
+    if len(hosts := sorted(map(str, optional["host"].dropna().unique()))) > 1:
+        yield (
+            f"The times were measured on {len(hosts)} machines: {short_listing(hosts)}. They compare only if those are "
+            "of one kind, and were equally busy."
+        )
+    if kinds := distinct_values(optional, "dominance"):
+        yield f"The rows differ in which dominated actions were removed first: {kinds}. That changes the times."
+    if count := int((optional["detail"] == BY_DOMINANCE).sum()):
+        yield (
+            f"In {counted(count, 'attempt')}, dominance left one profile. Such a game counts as solved, though the "
+            "solver was not called."
+        )
+    if "outlier_ratio" in table:
+        with_outliers = table[table["outlier_ratio"] > 1].reindex(columns=OUTLIER_COLUMNS)
+        if note := outlier_note(with_outliers.itertuples(index=False)):
+            yield note
+
+
+def _comparing_plots(attempts: pandas.DataFrame) -> list[Plot]:
+    """All the solvers on one axis, which the figures of all sizes share."""
+    if len(solvers_of(attempts)) == 1:
+        return []
+    distributions = attempts["distribution"].unique()
     return [
-        Section("Summary", [_summary(attempts), _statuses(table), *_failures(table)]),
-        Section("Time by distribution", _quartile_plots(attempts)),
-        Section("Every run", _every_run_plots(attempts)),
-        Section("Solver against solver", _duels(attempts)),
-        Section("Games solved, and growth with size", [*_share_plots(attempts), _growth_plot(attempts)]),
-        Section("All distributions", [_by_distribution(attempts)]),
+        Plot(
+            name=f"times {size}",
+            caption=f"Every solver at {size}: the median time, and a line between the quartiles.",
+            draw=partial(figures.runtime_quartiles, table=at_size, axis_of=attempts),
+            height=rows_height(distributions, series=at_size["solver"].nunique()),
+        )
+        for size, at_size in attempts.groupby("group", sort=False)
     ]
 
 
-def _solved_count(attempts: pandas.DataFrame) -> int:
-    return int(np.isfinite(attempts["seconds"]).sum())
-
-
-def _summary(attempts: pandas.DataFrame) -> ReportTable:
-    rows: list[list[Cell]] = []
-    for size, at_size in attempts.groupby("group", sort=False):
-        solvers_of_game = at_size.groupby(GAME_KEY)["solver"].transform("size")
-        on_shared_games = at_size[solvers_of_game == at_size["solver"].nunique()]
-        for solver, own in on_shared_games.groupby("solver"):
-            solved = share_with_interval(_solved_count(own), len(own))
-            rows.append([str(size), str(solver), len(own), solved, mean_with_interval(par10(own))])
-    caption = (
-        "On the games that every solver has run on: the share solved, and PAR10, the mean CPU seconds with an unsolved "
-        "run counted as ten times the cap. In brackets, 95% intervals over games: Wilson's, and the bootstrap's."
-    )
-    return ReportTable("summary", caption, ["Size", "Solver", "Games", "Solved (%)", "PAR10"], rows)
-
-
-def _statuses(table: pandas.DataFrame) -> ReportTable:
-    rows: list[list[Cell]] = []
-    for solver, statuses in table.groupby("solver")["status"]:
-        counts = [int((statuses == status).sum()) for status in STATUSES]
-        rows.append([str(solver), *counts])
-    caption = (
-        "Runs by status. An unsupported run is a solver that does not apply to the game; only this table counts it."
-    )
-    return ReportTable("statuses", caption, ["Solver", *STATUSES], rows)
-
-
-def _failures(table: pandas.DataFrame) -> list[ReportTable]:
-    failed = table[table["status"].isin(_FAILURES)]
-    if not len(failed):
+def _growth_plots(attempts: pandas.DataFrame) -> list[Plot]:
+    if attempts["size"].nunique() == 1:
         return []
-    rows: list[list[Cell]] = []
-    for (solver, status), alike in failed.groupby(["solver", "status"]):
-        commonest_reason = alike["detail"].value_counts(dropna=False).index[0]
-        rows.append([str(solver), str(status), len(alike), commonest_reason])
-    return [ReportTable("failures", "Why runs failed.", ["Solver", "Status", "Runs", "The commonest reason"], rows)]
+    caption = "Median and quartiles over all the distributions that were run at each size."
+    return [Plot("growth", caption, partial(figures.growth_with_size, table=attempts))]
 
 
-def _height_by_distribution(attempts: pandas.DataFrame) -> float:
-    return height_for(attempts["distribution"].nunique(), attempts["group"].nunique())
-
-
-def _quartile_plots(attempts: pandas.DataFrame) -> list[Plot]:
-    return [
-        Plot(
+def _solver_plots(attempts: pandas.DataFrame) -> list[Plot]:
+    """The paper's two forms for each solver, all on the same axis."""
+    plots = []
+    for solver in solvers_of(attempts):
+        own = attempts[attempts["solver"] == solver]
+        height = rows_height(attempts["distribution"].unique(), series=own["group"].nunique())
+        quartiles = Plot(
             name=f"figure2 {solver}",
-            caption=f"{solver}: the median time, and a line between the quartiles.",
-            draw=partial(figures.runtime_quartiles, table=own),
-            height=_height_by_distribution(own),
+            caption=f"{solver}: the median time, and a line between the quartiles, as in the GAMUT paper's Figure 2.",
+            draw=partial(figures.runtime_quartiles, table=own, axis_of=attempts),
+            height=height,
         )
-        for solver, own in attempts.groupby("solver")
-    ]
-
-
-def _every_run_plots(attempts: pandas.DataFrame) -> list[Plot]:
-    return [
-        Plot(
+        every_run = Plot(
             name=f"figure3 {solver}",
-            caption=f"{solver}: every run.",
-            draw=partial(figures.every_run, table=own),
-            height=_height_by_distribution(own),
+            caption=f"{solver}: a mark for each game, as in the GAMUT paper's Figure 3.",
+            draw=partial(figures.every_run, table=own, axis_of=attempts),
+            height=height,
         )
-        for solver, own in attempts.groupby("solver")
-    ]
+        plots += [quartiles, every_run]
+    return plots
 
 
-def _duels(attempts: pandas.DataFrame) -> list[Plot | ReportTable]:
-    """A figure for each size and pair of solvers with a game in common, and one table of them all."""
-    plots: list[Plot] = []
-    rows: list[list[Cell]] = []
+def _duel_plots(attempts: pandas.DataFrame, pairs: Sequence[EntrantPair], ranked: Sequence[Ranking]) -> list[Plot]:
+    """For each size: the pairs that were asked for, or else the best two that attempted it."""
+    plots = []
+    drawn = set()
     for size, at_size in attempts.groupby("group", sort=False):
-        for first, second in itertools.combinations(sorted(set(at_size["solver"])), 2):
-            of_both = at_size[at_size["solver"].isin([first, second])]
-            if not len(on_common_games(of_both)):
-                continue
-            result = duel(at_size, first, second)
-            shares = [result.first.wins, result.second.wins, result.first.timeouts, result.second.timeouts]
-            percentages = [100 * share for share in shares]
-            rows.append([str(size), first, second, result.games, *percentages, result.rank_correlation])
-            plot = Plot(
-                # Long names are cut, so that both fit in the file's name.
-                name=f"figure4 {size} {first:.35} vs {second:.35}",
-                caption=f"{first} against {second}, {size}.",
-                draw=partial(figures.solver_against_solver, table=at_size, first=first, second=second),
-                height=3.5,
-            )
-            plots.append(plot)
-    if not rows:
-        return []
-    columns = ["Size", "A", "B", "Games", "A wins (%)", "B wins (%)", "A times out (%)", "B times out (%)", "Spearman"]
-    caption = "A solver wins a game if it solves it sooner than the other, or alone. Unsolved runs tie for last rank."
-    return [*plots, ReportTable("duels", caption, columns, rows)]
+        duels = Duels(at_size)
+        for first, second in pairs or _best_two(at_size, ranked):
+            if duels.have_met(first, second):
+                drawn.add((first, second))
+                plot = Plot(
+                    name=f"figure4 {size} {first} vs {second}",
+                    caption=f"{first} against {second} at {size}, with a mark for each game, as in the GAMUT paper's "
+                    f"Figure 4. Above the diagonal, {first} is faster.",
+                    draw=partial(figures.solver_against_solver, table=at_size, first=first, second=second),
+                    height=_SQUARE_SIDE,
+                )
+                plots.append(plot)
+    for first, second in pairs:
+        require((first, second) in drawn, f"{first} and {second} have no game in common. Choose another pair.")
+    return plots
+
+
+def _best_two(at_size: pandas.DataFrame, ranked: Sequence[Ranking]) -> list[EntrantPair]:
+    """By the ranking that has these games, and in the solvers' own order. None if there is no such ranking."""
+    solvers = solvers_of(at_size)
+    for ranking in ranked:
+        best = [solver for solver in ranking.comparison.entrants if solver in solvers][:2]
+        if len(best) == 2 and at_size["game"].isin(ranking.scores.index).any():
+            first, second = (solver for solver in solvers if solver in best)
+            return [(first, second)]
+    return []
 
 
 def _share_plots(attempts: pandas.DataFrame) -> list[Plot]:
     plots = []
     for size, at_size in attempts.groupby("group", sort=False):
-        scope = f"{size}, on the games that every solver has run on. Unsolved games keep a curve below 100%."
+        if not len(on_common_games(at_size)):
+            continue
+        scope = f"At {size}, of the games that every solver attempted"
         within_time = Plot(
             name=f"solved within {size}",
-            caption=f"Games solved within a time, {scope}",
+            caption=f"{scope}: how many each solved within a time. Higher is better.",
             draw=partial(figures.solved_within_time, table=at_size),
         )
         within_factor = Plot(
             name=f"profile {size}",
-            caption=f"Performance profile, {scope}",
+            caption=f"{scope}: how many each solved within a factor of the fastest solver's time on that game. This is "
+            "a performance profile, and higher is better.",
             draw=partial(figures.performance_profile, table=at_size),
         )
         plots += [within_time, within_factor]
     return plots
 
 
-def _growth_plot(attempts: pandas.DataFrame) -> Plot:
-    return Plot(
-        name="growth",
-        caption="Median and quartiles over all the distributions that were run at each size.",
-        draw=partial(figures.growth_with_size, table=attempts),
-        height=2.9,
-    )
-
-
-def _by_distribution(attempts: pandas.DataFrame) -> ReportTable:
-    rows: list[list[Cell]] = []
-    for size, at_size in attempts.groupby("size", sort=False):
-        for (distribution, solver), own in at_size.groupby(["distribution", "solver"]):
-            beyond_the_cap = f"> {own['cap'].max():g}"
-            times: list[Cell] = [
-                float(seconds) if math.isfinite(seconds) else beyond_the_cap
-                for seconds in quartiles(own["seconds"].to_numpy())
-            ]
-            rows.append([str(size), str(distribution), str(solver), len(own), _solved_count(own), *times])
-    columns = ["Size", "Distribution", "Solver", "Games", "Solved", "Lower quartile", "Median", "Upper quartile"]
-    caption = "CPU seconds. A quartile that depends on an unsolved run lies beyond the cap."
-    return ReportTable("distributions", caption, columns, rows)
+REPORT = Report(
+    contents=contents,
+    rankings=rankings,
+    columns=NEEDED_COLUMNS,
+    row_key=row_key,
+    roles={"solver": ["solver"]},
+    draws_pairs=True,
+    must_agree=["tolerance"],
+    join=joined_by_game,
+)

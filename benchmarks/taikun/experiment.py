@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from gamut.benchmarks.runs.declaration import Command, Experiment, Report
+from gamut.benchmarks.runs.declaration import Command, Experiment
 from gamut.benchmarks.runs.layout import INTEGER, TEXT, Layout
 from gamut.benchmarks.runs.plan import Plan
 from gamut.benchmarks.runs.running import run_experiment
@@ -12,6 +12,8 @@ from gamut.core.files import PathLike
 
 if TYPE_CHECKING:
     import pandas
+
+    from gamut.benchmarks.report.declaration import Report
 
 LAYOUT = Layout(
     version=1,
@@ -75,10 +77,10 @@ def _plan(configuration: TaikunConfiguration) -> Plan:
     return TaikunPlan(configuration)
 
 
-def _report() -> Report:
-    from gamut.benchmarks.taikun import report
+def _report() -> "Report":
+    from gamut.benchmarks.taikun.report import REPORT
 
-    return report
+    return REPORT
 
 
 EXPERIMENT = Experiment(

@@ -4,20 +4,16 @@ import numpy as np
 import pandas
 
 from gamut.analysis.estimates import Estimate, mean_with_t_interval
-from gamut.benchmarks.taikun.settings import Adversary
 from gamut.core.arrays import Floats
-from gamut.core.errors import require
-
-
-def rows_of(table: pandas.DataFrame, adversary: Adversary, retrained: bool) -> pandas.DataFrame:
-    """The tests against one adversary, of a trader that was trained against it or else against the baseline."""
-    require({"scenario", "agent_wins"} <= set(table.columns), "This needs the rows of a Taikun run.")
-    against_it = (table["scenario"] == adversary.scenario) & (table["penalty"] == adversary.penalty)
-    return table[against_it & (table["retrained"] == retrained)]
 
 
 def _counts_per_game(rows: pandas.DataFrame, column: str) -> Floats:
     return np.asarray(rows[column] / rows["games"], dtype=float)
+
+
+def percentages(rows: pandas.DataFrame, column: str) -> Floats:
+    """For each row, the percentage of its test games that the column counts."""
+    return 100 * _counts_per_game(rows, column)
 
 
 def _clipped(estimate: Estimate, most: float) -> Estimate:
@@ -32,7 +28,7 @@ def percentage(rows: pandas.DataFrame, column: str) -> Estimate:
     Parameters
     ----------
     rows : pandas.DataFrame
-        One row for each seed, as `rows_of` gives them.
+        One row for each seed.
     column : str
         A column that counts games, such as "agent_wins".
 
@@ -46,7 +42,7 @@ def percentage(rows: pandas.DataFrame, column: str) -> Estimate:
     >>> percentage(pandas.DataFrame({"games": [4, 4], "draws": [1, 3]}), "draws")
     Estimate(value=50.0, low=0.0, high=100.0)
     """
-    return _clipped(mean_with_t_interval(100 * _counts_per_game(rows, column)), most=100)
+    return _clipped(mean_with_t_interval(percentages(rows, column)), most=100)
 
 
 def per_game(rows: pandas.DataFrame, column: str) -> Estimate:
@@ -55,7 +51,7 @@ def per_game(rows: pandas.DataFrame, column: str) -> Estimate:
     Parameters
     ----------
     rows : pandas.DataFrame
-        One row for each seed, as `rows_of` gives them.
+        One row for each seed.
     column : str
         A column that counts events, such as "lies".
 

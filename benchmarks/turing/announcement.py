@@ -20,11 +20,15 @@ def announcement(facts: Facts) -> list[str]:
     if warning := no_people_warning(facts.roster):
         lines.append(warning)
     if facts.verdict:
-        lines += _verdict_lines(facts.verdict, facts.roster)
-    return lines + [f"The {title} is disqualified {reason}." for title, reason in facts.disqualified.items()]
+        lines += verdict_lines(facts.verdict, facts.roster)
+    return lines + disqualifications(facts)
 
 
-def _verdict_lines(verdict: Verdict, roster: Roster) -> list[str]:
+def disqualifications(facts: Facts) -> list[str]:
+    return [f"The {title} is disqualified {reason}." for title, reason in facts.disqualified.items()]
+
+
+def verdict_lines(verdict: Verdict, roster: Roster) -> list[str]:
     comparison = "clearly better" if verdict.score.low > CHANCE else "not clearly better"
     score = f"It scores {cell_text(verdict.score)}, {comparison} than chance ({CHANCE:.3f})."
     ratings = (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from gamut.benchmarks.runs.declaration import Command, Experiment, Report
+from gamut.benchmarks.runs.declaration import Command, Experiment
 from gamut.benchmarks.runs.layout import BLOB, INTEGER, TEXT, Layout
 from gamut.benchmarks.runs.plan import Plan
 from gamut.benchmarks.runs.running import run_experiment
@@ -14,6 +14,8 @@ from gamut.execution.entrants import Entrants
 
 if TYPE_CHECKING:
     import pandas
+
+    from gamut.benchmarks.report.declaration import Report
 
 LAYOUT = Layout(
     version=1,
@@ -77,10 +79,10 @@ def _plan(configuration: TuringConfiguration) -> Plan:
     return TuringPlan(configuration)
 
 
-def _report() -> Report:
-    from gamut.benchmarks.turing import report
+def _report() -> "Report":
+    from gamut.benchmarks.turing.report import REPORT
 
-    return report
+    return REPORT
 
 
 def _announce(table: "pandas.DataFrame") -> Sequence[str]:

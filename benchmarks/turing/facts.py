@@ -32,6 +32,11 @@ _RELEASED_REASONS: dict[FailureKind, str] = {
 }
 
 
+def is_reference(source: str) -> bool:
+    """Whether the name is that of the people, or of whatever takes their place."""
+    return source == HUMAN or source.endswith(NO_PEOPLE)
+
+
 @dataclass(frozen=True)
 class Roster:
     """The names along the axes of the ratings."""

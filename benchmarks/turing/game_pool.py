@@ -72,16 +72,15 @@ def divisive_games(run: Path, count: int, points: Points) -> list[StageGame]:
 
     header = stored_header(run)
     require(header.experiment == "learning", f"{run} is not a learning run. 'gamut bench learning' makes one.")
-    table = results(run)
-    scores = by_game(finished_matches(table), "payoff").unstack(["agent", "opponent"]).dropna()
+    matches = finished_matches(results(run))
+    scores = by_game(matches, "payoff").unstack(["agent", "opponent"]).dropna()
     by_agent = scores.T.groupby("agent").mean().T
     require(
         len(by_agent) and len(by_agent.columns) > 1, f"{run} has no game that two or more learners have all finished."
     )
     gaps = (by_agent.max(axis=1) - by_agent.min(axis=1)).nlargest(count).rename("gap").reset_index()
 
-    key = ["source", "instance"]
-    rows = gaps.merge(table.drop_duplicates(key)[[*key, "command"]], on=key)
+    rows = gaps.merge(matches.drop_duplicates("game")[["game", "source", "instance", "command"]], on="game")
     sources = {source.name: source for source in header.record.sources}
     games = []
     for number, row in enumerate(rows.to_dict("records"), start=1):

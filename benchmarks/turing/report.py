@@ -1,142 +1,146 @@
 """What a tournament's report holds."""
 
-import math
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas
 
-from gamut.analysis.estimates import Estimate
-from gamut.benchmarks.report.document import COLUMN_WIDTH, Plot, Section
-from gamut.benchmarks.report.tables import Cell, ReportTable
+from gamut.benchmarks.report.comparisons import comparisons_section
+from gamut.benchmarks.report.contents import Contents, Item, Plot, Section
+from gamut.benchmarks.report.declaration import EntrantPair, Report
+from gamut.benchmarks.report.tables import ReportTable
 from gamut.benchmarks.turing import figures
-from gamut.benchmarks.turing.announcement import announcement, no_people_warning
-from gamut.benchmarks.turing.behaviour import Statistics
-from gamut.benchmarks.turing.facts import EMULATED, REFERENCE, Behaviour, GameKind, Roster, facts_of
+from gamut.benchmarks.turing.announcement import disqualifications, no_people_warning
+from gamut.benchmarks.turing.facts import facts_of, is_reference
+from gamut.benchmarks.turing.play_tables import INTERVALS, findings_tables, play_table
+from gamut.benchmarks.turing.rankings import answers, rankings, rankings_of
 from gamut.benchmarks.turing.standings import Standings
-from gamut.benchmarks.turing.verdict import CHANCE, over_sessions
-from gamut.plotting.drawing import height_for
+from gamut.benchmarks.turing.verdict import CHANCE
+from gamut.core.errors import require
+from gamut.plotting.drawing import rows_height
+from gamut.plotting.matrices import heat_map_width, matrix_height
+
+_ORIGIN = "This is an implementation of the Turing Tournament, not a replication: the original's data is not public."
+_WORDS = (
+    "An emulator imitates the play, and a detector tries to tell the two apart. A data set is one game in one session. "
+    "Its rating is a detector's probability that it is not an emulator's."
+)
+_AUC = {"AUC": "the chance that a data set which is not an emulator's is rated above one that is. Guessing gives 0.5."}
+_INCHES_FOR_A_SOURCES_PLAY = 0.42
+_NO_PEOPLE_COLUMN = "People"
 
 
-class _Finding(NamedTuple):
-    """Something that people did more than the emulators in the original tournament."""
-
-    statistic: str
-    title: str
-
-
-_FINDINGS: dict[GameKind, _Finding] = {
-    "battle": _Finding("turn_taking", "Turn-taking in a Battle of the Sexes"),
-    "dilemma": _Finding("cooperation", "Cooperation in a Prisoner's Dilemma"),
-}
-_STATISTIC_HEADINGS = {
-    "payoff": "Mean payoff (0..1)",
-    "repeating": "Repeating",
-    "turn_taking": "Turn-taking",
-    "cooperation": "Cooperation",
-}
-_INTERVALS = "Intervals (95%) resample sessions."
-_INCHES_FOR_THE_WARNING = 0.3
-
-
-def notes(table: pandas.DataFrame) -> list[str]:
-    facts = facts_of(table)
-    origin = "This is an implementation of the Turing Tournament, not a replication: the original's data is not public."
-    return [*announcement(facts), origin, *facts.notes]
-
-
-def sections(table: pandas.DataFrame) -> list[Section]:
+def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
+    """The whole report."""
     standings = Standings(table)
-    roster, behaviour = standings.facts.roster, standings.facts.behaviour
-    assert behaviour is not None, "it is stored before the first rating"
-
-    leaderboards: list[Plot | ReportTable] = [*_leaderboard_plots(standings)]
-    leaderboards += [_detectors_table(standings), _emulators_table(standings)]
-    play: list[Plot | ReportTable] = [_play_plot(standings, game) for game in behaviour.games]
-    findings = _findings_table(behaviour, roster)
-    if findings.rows:
-        play.append(findings)
-    play.append(_play_table(behaviour, roster))
-    contents = [
-        Section("Leaderboards", leaderboards),
-        Section("Detector by emulator, and calibration", _detail_plots(standings)),
-        Section("The play itself", play),
-        Section("All ratings", [_ratings_table(standings)]),
+    ranked = rankings_of(standings)
+    leaderboards = [*_leaderboard_plots(standings), _detectors_table(standings), _emulators_table(standings)]
+    opening = answers(standings, ranked)
+    sections = [
+        Section("Leaderboards", leaderboards, [_WORDS]),
+        comparisons_section(ranked),
+        Section("Detector by emulator", [*_detail_plots(standings), _ratings_table(standings)]),
+        Section("The play itself", _play(standings)),
+        Section("The data", [], [_ORIGIN, *standings.facts.notes]),
     ]
-    if warning := no_people_warning(roster):
-        return [Section(heading, [_with_warning(item, warning) for item in items]) for heading, items in contents]
-    return contents
+    if warning := no_people_warning(standings.roster):
+        opening = [own._replace(table=own.table and _table_with_warning(own.table, warning)) for own in opening]
+        sections = [own._replace(items=[_with_warning(item, warning) for item in own.items]) for own in sections]
+    return Contents(opening, list(_notes(standings)), sections)
 
 
-def _with_warning(item: Plot | ReportTable, warning: str) -> Plot | ReportTable:
+def _notes(standings: Standings) -> Iterator[str]:
+    yield from disqualifications(standings.facts)
+    if len(standings.roster.emulators) < len(standings.facts.roster.emulators):
+        yield "Some emulators are left out of the scores, but the detectors were fitted against all of them."
+
+
+def _with_warning(item: Item, warning: str) -> Item:
     if isinstance(item, Plot):
-        return item._replace(caption=f"{item.caption} {warning}", height=item.height + _INCHES_FOR_THE_WARNING)
-    # A CSV file has no caption, so there the warning is a column.
-    rows = [[*row, "no people"] for row in item.rows]
-    return ReportTable(item.name, f"{warning} {item.caption}", [*item.columns, "People"], rows)
+        return item._replace(caption=f"{item.caption} {warning}")
+    return _table_with_warning(item, warning)
 
 
-def _the_reference(roster: Roster) -> str:
-    return "the people" if roster.has_people else "the reference"
+def _table_with_warning(table: ReportTable, warning: str) -> ReportTable:
+    """A CSV file has no caption, so there the warning is a column."""
+    return table._replace(
+        caption=f"{warning} {table.caption}",
+        columns=[*table.columns, _NO_PEOPLE_COLUMN],
+        rows=[[*row, "no people"] for row in table.rows],
+        csv_only=[*table.csv_only, _NO_PEOPLE_COLUMN],
+    )
 
 
-def _leaderboard_plots(standings: Standings) -> list[Plot]:
+def _leaderboard_plots(standings: Standings) -> list[Item]:
     detectors = Plot(
         "detector leaderboard",
-        "Each detector's logarithmic score, with a 95% interval over sessions. The dashed line is always saying 0.5.",
+        "Each detector's score, with a 95% interval over sessions. The dashed line is always saying 0.5.",
         partial(figures.detector_leaderboard, table=standings),
-        height=height_for(len(standings.detectors)) - 0.3,
+        height=rows_height(standings.detectors),
     )
     emulators = Plot(
         "emulator leaderboard",
-        f"The best detector's mean rating of {_the_reference(standings.facts.roster)} and of each emulator, with 95% "
+        f"The best detector's mean rating of {standings.roster.reference_in_words} and of each emulator, with 95% "
         "intervals over sessions.",
         partial(figures.emulator_leaderboard, table=standings),
-        height=height_for(len(standings.sources)) - 0.3,
+        height=rows_height(standings.sources),
     )
     return [detectors, emulators]
 
 
-def _detail_plots(standings: Standings) -> list[Plot]:
+def _detail_plots(standings: Standings) -> list[Item]:
     heat_map = Plot(
         "detector by emulator",
-        "Each detector's mean rating of each source, with 95% intervals over sessions.",
+        "Each detector's mean rating of each source. Brighter is higher. The table below has all the 95% intervals.",
         partial(figures.detector_by_emulator, table=standings),
-        height=0.9 + 0.3 * len(standings.sources),
-        width=max(COLUMN_WIDTH, 1.3 + 0.65 * len(standings.detectors)),
+        height=matrix_height(standings.sources),
+        least_width=heat_map_width(len(standings.detectors)),
     )
     calibration = Plot(
         "calibration",
-        f"For each detector and band of ratings, {_the_reference(standings.facts.roster)}'s share of the data sets, "
-        "with both sides weighted equally.",
+        f"For each detector and band of ratings, the share of the data sets that are from "
+        f"{standings.roster.reference_in_words}, with both sides weighted equally. A larger marker has more data sets, "
+        "and a detector whose ratings can be believed lies on the diagonal.",
         partial(figures.calibration, table=standings),
-        height=3.2,
+        height=2.4,
     )
     return [heat_map, calibration]
 
 
-def _play_plot(standings: Standings, game: str) -> Plot:
-    reference = standings.facts.roster.reference_in_words
-    caption = f"The outcome of each round, for a dozen pairs of {reference} and of each emulator."
-    draw = partial(figures.play_side_by_side, table=standings, game=game)
-    return Plot(f"play {game}", caption, draw, height=0.9 + 0.42 * len(standings.sources))
+def _play(standings: Standings) -> list[Item]:
+    """Nothing, for rows that have lost their attrs."""
+    behaviour = standings.facts.behaviour
+    if behaviour is None:
+        return []
+    reference = standings.roster.reference_in_words
+    plots = [
+        Plot(
+            f"play {game}",
+            f"{game}: the outcome of each round, for a dozen pairs of {reference} and of each emulator.",
+            partial(figures.play_side_by_side, table=standings, game=game),
+            height=_INCHES_FOR_A_SOURCES_PLAY * len(standings.sources),
+        )
+        for game in behaviour.games
+        if game in standings.roster.games
+    ]
+    return [*plots, *findings_tables(behaviour, standings), play_table(behaviour, standings)]
 
 
 def _detectors_table(standings: Standings) -> ReportTable:
     rows = [(detector, score, standings.auc(detector)) for detector, score in standings.scores().items()]
-    caption = f"The mean logarithmic score; chance is {CHANCE:.3f}. {_INTERVALS}"
-    return ReportTable("detectors", caption, ["Detector", "Score", "AUC"], rows)
+    caption = f"The mean logarithmic score; chance is {CHANCE:.3f}. {INTERVALS}"
+    return ReportTable("detectors", caption, ["Detector", "Score", "AUC"], rows, _AUC, decimals=3)
 
 
 def _emulators_table(standings: Standings) -> ReportTable:
     best = standings.best_detector
     rows = []
     for source, rating in standings.mean_ratings(best).items():
-        auc = None if source == standings.facts.roster.reference else standings.auc(best, source)
+        auc = None if source == standings.roster.reference else standings.auc(best, source)
         rows.append((source, rating, auc))
-    caption = f"As rated by {best}, with its AUC against each. {_INTERVALS}"
-    return ReportTable("emulators", caption, ["Source", "Rating", "AUC"], rows)
+    caption = f"As rated by {best}, with its AUC against each. {INTERVALS}"
+    return ReportTable("emulators", caption, ["Source", "Rating", "AUC"], rows, _AUC, decimals=3)
 
 
 def _ratings_table(standings: Standings) -> ReportTable:
@@ -145,45 +149,33 @@ def _ratings_table(standings: Standings) -> ReportTable:
         for detector in standings.detectors
         for source, rating in standings.mean_ratings(detector).items()
     ]
-    return ReportTable("ratings", f"Every detector's mean rating. {_INTERVALS}", ["Detector", "Source", "Rating"], rows)
+    caption = f"Every detector's mean rating. {INTERVALS}"
+    return ReportTable("ratings", caption, ["Detector", "Source", "Rating"], rows, decimals=3, key_columns=2)
 
 
-def _play_table(behaviour: Behaviour, roster: Roster) -> ReportTable:
-    statistics = np.array(behaviour.statistics)
-    rows: list[list[Cell]] = []
-    for game, sample in behaviour.games.items():
-        sessions = [roster.sessions[position] for position in sample.datasets]
-        for source, by_dataset in zip(roster.sources, statistics[:, sample.datasets], strict=True):
-            rows.append([game, source, *(over_sessions(values, sessions) for values in by_dataset.T)])
-    headings = [_STATISTIC_HEADINGS[name] for name in Statistics._fields]
-    return ReportTable("play", f"How each source plays. {_INTERVALS}", ["Game", "Source", *headings], rows)
+def _joined(tables: Sequence[pandas.DataFrame]) -> pandas.DataFrame:
+    """Runs of one tournament with different seeds add up their iterations."""
+    disqualified = {frozenset(facts_of(table).disqualified) for table in tables}
+    require(len(disqualified) == 1, "The runs disqualified different entrants, which changes every rating. Use one.")
+    seeds = list(dict.fromkeys(table.attrs["seed"] for table in tables))
+    most_iterations = max(int(table["iteration"].max()) for table in tables)
+    renumbered = [
+        table.assign(iteration=table["iteration"] + np.int32(most_iterations * seeds.index(table.attrs["seed"])))
+        for table in tables
+    ]
+    return pandas.concat(renumbered, ignore_index=True)
 
 
-def _findings_table(behaviour: Behaviour, roster: Roster) -> ReportTable:
-    statistics = np.array(behaviour.statistics)
-    rows: list[list[Cell]] = []
-    for game, sample in behaviour.games.items():
-        if sample.kind not in _FINDINGS:
-            continue
-        finding = _FINDINGS[sample.kind]
-        sessions = [roster.sessions[position] for position in sample.datasets]
-        by_source = statistics[:, sample.datasets, Statistics._fields.index(finding.statistic)]
-        reference = by_source[REFERENCE]
-        for emulator, emulated in zip(roster.emulators, by_source[EMULATED], strict=True):
-            difference = over_sessions(reference - emulated, sessions, bounds=(-1, 1))
-            means = float(reference.mean()), float(emulated.mean())
-            rows.append([finding.title, game, emulator, *means, difference, _is_positive(difference)])
-    caption = (
-        "The original's two findings. Turn-taking is the share of steps between efficient outcomes that favour "
-        f"different players. {_INTERVALS}"
-    )
-    columns = ["Finding", "Game", "Emulator", roster.reference, "Emulator's", "Difference", "More than the emulator"]
-    return ReportTable("findings", caption, columns, rows)
-
-
-def _is_positive(difference: Estimate) -> str:
-    if math.isnan(difference.value):
-        return "not measurable"
-    if difference.low > 0:
-        return "yes"
-    return "not clearly" if difference.value > 0 else "no"
+REPORT = Report(
+    contents=contents,
+    rankings=rankings,
+    columns={
+        **dict.fromkeys(["iteration", "dataset", "source", "detector", "session", "game"], "category"),
+        "p_human": "number",
+    },
+    row_key=lambda table: table[["iteration", "dataset", "source", "detector"]],
+    roles={"emulator": ["source"], "detector": ["detector"]},
+    is_entrant=lambda label: not is_reference(label),
+    must_agree=["data", "fitting", "entrants"],
+    join=_joined,
+)

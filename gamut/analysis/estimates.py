@@ -8,8 +8,9 @@ import numpy as np
 from gamut.core.arrays import Floats
 
 _RESAMPLES = 2000
-_VALUES_PER_BATCH = 10**7
-"""The bootstrap resamples about this many values at a time, which bounds its memory."""
+_RESAMPLES_A_BATCH = 500
+_MOST_VALUES_RESAMPLED = 2000
+"""With more, the t interval is as good as the bootstrap's, and costs nothing."""
 
 
 class Estimate(NamedTuple):
@@ -31,11 +32,13 @@ def mean_with_interval(values: Floats) -> Estimate:
         return Estimate(first, math.nan, math.nan)
     if np.ptp(values) == 0:
         return Estimate(first, first, first)
+    if len(values) > _MOST_VALUES_RESAMPLED:
+        return mean_with_t_interval(values)
     result = bootstrap(
         (values,),
         np.mean,
         n_resamples=_RESAMPLES,
-        batch=max(_VALUES_PER_BATCH // len(values), 1),
+        batch=_RESAMPLES_A_BATCH,
         method="percentile",
         random_state=np.random.default_rng(0),
     )

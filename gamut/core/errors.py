@@ -1,6 +1,6 @@
 """The one exception and the one warning that users see, and the wording that their messages share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 
 class GamutError(ValueError):
@@ -35,6 +35,11 @@ def listing(words: Iterable[str], conjunction: str = "and") -> str:
     """`a, b and c`."""
     *others, last = words
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def short_listing(words: Sequence[str], most: int = 5, conjunction: str = "and") -> str:
+    """`a, b and 7 more`, where there are over `most` words."""
+    return listing(words if len(words) <= most else [*words[:most], f"{len(words) - most:,} more"], conjunction)
 
 
 def counted(count: int, noun: str) -> str:

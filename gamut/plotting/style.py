@@ -1,39 +1,99 @@
 """The look that all figures share, and saving them. Importing this needs Matplotlib."""
 
+import contextlib
+import functools
 import os
 import warnings
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, Concatenate, ParamSpec
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from gamut.core.errors import require
 from gamut.core.files import PathLike, output, path_text
 
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000", "#999999")
-"""Okabe and Ito's palette, which people with any common colour blindness can tell apart."""
+Arguments = ParamSpec("Arguments")
+
+_OKABE_ITO = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+COLOURS = (*_OKABE_ITO, "#332288", "#999933", "#882255", "#777777", "#8C510A", "#000000")
+"""The first six suit any common colour blindness. No twelve colours can, so each series has a marker too."""
 GREY = "#D8D8D8"
 """The colour of what belongs to no series, such as ties and the band of unsolved games."""
 
+_FONT = "DejaVu Sans"
 # Matplotlib's type for these keys is a list of all its settings, which only its recent versions define.
-STYLE: dict[Any, Any] = {
-    "pdf.fonttype": 42,  # TrueType: publishers refuse Matplotlib's default, Type 3.
-    "ps.fonttype": 42,
+_TRUE_TYPE: dict[Any, Any] = {"pdf.fonttype": 42, "ps.fonttype": 42}
+"""Publishers refuse Matplotlib's default, Type 3."""
+_STYLE: dict[Any, Any] = {
+    **_TRUE_TYPE,
+    "text.usetex": False,
     "font.size": 7,
-    "axes.titlesize": 7.5,
+    "axes.titlesize": 7,
     "legend.fontsize": 6.5,
     "legend.frameon": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
     "axes.linewidth": 0.6,
     "lines.linewidth": 1.1,
     "grid.linewidth": 0.4,
     "grid.color": "#DDDDDD",
-    "axes.axisbelow": True,
     "savefig.dpi": 220,
+    "savefig.bbox": "standard",
 }
 _FORMATS = ("pdf", "png", "svg")
+
+
+@contextlib.contextmanager
+def shared_style() -> Iterator[None]:
+    """Matplotlib's settings within the block. The user's own fonts draw the characters that ours lacks."""
+    fonts = list(dict.fromkeys([_FONT, *matplotlib.rcParams["font.family"]]))
+    with matplotlib.rc_context({**_STYLE, "font.family": fonts}), warnings.catch_warnings():
+        # `label_text` warns once for each label, where Matplotlib would for each character.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def in_shared_style(
+    draw: Callable[Concatenate[Axes, Arguments], None],
+) -> Callable[Concatenate[Axes, Arguments], None]:
+    """Give a function that draws on axes the shared style, whichever settings those axes were made under."""
+
+    @functools.wraps(draw)
+    def draw_in_style(axes: Axes, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
+        with shared_style():
+            _restyle(axes)
+            draw(axes, *arguments, **keywords)
+        # Matplotlib chooses the kind of font as it saves, which is after our settings have ended.
+        figure = axes.figure.figure
+        vars(figure)["savefig"] = functools.partial(_save_with_true_type, figure)
+
+    return draw_in_style
+
+
+def _restyle(axes: Axes) -> None:
+    fonts, size = matplotlib.rcParams["font.family"], _STYLE["font.size"]
+    for text in axes.findobj(Text):
+        text.set(fontfamily=fonts, usetex=False)
+    axes.xaxis.label.set_fontsize(size)
+    axes.yaxis.label.set_fontsize(size)
+    axes.tick_params(
+        labelsize=size, labelfontfamily=fonts, grid_color=_STYLE["grid.color"], grid_linewidth=_STYLE["grid.linewidth"]
+    )
+    axes.grid(False)
+    axes.set_axisbelow(True)
+    axes.spines[:].set_linewidth(_STYLE["axes.linewidth"])
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def _save_with_true_type(figure: Figure, fname: Any, **keywords: Any) -> None:
+    """Stands in for the figure's own `savefig`, and so has its parameters."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    # A file of several pages embeds its fonts only as it closes, and needs the same setting then as now.
+    settings = {} if isinstance(fname, PdfPages) else _TRUE_TYPE
+    with matplotlib.rc_context(settings):
+        type(figure).savefig(figure, fname, **keywords)
 
 
 def _format_of(path: PathLike) -> str:
@@ -45,12 +105,8 @@ def save_figure(make: Callable[[], Figure], *paths: PathLike) -> None:
     """Make a figure in the shared style, and save it in the format that each path's ending names."""
     formats = [_format_of(path) for path in paths]
     require(set(formats) <= set(_FORMATS), "A figure's name must end in .pdf, .png or .svg.")
-    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
-        # A character that the font lacks is drawn as a box, which is warning enough.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with shared_style():
         figure = make()
         for path, file_format in zip(paths, formats, strict=True):
             with output(path) as file:
                 figure.savefig(file, format=file_format)
-            # Finding the layout is half the work of saving, so the other formats reuse the first one's.
-            figure.set_layout_engine(None)

@@ -1,0 +1,98 @@
+"""The tables of a learning benchmark's report, other than its ranking."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import pandas
+
+from gamut.analysis.estimates import mean_with_interval
+from gamut.benchmarks.learning.comparing import against_all, agents_of, by_game, has_measure, outcomes
+from gamut.benchmarks.learning.rankings import SCORE
+from gamut.benchmarks.report.tables import Cell, ReportTable, Terms
+
+FROZEN: Terms = {"Frozen": "scored by the policies as scoring begins, with no more learning or exploration."}
+WINS: Terms = {
+    "Wins": "an agent wins a game if its mean score over their matches in both seats is higher than the other's by "
+    "over 1% of the payoff range. Otherwise they tie."
+}
+
+
+class _Column(NamedTuple):
+    heading: str
+    meaning: str
+
+
+_MEASURES = {
+    "payoff": _Column("Score", f"{SCORE}."),
+    "frozen_payoff": _Column("Frozen score", FROZEN["Frozen"]),
+    "regret": _Column("Regret", "the best fixed action's mean payoff less the agent's, over all rounds."),
+    "maximin_distance": _Column("Above maximin", "the score less what the agent could guarantee itself."),
+    "nash_conv": _Column("NashConv", "what both would gain by best replies to their play. It is 0 at an equilibrium."),
+}
+_STATUSES = {
+    "error": "an agent raised an error, or chose no valid action.",
+    "timeout": "the match reached the cap on CPU time.",
+    "crash": "its process died.",
+    "memory": "it went over the limit on memory.",
+}
+_INTERVALS = "In brackets, each mean's own 95% interval over games. Those can overlap where a paired test is clear."
+
+
+def _means_table(
+    name: str, caption: str, names: Sequence[str], per_game: Mapping[str, pandas.DataFrame], order: Sequence[object]
+) -> ReportTable:
+    """`per_game` has a table for each measure, with a row for each game and a column for each item of `order`."""
+    rows: list[list[Cell]] = []
+    for item in order:
+        values = [means.get(item, pandas.Series(dtype=float)).dropna().to_numpy() for means in per_game.values()]
+        if games := max(map(len, values)):
+            labels = item if isinstance(item, tuple) else [item]
+            rows.append([*labels, games, *map(mean_with_interval, values)])
+    terms = dict(_MEASURES[measure] for measure in per_game)
+    columns = [*names, "Games", *terms]
+    return ReportTable(name, f"{caption} {_INTERVALS}", columns, rows, terms, decimals=3, key_columns=len(names))
+
+
+def summary(level_matches: pandas.DataFrame) -> ReportTable:
+    """Every measure, over the opponents that all have met."""
+    per_game = {name: against_all(level_matches, name) for name in _MEASURES if has_measure(level_matches, name)}
+    return _means_table("summary", "Every measure.", ["Agent"], per_game, list(agents_of(level_matches)))
+
+
+def pairings(matches: pandas.DataFrame) -> ReportTable:
+    """Every measure, by opponent."""
+    measures = [name for name in _MEASURES if has_measure(matches, name)]
+    per_game = {name: by_game(matches, name).unstack(["agent", "opponent"]) for name in measures}
+    order = list(itertools.product(agents_of(matches), repeat=2))
+    return _means_table("pairings", "Every measure, by opponent.", ["Agent", "Opponent"], per_game, order)
+
+
+def wins(matches: pandas.DataFrame) -> list[ReportTable]:
+    """The numbers of the paper's Figure 5, if any two agents have met."""
+    counts = {"played": outcomes(matches)}
+    if has_measure(matches, "frozen_payoff"):
+        counts["frozen"] = outcomes(matches, frozen=True)
+    rows: list[list[Cell]] = []
+    for first, second in itertools.combinations(agents_of(matches), 2):
+        for scoring, by_pairing in counts.items():
+            if (first, second) in by_pairing.index:
+                by_distribution = by_pairing.loc[first].loc[second]
+                rows += [[first, second, scoring, *row] for row in by_distribution.itertuples()]
+    columns = ["A", "B", "Scoring", "Distribution", "A wins", "Ties", "B wins"]
+    caption = "Games won by every pair, in each distribution."
+    return [ReportTable("wins", caption, columns, rows, {**WINS, **FROZEN}, key_columns=4)] if rows else []
+
+
+def failures(table: pandas.DataFrame) -> list[ReportTable]:
+    """The reasons, if any match failed."""
+    failed = table.reindex(columns=["row_agent", "col_agent", "status", "detail"])[table["status"] != "played"]
+    rows: list[list[Cell]] = []
+    for names, details in failed.groupby(["row_agent", "col_agent", "status"])["detail"]:
+        first_reason = details.iloc[0]
+        rows.append([*map(str, names), len(details), first_reason if isinstance(first_reason, str) else None])
+    columns = ["Row", "Column", "Status", "Matches", "The first reason"]
+    terms = {status: meaning for status, meaning in _STATUSES.items() if (failed["status"] == status).any()}
+    return (
+        [ReportTable("failures", "Matches that did not finish.", columns, rows, terms, key_columns=2)] if rows else []
+    )

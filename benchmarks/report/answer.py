@@ -1,0 +1,171 @@
+"""What a report opens with: who is best, whether that is clear, and where each entrant is weakest."""
+
+import math
+
+from gamut.analysis.estimates import Estimate
+from gamut.analysis.paired import LEVEL, Pair
+from gamut.benchmarks.report.contents import Answer
+from gamut.benchmarks.report.ranking import Ranking
+from gamut.benchmarks.report.tables import Cell, PValue, ReportTable, cell_text
+from gamut.core.errors import counted, listing, short_listing
+
+_WEAKEST = "Weakest on"
+
+
+def answer(ranking: Ranking) -> Answer:
+    """The sentences and the table."""
+    sentences = [_who_is_best(ranking), *_whether_it_is_clear(ranking), *where_it_is_weakest(ranking)]
+    return Answer(sentences, standings_table(ranking))
+
+
+def scope(ranking: Ranking) -> str:
+    """Such as "30 games (2 players)"."""
+    units = counted(ranking.comparison.units, ranking.unit)
+    return f"{units} ({ranking.name})" if ranking.name else units
+
+
+def _p_text(p: float) -> str:
+    text = cell_text(PValue(p))
+    return f"p < {text.removeprefix('<')}" if text.startswith("<") else f"p = {text}"
+
+
+def _who_is_best(ranking: Ranking) -> str:
+    comparison, measure = ranking.comparison, ranking.measure
+    leader, entrants = comparison.leader, len(comparison.entrants)
+    value = f"with a {measure.noun} of {measure.text(comparison.means[leader])}{measure.unit}"
+    level = [pair.worse for pair in comparison.against_the_leader if pair.difference.value == 0]
+    if entrants == 1:
+        place = f"{leader} is the only {ranking.role}"
+    elif level:
+        place = f"{short_listing([leader, *level])} share first place"
+    elif comparison.has_a_clear_winner:
+        place = f"{leader} is the best {ranking.role} of {entrants}"
+    else:
+        place = f"{leader} comes first of {entrants}"
+    return f"Over {scope(ranking)}, {place}, {value}."
+
+
+def _whether_it_is_clear(ranking: Ranking) -> list[str]:
+    pairs = ranking.comparison.against_the_leader
+    if not pairs:
+        return []
+    leader, nearest = ranking.comparison.leader, pairs[0]
+    undecided = [pair.worse for pair in pairs if not pair.is_clear]
+    if not undecided:
+        sentences = ["Its lead is statistically clear."]
+    else:
+        sentences = [
+            f"No winner is statistically clear: {leader} cannot be told apart from {short_listing(undecided)}."
+        ]
+        if behind := [pair.worse for pair in pairs if pair.is_clear]:
+            sentences.append(
+                f"It is clearly ahead of {listing(behind) if len(behind) < 3 else f'the other {len(behind)}'}."
+            )
+    if nearest.difference.value != 0:
+        sentences.append(_how_far_behind(nearest, ranking))
+    if _has_too_few_units(ranking):
+        sentences.append(f"With so few {ranking.unit}s no difference could be clear, so run more.")
+    return sentences + _what_the_counts_add(ranking)
+
+
+def _how_far_behind(pair: Pair, ranking: Ranking) -> str:
+    measure, gap = ranking.measure, pair.difference
+    if measure.is_logarithm:
+        relation = " times as large"
+    elif ranking.design.lower_is_better:
+        relation = f"{measure.unit_of_differences} higher"
+    else:
+        relation = f"{measure.unit_of_differences} lower"
+        gap = Estimate(-gap.value, -gap.high, -gap.low)
+    sentence = f"Next is {pair.worse}, whose {measure.noun} is {measure.text(gap.value)}{relation}"
+    if math.isnan(gap.low):
+        return f"{sentence}."
+    return f"{sentence} (95% interval {measure.text(gap.low)} to {measure.text(gap.high)}, {_p_text(pair.p)})."
+
+
+def _has_too_few_units(ranking: Ranking) -> bool:
+    comparison = ranking.comparison
+    if ranking.design.scores_are_means:
+        return comparison.units < 2
+    chance_of_winning_or_losing_all = 2 * 0.5**comparison.units
+    return chance_of_winning_or_losing_all * len(comparison.pairs) >= LEVEL
+
+
+def _what_the_counts_add(ranking: Ranking) -> list[str]:
+    """A mean can hide who does better more often. This says so of the first rival for which that is clear."""
+    for pair in ranking.comparison.against_the_leader:
+        if pair.sign_p >= LEVEL or (pair.is_clear and pair.wins > pair.losses):
+            continue
+        winner, loser = (pair.better, pair.worse) if pair.wins > pair.losses else (pair.worse, pair.better)
+        more, fewer = max(pair.wins, pair.losses), min(pair.wins, pair.losses)
+        return [
+            f"Counting {ranking.unit}s rather than averaging, {winner} beats {loser} by {more:,} to {fewer:,} "
+            f"({_p_text(pair.sign_p)})."
+        ]
+    return []
+
+
+def where_it_is_weakest(ranking: Ranking) -> list[str]:
+    """A sentence on the leader, if it has weak spots."""
+    leader = ranking.comparison.leader
+    spots = ranking.weak_spots(leader)
+    return [f"{leader} is weakest on {listing(spots)}."] if spots else []
+
+
+def _weak_spots_text(ranking: Ranking, entrant: str) -> str | None:
+    measure, is_alone = ranking.measure, len(ranking.styles) == 1
+    texts = []
+    for part, gap in ranking.weak_spots(entrant).items():
+        if is_alone:
+            amount = measure.text(gap) + measure.unit
+        elif measure.is_logarithm:
+            amount = f"{measure.text(gap)}x"
+        else:
+            amount = f"+{measure.text(gap)}" if gap > 0 else measure.text(gap)
+        texts.append(f"{part} ({amount})")
+    return ", ".join(texts) or None
+
+
+def p_term(ranking: Ranking) -> str:
+    """What a p-value means in this ranking."""
+    corrections = f"all {len(ranking.comparison.pairs)} pairs by Holm's method"
+    if len(ranking.comparison.pairs) == 1:
+        corrections = ""
+    if ranking.design.looks > 1:
+        corrections = listing(filter(None, [corrections, "stopping at a clear result"]))
+    corrected = f", corrected for {corrections}" if corrections else ""
+    return f"from a paired test over {ranking.unit}s{corrected}. A difference is clear if p is under {LEVEL}."
+
+
+def standings_table(ranking: Ranking) -> ReportTable:
+    """A row for each entrant, with the best first."""
+    comparison, measure, entrants = ranking.comparison, ranking.measure, ranking.comparison.entrants
+    columns: dict[str, dict[str, Cell]] = {
+        measure.heading: {entrant: measure.shown(mean) for entrant, mean in comparison.means.items()}
+    }
+    terms = {measure.heading: measure.meaning}
+    if pairs := comparison.against_the_leader:
+        heading, relation = ("Times the best", "over") if measure.is_logarithm else ("Less the best", "less")
+        columns[heading] = {pair.worse: measure.shown_estimate(pair.difference) for pair in pairs}
+        columns["p"] = {pair.worse: PValue(pair.p) for pair in pairs}
+        terms[heading] = f"its {measure.noun} {relation} that of {comparison.leader}, with a 95% interval."
+        terms["p"] = p_term(ranking)
+    columns |= {heading: dict(cells) for heading, cells in ranking.more_columns.items()}
+    terms |= ranking.terms
+    weak_spots: dict[str, Cell] = {entrant: _weak_spots_text(ranking, entrant) for entrant in entrants}
+    if any(weak_spots.values()):
+        columns[_WEAKEST] = weak_spots
+        terms[_WEAKEST] = f"where its {measure.noun} is worst."
+        if pairs:
+            relation = "over" if measure.is_logarithm else "less"
+            terms[_WEAKEST] = f"where it does worst beside the best of the others. In brackets, its {measure.noun} "
+            terms[_WEAKEST] += f"there {relation} that one's."
+
+    return ReportTable(
+        name=f"ranking {ranking.name}",
+        caption=f"The ranking over {scope(ranking)}, with the best first.",
+        columns=[ranking.role.capitalize(), *columns],
+        rows=[[entrant, *(cells.get(entrant) for cells in columns.values())] for entrant in entrants],
+        terms=terms,
+        decimals=measure.decimals,
+    )

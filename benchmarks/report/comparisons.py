@@ -1,0 +1,118 @@
+"""The figures and the table of a ranking's paired comparisons, which all experiments share."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from gamut.benchmarks.report.answer import p_term, scope
+from gamut.benchmarks.report.contents import Item, Plot, Section
+from gamut.benchmarks.report.ranking import Ranking
+from gamut.benchmarks.report.tables import Cell, PValue, ReportTable
+from gamut.plotting.drawing import category_rows, legend_above, point_style, rows_height
+from gamut.plotting.labels import label_x_axis
+from gamut.plotting.matrices import BETTER, WORSE, MatrixCell, draw_matrix, matrix_height, matrix_width
+from gamut.plotting.style import in_shared_style
+
+_UNDECIDED = "#EEEEEE"
+_GROUP_STYLE = {"color": "#333333", "linewidth": 1, "marker": ".", "markersize": 3}
+_SHARE_FOR_A_GROUP = 0.05
+_LARGEST_SHARE_FOR_GROUPS = 0.4
+"""Of the width that the ranks take."""
+
+
+@in_shared_style
+def draw_mean_ranks(axes: Axes, ranking: Ranking) -> None:
+    """Each entrant's mean rank, and beside them a line for each group that cannot be told apart."""
+    comparison = ranking.comparison
+    rows = category_rows(axes, comparison.entrants)
+    last_rank = max(len(rows), 2)
+    span = last_rank - 1
+    for entrant, rank in comparison.mean_ranks.items():
+        axes.plot(rank, rows[entrant], label=entrant, **point_style(ranking.styles[entrant]) | {"markersize": 4})
+        side = 1 if rank < 1 + span / 2 else -1
+        alignment = "left" if side > 0 else "right"
+        axes.text(rank + side * 0.03 * span, rows[entrant], f"{rank:.2f}", ha=alignment, va="center", size=6)
+
+    groups = comparison.groups()
+    step = span * min(_SHARE_FOR_A_GROUP, _LARGEST_SHARE_FOR_GROUPS / max(len(groups), 1))
+    for position, group in enumerate(groups, start=1):
+        x = last_rank + position * step
+        axes.add_line(Line2D([x] * len(group), [rows[entrant] for entrant in group], **_GROUP_STYLE))
+    if groups:
+        legend_above(axes, [(Line2D([], [], **_GROUP_STYLE), "cannot be told apart")])
+
+    ticks = np.asarray(MaxNLocator(nbins=12, integer=True).tick_values(1, last_rank))
+    axes.set_xticks(ticks[(ticks >= 1) & (ticks <= last_rank)])
+    axes.set_xlim(1 - 0.04 * span, last_rank + (len(groups) + 1) * step)
+    label_x_axis(axes, f"Mean rank over {scope(ranking)}; 1 is best", ranking.caution)
+
+
+@in_shared_style
+def draw_differences(axes: Axes, ranking: Ranking) -> None:
+    """A cell for each pair, coloured where the difference is clear."""
+    measure, cells = ranking.measure, {}
+    for pair in ranking.comparison.pairs:
+        gap = pair.difference.value
+        ahead, behind = (BETTER, WORSE) if pair.is_clear else (_UNDECIDED, _UNDECIDED)
+        cells[pair.better, pair.worse] = MatrixCell(measure.text(-gap), f"{pair.wins}:{pair.losses}", ahead)
+        cells[pair.worse, pair.better] = MatrixCell(measure.text(gap), f"{pair.losses}:{pair.wins}", behind)
+    draw_matrix(axes, ranking.comparison.entrants, ranking.comparison.entrants, cells)
+    relation = "over" if measure.is_logarithm else "less"
+    key = f"The row's {measure.noun} {relation} the column's,\nand {ranking.unit}s won:lost"
+    label_x_axis(axes, key, ranking.caution)
+    verdicts = {"clearly better": BETTER, "not clear": _UNDECIDED, "clearly worse": WORSE}
+    legend_above(axes, [(Patch(color=shade), verdict) for verdict, shade in verdicts.items()])
+
+
+def _pairs_table(ranking: Ranking) -> ReportTable:
+    measure, unit = ranking.measure, ranking.unit
+    heading, relation = ("B / A", "over") if measure.is_logarithm else ("B - A", "less")
+    rows: list[list[Cell]] = []
+    for pair in ranking.comparison.pairs:
+        means: list[Cell] = [measure.shown_estimate(pair.difference), PValue(pair.p)]
+        rows.append([pair.better, pair.worse, *means, pair.wins, pair.ties, pair.losses, PValue(pair.sign_p)])
+    terms = {
+        heading: f"B's {measure.noun} {relation} A's, with a 95% t interval that is not corrected for other pairs.",
+        "p": p_term(ranking),
+        "Won, tied, lost": f"the number of {unit}s on which A did better than B, as well, and worse.",
+        "Sign p": "from the sign test, with the same correction. It uses only those counts, and not the margins.",
+    }
+    return ReportTable(
+        name=f"pairs {ranking.name}",
+        caption=f"Every pair over {scope(ranking)}. A is the one that ranks higher.",
+        columns=["A", "B", heading, "p", "Won", "Tied", "Lost", "Sign p"],
+        rows=rows,
+        terms=terms,
+        decimals=measure.decimals,
+        key_columns=2,
+    )
+
+
+def _items(ranking: Ranking) -> list[Item]:
+    entrants, noun = ranking.comparison.entrants, ranking.measure.noun
+    ranks = Plot(
+        name=f"ranks {ranking.name}",
+        caption=f"Mean ranks over {scope(ranking)}, in the order of the ranking. The dots on one line are a group in "
+        f"which no {noun} is clearly better than another. Ranks ignore margins, so their order may differ.",
+        draw=partial(draw_mean_ranks, ranking=ranking),
+        height=1.15 * rows_height(entrants),
+    )
+    differences = Plot(
+        name=f"differences {ranking.name}",
+        caption=f"Every pair over {scope(ranking)}. The table of pairs has the intervals and p-values.",
+        draw=partial(draw_differences, ranking=ranking),
+        height=matrix_height(entrants),
+        least_width=matrix_width(len(entrants)),
+    )
+    return [ranks, differences, _pairs_table(ranking)]
+
+
+def comparisons_section(rankings: Sequence[Ranking]) -> Section:
+    """Two figures and a table for each ranking of two or more entrants."""
+    items = [item for ranking in rankings if ranking.comparison.pairs for item in _items(ranking)]
+    return Section("Paired comparisons", items)

@@ -1,0 +1,41 @@
+"""What an experiment says of its report: the rows that it takes, and the contents that it makes of them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pandas
+
+from gamut.benchmarks.report.contents import Contents
+from gamut.benchmarks.report.ranking import Ranking
+
+ColumnKind = Literal["text", "category", "number", "number or empty"]
+"""A category is text that repeats in so many rows that it is stored as codes."""
+EntrantPair = tuple[str, str]
+
+
+def _concatenated(tables: Sequence[pandas.DataFrame]) -> pandas.DataFrame:
+    return pandas.concat(tables, ignore_index=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """An experiment's report.py declares one, as `REPORT`."""
+
+    contents: Callable[[pandas.DataFrame, Sequence[EntrantPair]], Contents]
+    """From the rows, and the pairs whose figures were asked for."""
+    columns: Mapping[str, ColumnKind]
+    """Those that users' own rows must have."""
+    row_key: Callable[[pandas.DataFrame], pandas.DataFrame]
+    """Gives the columns in which no two rows may agree, whichever runs they come from."""
+    rankings: Callable[[pandas.DataFrame], Sequence[Ranking]] = lambda table: ()
+    """For the figures that all experiments share."""
+    roles: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each kind of entrant, the columns that hold its labels."""
+    is_entrant: Callable[[str], bool] = lambda label: True
+    """False for a label in those columns that must always be shown, under its own name."""
+    draws_pairs: bool = False
+    must_agree: Sequence[str] = ()
+    """The settings in which runs cannot differ and still share a report."""
+    join: Callable[[Sequence[pandas.DataFrame]], pandas.DataFrame] = _concatenated
+    """Puts several runs' rows in one table."""

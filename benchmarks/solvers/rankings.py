@@ -1,0 +1,107 @@
+"""Ranking solvers by their times on the games that all of them have attempted."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas
+
+from gamut.analysis.paired import Design
+from gamut.benchmarks.report.answer import answer
+from gamut.benchmarks.report.contents import Answer
+from gamut.benchmarks.report.ranking import Measure, Ranking
+from gamut.benchmarks.report.tables import Share
+from gamut.benchmarks.solvers.attempts import by_players, prepared, solvers_of
+from gamut.benchmarks.solvers.censored import PENALTY, on_common_games
+from gamut.core.errors import counted, short_listing
+from gamut.core.spelling import option
+
+
+def _leagues(attempts: pandas.DataFrame) -> Iterator[tuple[str, pandas.DataFrame]]:
+    """All the attempts with no name, unless other solvers attempt the games of two players than the rest."""
+    groups = attempts.groupby(by_players(attempts))
+    if len({frozenset(solvers) for solvers in groups["solver"].unique()}) == 1:
+        yield "", attempts
+    else:
+        yield from ((str(name), league) for name, league in groups)
+
+
+def _ranking(name: str, attempts: pandas.DataFrame, penalty: float = PENALTY) -> Ranking | None:
+    """An unsolved attempt counts as `penalty` times the cap. None if no game was attempted by all."""
+    seconds = on_common_games(attempts)
+    if not len(seconds):
+        return None
+    cap = float(attempts["cap"].max())
+    solved = seconds < np.inf
+    scores = seconds.where(solved, penalty * cap).apply(np.log)
+    distributions = attempts.groupby("game")["distribution"].first()
+
+    noun, meaning = "time", "the geometric mean of its CPU seconds."
+    if not solved.all(axis=None):
+        noun = "penalised time"
+        meaning += f" An unsolved game's true time is unknown, and it counts as {penalty:g} times the cap of {cap:g} s."
+    return Ranking(
+        name=name,
+        role="solver",
+        unit="game",
+        measure=Measure(noun, f"{noun.capitalize()} (s)", meaning, unit=" s", is_logarithm=True),
+        design=Design(lower_is_better=True),
+        scores=scores,
+        styles=solvers_of(attempts),
+        parts=scores.groupby(distributions.reindex(scores.index)).mean(),
+        more_columns={"Solved": {solver: Share(int(solved[solver].sum()), len(solved)) for solver in solved.columns}},
+        terms={"Solved": "the games on which it gave a verified equilibrium within the cap."},
+    )
+
+
+def rankings(table: pandas.DataFrame) -> list[Ranking]:
+    """One for all the games, or one for those of two players and one for the rest."""
+    found = (_ranking(name, league) for name, league in _leagues(prepared(table)))
+    return [ranking for ranking in found if ranking]
+
+
+def answers(attempts: pandas.DataFrame, ranked: list[Ranking]) -> list[Answer]:
+    """An answer for each of the `rankings`, and an explanation where there is none."""
+    by_name = {ranking.name: ranking for ranking in ranked}
+    found = []
+    for name, league in _leagues(attempts):
+        ranking = by_name.get(name)
+        if ranking is None:
+            found.append(Answer([_why_no_ranking(name, league)]))
+            continue
+        sentences, table = answer(ranking)
+        if np.isinf(league["seconds"]).all():
+            sentences = [f"No solver solved any game{f' of {name}' if name else ''}. The statuses below say why."]
+        found.append(Answer([*sentences, *_on_the_penalty(ranking, league), *_on_other_games(ranking, league)], table))
+    return found
+
+
+def _why_no_ranking(name: str, league: pandas.DataFrame) -> str:
+    games = f"game of {name}" if name else "game"
+    return (
+        f"There is no ranking, since no {games} was attempted by all of {short_listing(list(solvers_of(league)))}. Run "
+        f"them on the same games with the same seed, or choose some with {option('only')}."
+    )
+
+
+def _on_the_penalty(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
+    """Says so if the verdict rests on a time that nobody measured."""
+    if np.isfinite(league["seconds"]).all() or not ranking.comparison.pairs:
+        return []
+    lenient = _ranking(ranking.name, league, penalty=1)
+    assert lenient, "it has the same games"
+    start = "If an unsolved game counted as the cap alone"
+    if lenient.comparison.leader != ranking.comparison.leader:
+        return [f"{start}, {lenient.comparison.leader} would come first."]
+    if ranking.comparison.has_a_clear_winner and not lenient.comparison.has_a_clear_winner:
+        return [f"{start}, its lead would not be clear."]
+    return []
+
+
+def _on_other_games(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
+    games = league["game"].nunique()
+    if games == ranking.comparison.units:
+        return []
+    attempted = league["solver"].value_counts()
+    absent = [solver for solver in ranking.styles if attempted[solver] < games]
+    left_out = counted(games - ranking.comparison.units, "game")
+    return [f"This leaves out {left_out} that {short_listing(absent, conjunction='or')} did not attempt."]

@@ -1,0 +1,110 @@
+"""The tables of a solver benchmark's report, other than its rankings."""
+
+import itertools
+import math
+
+import numpy as np
+import pandas
+
+from gamut.analysis.estimates import mean_with_interval, share_with_interval
+from gamut.benchmarks.report.tables import Cell, ReportTable, Share
+from gamut.benchmarks.solvers.attempts import solvers_of
+from gamut.benchmarks.solvers.censored import PENALTY, Duels, par10, quartiles
+from gamut.solvers.solution import STATUSES, Status
+
+_MEANINGS: dict[Status, str] = {
+    "solved": "it gave an equilibrium within the cap, and that was verified.",
+    "timeout": "it had no answer when its CPU time reached the cap.",
+    "none": "it gave up.",
+    "wrong": "its answer is not an equilibrium to within the tolerance.",
+    "error": "it raised an error, or exited with one.",
+    "crash": "its process died.",
+    "memory": "it went over the limit on memory.",
+    "unsupported": "it does not take such a game. Only this table counts those.",
+}
+_FAILURES = ["none", "wrong", "error", "crash", "memory"]
+"""The statuses whose rows give a reason."""
+
+
+def _solved_count(attempts: pandas.DataFrame) -> int:
+    return int(np.isfinite(attempts["seconds"]).sum())
+
+
+def summary(attempts: pandas.DataFrame) -> list[ReportTable]:
+    """Each solver at each size. There is no table if no game was attempted by all."""
+    rows: list[list[Cell]] = []
+    for size, at_size in attempts.groupby("group", sort=False):
+        solvers = solvers_of(at_size)
+        on_shared_games = at_size[at_size.groupby("game")["solver"].transform("size") == len(solvers)]
+        for solver in solvers:
+            own = on_shared_games[on_shared_games["solver"] == solver]
+            if games := len(own):
+                solved = _solved_count(own)
+                estimates = share_with_interval(solved, games), mean_with_interval(par10(own))
+                rows.append([str(size), solver, games, solved, *estimates])
+    terms = {
+        "Size": "the players, and the actions of each.",
+        "PAR10": f"the arithmetic mean of the CPU seconds, with an unsolved game counted as {PENALTY} times the cap.",
+    }
+    caption = "By size, on the games that every solver attempted. In brackets, each solver's own 95% interval."
+    columns = ["Size", "Solver", "Games", "Solved", "Solved (%)", "PAR10"]
+    return [ReportTable("summary", caption, columns, rows, terms, key_columns=2)] if rows else []
+
+
+def statuses(table: pandas.DataFrame) -> ReportTable:
+    """How many attempts ended in each way."""
+    solvers = list(solvers_of(table))
+    counts = table.groupby(["solver", "status"]).size().unstack().reindex(index=solvers, columns=list(STATUSES))
+    counts = counts.fillna(0).astype(int)
+    rows = [[solver, *own] for solver, own in zip(solvers, counts.to_numpy().tolist(), strict=True)]
+    terms: dict[str, str] = {status: _MEANINGS[status] for status in STATUSES if counts[status].any()}
+    unused = [status for status in STATUSES if status not in terms]
+    return ReportTable("statuses", "How the attempts ended.", ["Solver", *STATUSES], rows, terms, csv_only=unused)
+
+
+def failures(table: pandas.DataFrame) -> list[ReportTable]:
+    """The reasons, if any attempt failed."""
+    failed = table.reindex(columns=["solver", "status", "detail"])[table["status"].isin(_FAILURES)]
+    rows: list[list[Cell]] = []
+    for solver in solvers_of(failed):
+        for status, details in failed[failed["solver"] == solver].groupby("status")["detail"]:
+            commonest_reason = details.value_counts(dropna=False).index[0]
+            reason = commonest_reason if isinstance(commonest_reason, str) else None
+            rows.append([solver, str(status), len(details), reason])
+    columns = ["Solver", "Status", "Runs", "The commonest reason"]
+    return [ReportTable("failures", "Why attempts failed.", columns, rows, key_columns=2)] if rows else []
+
+
+def duels(attempts: pandas.DataFrame) -> list[ReportTable]:
+    """The numbers of the paper's Figure 4, for each size and each pair that has a game in common."""
+    rows: list[list[Cell]] = []
+    for size, at_size in attempts.groupby("group", sort=False):
+        at_this_size = Duels(at_size)
+        for first, second in itertools.combinations(solvers_of(at_size), 2):
+            if at_this_size.have_met(first, second):
+                duel = at_this_size.between(first, second)
+                shares: list[Share] = [duel.first.wins, duel.second.wins, duel.first.timeouts, duel.second.timeouts]
+                rows.append([str(size), first, second, duel.games, *shares, duel.rank_correlation])
+    columns = ["Size", "A", "B", "Games", "A wins", "B wins", "A times out", "B times out", "Spearman"]
+    terms = {
+        "Wins": "the games that it solved sooner than the other, or alone.",
+        "Spearman": "the rank correlation of their times. Unsolved games tie for the last rank.",
+    }
+    caption = "Every pair by size, on the games that both attempted."
+    return [ReportTable("duels", caption, columns, rows, terms, decimals=2, key_columns=3)] if rows else []
+
+
+def by_distribution(attempts: pandas.DataFrame) -> ReportTable:
+    """The numbers of the paper's Figure 2."""
+    places = {solver: place for place, solver in enumerate(solvers_of(attempts))}
+    in_order = attempts.sort_values("solver", key=lambda solvers: solvers.map(places), kind="stable")
+    in_order = in_order.sort_values(["players", "payoffs", "size", "distribution"], kind="stable")
+    beyond_the_cap = f"> {attempts['cap'].max():g}"
+    rows: list[list[Cell]] = []
+    for names, group in in_order.groupby(["size", "distribution", "solver"], sort=False)["seconds"]:
+        seconds = group.to_numpy()
+        times: list[Cell] = [time if math.isfinite(time) else beyond_the_cap for time in quartiles(seconds).tolist()]
+        rows.append([*map(str, names), len(seconds), int(np.isfinite(seconds).sum()), *times])
+    columns = ["Size", "Distribution", "Solver", "Games", "Solved", "Lower quartile", "Median", "Upper quartile"]
+    caption = "CPU seconds by distribution. A quartile that depends on an unsolved game lies beyond the cap."
+    return ReportTable("distributions", caption, columns, rows, key_columns=3)

@@ -1,0 +1,85 @@
+"""Ranking a tournament's detectors and emulators, session by session."""
+
+from collections.abc import Mapping
+
+import pandas
+
+from gamut.analysis.paired import LEVEL, Design
+from gamut.benchmarks.report.answer import standings_table, where_it_is_weakest
+from gamut.benchmarks.report.contents import Answer
+from gamut.benchmarks.report.ranking import Measure, Ranking
+from gamut.benchmarks.turing.announcement import no_people_warning, verdict_lines
+from gamut.benchmarks.turing.facts import EMULATED
+from gamut.benchmarks.turing.standings import Standings
+from gamut.benchmarks.turing.verdict import CHANCE, leaders_of, looks, verdict_of
+from gamut.core.arrays import Floats
+
+
+def _level_of_the_last_look(standings: Standings) -> float:
+    *_, last = looks(standings.iterations)
+    return last.level
+
+
+def _ranking(standings: Standings, role: str, measure: Measure, values: Floats, styles: Mapping[str, int]) -> Ranking:
+    """`values` is as [entrant, data set]."""
+    roster = standings.roster
+    by_dataset = pandas.DataFrame(values.T, columns=list(styles))
+    by_session = by_dataset.groupby(pandas.Series(roster.sessions))
+    design = Design(
+        scores_are_means=True,
+        weights=by_session.size().to_numpy(float),
+        looks=LEVEL / _level_of_the_last_look(standings),
+    )
+    return Ranking(
+        name=f"{role}s",
+        role=role,
+        unit="session",
+        measure=measure,
+        design=design,
+        scores=by_session.mean(),
+        styles=styles,
+        parts=by_dataset.groupby(pandas.Series(roster.games)).mean(),
+        caution=no_people_warning(roster),
+    )
+
+
+def rankings_of(standings: Standings) -> list[Ranking]:
+    """The detectors', and then the emulators' as the best detector rates them."""
+    reference, best = standings.roster.reference_in_words, standings.best_detector
+    score = Measure(
+        "score",
+        "Score",
+        f"the mean logarithm of the probability that it gave to the truth. Always saying 0.5 scores {CHANCE:.3f}, "
+        "and 0 is perfect.",
+        decimals=3,
+    )
+    rating = Measure("rating", "Rating", f"{best}'s mean probability that its play was by {reference}.", decimals=3)
+    ratings = standings.means.rating[standings.detectors.index(best), EMULATED]
+    return [
+        _ranking(standings, "detector", score, standings.means.score, standings.detector_styles),
+        _ranking(standings, "emulator", rating, ratings, standings.emulator_styles),
+    ]
+
+
+def rankings(table: pandas.DataFrame) -> list[Ranking]:
+    """The same, from a table of ratings."""
+    return rankings_of(Standings(table))
+
+
+def answers(standings: Standings, ranked: list[Ranking]) -> list[Answer]:
+    """The verdict by the tournament's own rule, for the entrants and iterations that the table has."""
+    roster = standings.roster
+    leaders = leaders_of(standings.means, roster.sessions, _level_of_the_last_look(standings))
+    size, *winners = verdict_lines(verdict_of(leaders, standings.means, roster, standings.iterations), roster)
+    warning = [text] if (text := no_people_warning(roster)) else []
+    if leaders.are_clear and len(roster.detectors) > 1 and len(roster.emulators) > 1:
+        winners.append("Both leads are statistically clear.")
+
+    detectors, emulators = ranked
+    on_emulators = [f"The emulators are ranked by the best detector, {standings.best_detector}."]
+    if len(leaders.detectors) > 1:
+        on_emulators.append("Since detectors tie, an emulator wins only if every one of those ranks it first.")
+    return [
+        Answer([*warning, *winners, *where_it_is_weakest(detectors), size], standings_table(detectors)),
+        Answer([*on_emulators, *where_it_is_weakest(emulators)], standings_table(emulators)),
+    ]

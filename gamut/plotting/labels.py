@@ -1,0 +1,66 @@
+"""The text in figures: users' names, and the numbers on logarithmic axes."""
+
+import math
+import re
+import textwrap
+import warnings
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.ticker import NullLocator
+
+from gamut.core.errors import GamutWarning
+from gamut.core.spelling import option
+from gamut.core.text import printable
+
+_CHARACTERS_A_LINE = 44
+_FEWEST_TICKS = 3
+_MOST_TICKS = 6
+
+
+def label_lines(name: object) -> list[str]:
+    """A name on as many lines as it needs. Nothing is cut, since names often differ only in an option."""
+    return textwrap.wrap(printable(str(name)), _CHARACTERS_A_LINE) or [""]
+
+
+def label_text(name: object) -> str:
+    """A user's name for something, whole, and never read as mathematics. Warns if it cannot be drawn."""
+    text = "\n".join(label_lines(name))
+    if not text.isascii() and not all(map(_has_glyph, text.replace("\n", ""))):
+        message = (
+            f"The figures' font lacks characters of {printable(str(name))}, which are drawn as boxes. Give it another "
+            f"name with {option('rename')}, or name a font that has them in Matplotlib's setting font.family."
+        )
+        warnings.warn(message, GamutWarning, stacklevel=1)
+    return text.replace("$", r"\$")
+
+
+def label_x_axis(axes: Axes, label: str, caution: str) -> None:
+    """With a caution under the label, if there is one, so that it stays with the figure wherever that goes."""
+    axes.set_xlabel(f"{label}\n{label_text(caution)}" if caution else label)
+
+
+def _has_glyph(character: str) -> bool:
+    files = [findfont(FontProperties(family=[family])) for family in matplotlib.rcParams["font.family"]]
+    return any(get_font(file).get_char_index(ord(character)) for file in files)
+
+
+def _plain_number(value: float) -> str:
+    """The number with no padding in its exponent: 1e-5 for 1e-05, and 1e6 for 1e+06."""
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:g}")
+
+
+def label_log_axis(axis: Axis, low: float, high: float) -> None:
+    """Put ticks between `low` and `high` at powers of ten, and at 2 and 5 times those if that gives too few."""
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    for multiples in ([1], [1, 2, 5]):
+        candidates = [float(f"{multiple}e{power}") for power in powers for multiple in multiples]
+        ticks = [tick for tick in candidates if low <= tick <= high]
+        if len(ticks) >= _FEWEST_TICKS:
+            break
+    step = max(math.ceil(len(ticks) / _MOST_TICKS), 1)
+    ticks = ticks[::step]
+    axis.set_ticks(ticks, [_plain_number(tick) for tick in ticks])
+    axis.set_minor_locator(NullLocator())
