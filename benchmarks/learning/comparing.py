@@ -118,3 +118,8 @@ def outcomes(matches: pandas.DataFrame, frozen: bool = False) -> pandas.DataFram
     lead = (scores - opponents_scores.reindex(scores.index)).dropna()
     verdicts = pandas.DataFrame({"wins": lead > TIE, "ties": np.abs(lead) <= TIE, "losses": lead < -TIE})
     return verdicts.groupby(["agent", "opponent", "distribution"]).sum()
+
+
+def by_distribution(by_pairing: pandas.DataFrame, agent: str, opponent: str) -> pandas.DataFrame:
+    """One pair's part of the `outcomes`."""
+    return pandas.DataFrame(by_pairing.xs((agent, opponent), level=("agent", "opponent")))

@@ -11,6 +11,7 @@ from gamut.analysis.estimates import mean_with_interval, mean_with_t_interval
 from gamut.benchmarks.learning.comparing import (
     GAME_KEY,
     agents_of,
+    by_distribution,
     by_game,
     finished_matches,
     has_a_common_opponent,
@@ -58,7 +59,7 @@ def pairwise_wins(axes: Axes, table: pandas.DataFrame, first: str, second: str, 
     pair = [first, second]
     by_pairing = outcomes(matches[matches["row_agent"].isin(pair) & matches["col_agent"].isin(pair)], frozen)
     require((first, second) in by_pairing.index, f"{first} and {second} have no game that they finished in both seats.")
-    counts = by_pairing.loc[first].loc[second]
+    counts = by_distribution(by_pairing, first, second)
     games = counts.sum(axis=1)
     rows = category_rows(axes, list(counts.index))
     agents = agents_of(matches)

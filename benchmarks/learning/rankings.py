@@ -46,9 +46,7 @@ def answer_of(table: pandas.DataFrame, ranked: list[Ranking]) -> Answer:
         if set(blamed) == set(agents_of(table)):
             return Answer(["There is no ranking, since every agent failed in some match."])
         cure = f"Run them in one folder, or choose some with {option('only')}."
-        return Answer(
-            [f"There is no ranking, since the agents have no opponent and game in common. {cure}", *omissions]
-        )
+        return Answer(["There is no ranking, since the agents have no opponent and game in common.", cure, *omissions])
 
     (ranking,) = ranked
     opponents = common_opponents(level_field(table), "row")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas
 
 from gamut.analysis.estimates import mean_with_interval
-from gamut.benchmarks.learning.comparing import against_all, agents_of, by_game, has_measure, outcomes
+from gamut.benchmarks.learning.comparing import against_all, agents_of, by_distribution, by_game, has_measure, outcomes
 from gamut.benchmarks.learning.rankings import SCORE
 from gamut.benchmarks.report.tables import Cell, ReportTable, Terms
 
@@ -77,8 +77,8 @@ def wins(matches: pandas.DataFrame) -> list[ReportTable]:
     for first, second in itertools.combinations(agents_of(matches), 2):
         for scoring, by_pairing in counts.items():
             if (first, second) in by_pairing.index:
-                by_distribution = by_pairing.loc[first].loc[second]
-                rows += [[first, second, scoring, *row] for row in by_distribution.itertuples()]
+                own = by_distribution(by_pairing, first, second)
+                rows += [[first, second, scoring, *row] for row in own.itertuples()]
     columns = ["A", "B", "Scoring", "Distribution", "A wins", "Ties", "B wins"]
     caption = "Games won by every pair, in each distribution."
     return [ReportTable("wins", caption, columns, rows, {**WINS, **FROZEN}, key_columns=4)] if rows else []
@@ -93,6 +93,4 @@ def failures(table: pandas.DataFrame) -> list[ReportTable]:
         rows.append([*map(str, names), len(details), first_reason if isinstance(first_reason, str) else None])
     columns = ["Row", "Column", "Status", "Matches", "The first reason"]
     terms = {status: meaning for status, meaning in _STATUSES.items() if (failed["status"] == status).any()}
-    return (
-        [ReportTable("failures", "Matches that did not finish.", columns, rows, terms, key_columns=2)] if rows else []
-    )
+    return [ReportTable("failures", "The matches that failed.", columns, rows, terms, key_columns=2)] if rows else []

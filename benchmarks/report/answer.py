@@ -54,13 +54,11 @@ def _whether_it_is_clear(ranking: Ranking) -> list[str]:
     if not undecided:
         sentences = ["Its lead is statistically clear."]
     else:
-        sentences = [
-            f"No winner is statistically clear: {leader} cannot be told apart from {short_listing(undecided)}."
-        ]
+        rivals = short_listing(undecided)
+        sentences = [f"No winner is statistically clear: {leader} cannot be told apart from {rivals}."]
         if behind := [pair.worse for pair in pairs if pair.is_clear]:
-            sentences.append(
-                f"It is clearly ahead of {listing(behind) if len(behind) < 3 else f'the other {len(behind)}'}."
-            )
+            others = behind[0] if len(behind) == 1 else f"the other {len(behind)}"
+            sentences.append(f"It is clearly ahead of {others}.")
     if nearest.difference.value != 0:
         sentences.append(_how_far_behind(nearest, ranking))
     if _has_too_few_units(ranking):

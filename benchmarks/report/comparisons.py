@@ -19,10 +19,13 @@ from gamut.plotting.matrices import BETTER, WORSE, MatrixCell, draw_matrix, matr
 from gamut.plotting.style import in_shared_style
 
 _UNDECIDED = "#EEEEEE"
-_GROUP_STYLE = {"color": "#333333", "linewidth": 1, "marker": ".", "markersize": 3}
 _SHARE_FOR_A_GROUP = 0.05
 _LARGEST_SHARE_FOR_GROUPS = 0.4
 """Of the width that the ranks take."""
+
+
+def _group_line(x: Sequence[float], y: Sequence[float]) -> Line2D:
+    return Line2D(x, y, color="#333333", linewidth=1, marker=".", markersize=3)
 
 
 @in_shared_style
@@ -33,7 +36,7 @@ def draw_mean_ranks(axes: Axes, ranking: Ranking) -> None:
     last_rank = max(len(rows), 2)
     span = last_rank - 1
     for entrant, rank in comparison.mean_ranks.items():
-        axes.plot(rank, rows[entrant], label=entrant, **point_style(ranking.styles[entrant]) | {"markersize": 4})
+        axes.plot(rank, rows[entrant], label=entrant, **point_style(ranking.styles[entrant]))
         side = 1 if rank < 1 + span / 2 else -1
         alignment = "left" if side > 0 else "right"
         axes.text(rank + side * 0.03 * span, rows[entrant], f"{rank:.2f}", ha=alignment, va="center", size=6)
@@ -42,14 +45,14 @@ def draw_mean_ranks(axes: Axes, ranking: Ranking) -> None:
     step = span * min(_SHARE_FOR_A_GROUP, _LARGEST_SHARE_FOR_GROUPS / max(len(groups), 1))
     for position, group in enumerate(groups, start=1):
         x = last_rank + position * step
-        axes.add_line(Line2D([x] * len(group), [rows[entrant] for entrant in group], **_GROUP_STYLE))
+        axes.add_line(_group_line([x] * len(group), [rows[entrant] for entrant in group]))
     if groups:
-        legend_above(axes, [(Line2D([], [], **_GROUP_STYLE), "cannot be told apart")])
+        legend_above(axes, [(_group_line([], []), "cannot be told apart")])
 
-    ticks = np.asarray(MaxNLocator(nbins=12, integer=True).tick_values(1, last_rank))
+    ticks = np.asarray(MaxNLocator(nbins=6, integer=True).tick_values(1, last_rank))
     axes.set_xticks(ticks[(ticks >= 1) & (ticks <= last_rank)])
     axes.set_xlim(1 - 0.04 * span, last_rank + (len(groups) + 1) * step)
-    label_x_axis(axes, f"Mean rank over {scope(ranking)}; 1 is best", ranking.caution)
+    label_x_axis(axes, f"Mean rank (1 is best)\nover {scope(ranking)}", ranking.caution)
 
 
 @in_shared_style
@@ -101,6 +104,7 @@ def _items(ranking: Ranking) -> list[Item]:
         f"which no {noun} is clearly better than another. Ranks ignore margins, so their order may differ.",
         draw=partial(draw_mean_ranks, ranking=ranking),
         height=1.15 * rows_height(entrants),
+        least_width=1.7,
     )
     differences = Plot(
         name=f"differences {ranking.name}",

@@ -39,8 +39,9 @@ def mean_ranks(axes: Axes, table: pandas.DataFrame, ranking: str | None = None) 
     >>> rows = gamut.bench_solvers(["lemke-howson", "auto"], games="RandomGame", size="2x3", instances=3, jobs=1)
     >>> axes = Figure().add_subplot()
     >>> gamut.plots.mean_ranks(axes, rows)
-    >>> axes.get_xlabel()
-    'Mean rank over 3 games; 1 is best'
+    >>> print(axes.get_xlabel())
+    Mean rank (1 is best)
+    over 3 games
     """
     draw_mean_ranks(axes, _chosen_ranking(table, ranking))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas
 
 from gamut.benchmarks.runs.source_ids import SOURCE_ID
@@ -27,7 +28,7 @@ def game_numbers(table: pandas.DataFrame) -> Ints:
     else:
         origin = ["players", "actions", "command"]
     key = [column for column in ("distribution", *origin, "instance", "seed") if column in table]
-    return table.groupby(key, dropna=False, sort=False, observed=True).ngroup().to_numpy()
+    return np.asarray(table.groupby(key, dropna=False, sort=False, observed=True).ngroup(), np.int64)
 
 
 def require_no_repeats(key: pandas.DataFrame) -> None:

@@ -102,7 +102,7 @@ def _text(cell: Cell, decimals: int | None) -> _Text:
     text = " ".join(cell_text(cell, decimals).split())
     if isinstance(cell, (Estimate, float, int)):
         return _Text(re.split(r"(?<= )(?=\[)", re.sub(r"-(?=\d)", _MINUS, text)))
-    pieces = []
+    pieces: list[str] = []
     for word in filter(None, _BREAK_POINT.split(text)):
         is_too_long = _width(word) > _COMFORTABLE_TEXT_WIDTH + 3
         pieces += re.findall(rf".{{1,{_LONGEST_PIECE // 2}}} ?", word) if is_too_long else [word]

@@ -30,7 +30,7 @@ def merged(parts: Sequence[Part], declaration: Report) -> tuple[pandas.DataFrame
     if repeats := int(is_repeat.sum()):
         table = table[~is_repeat]
         notes.append(
-            f"The runs overlap in {counted(repeats, 'row')}. Each counts once, as it is in the first folder that has it."
+            f"The runs overlap in {counted(repeats, 'row')}. Each counts once, from the first folder that has it."
         )
     table.attrs = _joined_attrs(parts)
     return table, [*notes, *namesake_notes(table)]

@@ -79,7 +79,7 @@ def _split(text: object, known: Collection[str]) -> tuple[str, str]:
 def _renamed_part(part: Part, new_names: Mapping[str, str], declaration: Report) -> Part:
     table = part.table.copy(deep=False)
     former_labels = {}
-    new_titles = {}
+    new_titles: dict[str, str] = {}
     for role in declaration.roles:
         labels = _labels(part.table, declaration, role)
         for label in dict.fromkeys([*entered(part.table, role), *labels]):

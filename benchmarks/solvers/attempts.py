@@ -46,7 +46,7 @@ def solvers_of(table: pandas.DataFrame) -> dict[str, int]:
 
 def by_players(attempts: pandas.DataFrame) -> "pandas.Series[str]":
     """Many solvers are for two players only, so that is where games divide."""
-    return pandas.Series(np.where(attempts["players"] == 2, "2 players", "3+ players"), attempts.index)
+    return (attempts["players"] == 2).map({True: "2 players", False: "3+ players"})
 
 
 def prepared(table: pandas.DataFrame) -> pandas.DataFrame:

@@ -37,6 +37,7 @@ _MOST_VECTOR_POINTS = 5000
 _MOST_STEPS = 2000
 """A curve with more has only so many drawn, which no eye can tell from all of them."""
 _SHARE_TICKS = 5
+_LONGEST_NAME_BESIDE_THE_UNIT = 24
 
 
 def _attempts(table: pandas.DataFrame) -> pandas.DataFrame:
@@ -54,18 +55,19 @@ class _Series(NamedTuple):
     attempts: pandas.DataFrame
 
 
-def _series(attempts: pandas.DataFrame, everything: pandas.DataFrame) -> list[_Series]:
-    """Each is named by what sets it apart. Its markers are the paler, the larger its size is among `everything`."""
-    solvers, sizes = solvers_of(attempts), list(everything["group"].unique())
+def _series(attempts: pandas.DataFrame) -> list[_Series]:
+    """Each is named by what sets it apart. The markers of the first size are solid, and those of the last hollow."""
+    solvers, sizes = solvers_of(attempts), list(attempts["group"].unique())
     fills = dict(zip(sizes, np.linspace(1, 0, len(sizes)).tolist(), strict=True))
-    has_several_sizes = attempts["group"].nunique() > 1
     found = []
     for solver, style in solvers.items():
         for size, own in attempts[attempts["solver"] == solver].groupby("group", sort=False):
             if len(solvers) == 1:
                 name = str(size)
+            elif len(sizes) == 1:
+                name = solver
             else:
-                name = f"{solver}, {size}" if has_several_sizes else solver
+                name = f"{solver}, {size}"
             found.append(_Series(name, style, fills[size], own))
     return found
 
@@ -77,10 +79,15 @@ def _by_distribution(
     attempts = _attempts(table)
     everything = attempts if axis_of is None else pandas.concat([_attempts(axis_of), attempts])
     rows = category_rows(axes, sorted(everything["distribution"].unique()))
-    # A figure's only solver is named on its time axis, since the legend leaves it out.
-    first, *others = attempts["solver"].unique()
-    label = SECONDS if others else f"{label_text(first)}, {SECONDS}"
-    return _series(attempts, everything), rows, TimeAxis(axes, everything, "x", label)
+    # The time axis names what the legend leaves out.
+    solvers, sizes = attempts["solver"].unique(), attempts["group"].unique()
+    label = SECONDS
+    if len(solvers) == 1:
+        separator = ", " if len(solvers[0]) <= _LONGEST_NAME_BESIDE_THE_UNIT else "\n"
+        label = f"{label_text(solvers[0])}{separator}{SECONDS}"
+    elif len(sizes) == 1:
+        label = f"{SECONDS} at {sizes[0]}"
+    return _series(attempts), rows, TimeAxis(axes, everything, "x", label)
 
 
 @in_shared_style
@@ -150,6 +157,7 @@ def solver_against_solver(axes: Axes, table: pandas.DataFrame, first: str, secon
         linewidths=0,
         rasterized=duel.games > _MOST_VECTOR_POINTS,
     )
+    axes.set_box_aspect(1)
     correlation = "undefined" if math.isnan(duel.rank_correlation) else f"{duel.rank_correlation:z.2f}"
     summary = f"{counted(duel.games, 'game')}; rank correlation {correlation}"
     axes.set_title(f"{summary}; grey: unsolved" if x_axis.has_band else summary)

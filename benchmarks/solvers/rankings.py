@@ -1,5 +1,6 @@
 """Ranking solvers by their times on the games that all of them have attempted."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,6 +15,9 @@ from gamut.benchmarks.solvers.attempts import by_players, prepared, solvers_of
 from gamut.benchmarks.solvers.censored import PENALTY, on_common_games
 from gamut.core.errors import counted, short_listing
 from gamut.core.spelling import option
+
+_SHORTEST_IN_SECONDS = 0.1
+"""If the best time is shorter, the whole ranking is in milliseconds."""
 
 
 def _leagues(attempts: pandas.DataFrame) -> Iterator[tuple[str, pandas.DataFrame]]:
@@ -33,9 +37,12 @@ def _ranking(name: str, attempts: pandas.DataFrame, penalty: float = PENALTY) ->
     cap = float(attempts["cap"].max())
     solved = seconds < np.inf
     scores = seconds.where(solved, penalty * cap).apply(np.log)
+    unit = "s"
+    if scores.mean().min() < math.log(_SHORTEST_IN_SECONDS):
+        scores, unit = scores + math.log(1000), "ms"
     distributions = attempts.groupby("game")["distribution"].first()
 
-    noun, meaning = "time", "the geometric mean of its CPU seconds."
+    noun, meaning = "time", "the geometric mean of its CPU times."
     if not solved.all(axis=None):
         noun = "penalised time"
         meaning += f" An unsolved game's true time is unknown, and it counts as {penalty:g} times the cap of {cap:g} s."
@@ -43,7 +50,7 @@ def _ranking(name: str, attempts: pandas.DataFrame, penalty: float = PENALTY) ->
         name=name,
         role="solver",
         unit="game",
-        measure=Measure(noun, f"{noun.capitalize()} (s)", meaning, unit=" s", is_logarithm=True),
+        measure=Measure(noun, f"{noun.capitalize()} ({unit})", meaning, unit=f" {unit}", is_logarithm=True),
         design=Design(lower_is_better=True),
         scores=scores,
         styles=solvers_of(attempts),

@@ -27,7 +27,7 @@ from gamut.core.spelling import either
 from gamut.plotting.drawing import rows_height
 from gamut.solvers.attempt import BY_DOMINANCE
 
-_SQUARE_SIDE = 2.7
+_SQUARE_SIDE = 2.55
 """In inches, of the axes that set one solver against another."""
 
 
@@ -42,9 +42,13 @@ def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
         return Contents([nothing], notes, [Section("Games solved", endings)])
 
     ranked = rankings(attempts)
-    by_distribution = [*_comparing_plots(attempts), *_growth_plots(attempts), tables.by_distribution(attempts)]
+    by_distribution: list[Item] = [
+        *_comparing_plots(attempts),
+        *_growth_plots(attempts),
+        tables.by_distribution(attempts),
+    ]
     other_pairs = f"To draw another pair, add {either(shell='--pair A B', python='pairs=[(A, B)]')}."
-    duels = [*_duel_plots(attempts, pairs, ranked), *tables.duels(attempts)]
+    duels: list[Item] = [*_duel_plots(attempts, pairs, ranked), *tables.duels(attempts)]
     sections = [
         Section("Time by distribution", by_distribution),
         comparisons_section(ranked),
@@ -87,7 +91,7 @@ def _comparing_plots(attempts: pandas.DataFrame) -> list[Plot]:
             name=f"times {size}",
             caption=f"Every solver at {size}: the median time, and a line between the quartiles.",
             draw=partial(figures.runtime_quartiles, table=at_size, axis_of=attempts),
-            height=rows_height(distributions, series=at_size["solver"].nunique()),
+            height=rows_height(distributions, series=attempts["solver"].nunique()),
         )
         for size, at_size in attempts.groupby("group", sort=False)
     ]
@@ -137,6 +141,7 @@ def _duel_plots(attempts: pandas.DataFrame, pairs: Sequence[EntrantPair], ranked
                     f"Figure 4. Above the diagonal, {first} is faster.",
                     draw=partial(figures.solver_against_solver, table=at_size, first=first, second=second),
                     height=_SQUARE_SIDE,
+                    least_width=_SQUARE_SIDE,
                 )
                 plots.append(plot)
     for first, second in pairs:

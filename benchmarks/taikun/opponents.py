@@ -8,7 +8,7 @@ from gamut.benchmarks.report.identity import require_no_repeats
 from gamut.benchmarks.report.lineup import CHOSEN, former_label
 from gamut.benchmarks.taikun.published import TABLE_1, was_retrained
 from gamut.benchmarks.taikun.settings import PENALTIES, SCENARIOS, Adversary
-from gamut.core.errors import GamutError, listing, require
+from gamut.core.errors import GamutError, require
 
 
 class Opponent(NamedTuple):
@@ -46,14 +46,12 @@ def opponents(table: pandas.DataFrame) -> list[Opponent]:
     """Those that have rows, by penalty and then by scenario."""
     require({"scenario", "agent_wins"} <= set(table.columns), "This needs the rows of a Taikun run.")
     require_no_repeats(row_key(table))
-    known = {tuple(adversary): adversary for adversary in TABLE_1}
+    known: dict[tuple[str, str], Adversary] = {adversary: adversary for adversary in TABLE_1}
     found = []
     for (name, penalty), rows in table.groupby(["scenario", "penalty"], observed=True):
         adversary = known.get((former_label(table, str(name)), str(penalty)))
         if adversary is None:
-            raise GamutError(
-                f"There is no adversary {name} with the penalty {penalty}. Use {listing(SCENARIOS, 'or')}."
-            )
+            raise GamutError(f"Taikun has no scenario {name} with the penalty {penalty}. Correct those rows.")
         found.append(Opponent(adversary, str(name), rows))
 
     chosen = list(table.attrs.get(CHOSEN, ()))

@@ -115,7 +115,8 @@ def calibration(axes: Axes, table: Results) -> None:
         mean_rating = total_rating[shown] / weight[shown]
         reference_share = _share_in_bands(reference)[shown] / weight[shown]
 
-        (line,) = axes.plot(mean_rating, reference_share, linewidth=0.8, **line_style(style) | {"markevery": None})
+        (line,) = axes.plot(mean_rating, reference_share, linewidth=0.8, **line_style(style))
+        line.set_markevery(None)
         legend.append((line, detector))
         sizes = 6 + 40 * weight[shown]
         axes.scatter(mean_rating, reference_share, sizes, color=colour(style), marker=marker(style), linewidths=0)

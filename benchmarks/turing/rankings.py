@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas
 
 from gamut.analysis.paired import LEVEL, Design
@@ -27,7 +28,7 @@ def _ranking(standings: Standings, role: str, measure: Measure, values: Floats, 
     by_session = by_dataset.groupby(pandas.Series(roster.sessions))
     design = Design(
         scores_are_means=True,
-        weights=by_session.size().to_numpy(float),
+        weights=np.asarray(by_session.size(), float),
         looks=LEVEL / _level_of_the_last_look(standings),
     )
     return Ranking(

@@ -3,10 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 from numpy.typing import ArrayLike
 
 from gamut.plotting.labels import label_lines, label_text
@@ -20,9 +23,10 @@ _DASHES = ("-", "--", "-.", ":")
 _SHADED_ROW = "#F3F3F3"
 _MARKERS_A_LINE = 5
 
-# In characters.
-_LEGEND_WIDTH = 72
-_LEGEND_HANDLE_WIDTH = 4
+# In points.
+_LEGEND_WIDTH = 238
+_LEGEND_HANDLE_WIDTH = 21
+"""With the gaps on both sides of it."""
 
 # In inches.
 _TEXT_LINE_HEIGHT = 0.13
@@ -145,8 +149,9 @@ def legend_above(axes: Axes, entries: Iterable[LegendEntry]) -> None:
         labels,
         loc="lower right",
         bbox_to_anchor=(1, 1),
-        ncols=_legend_columns([name for _, name in entries]),
+        ncols=_legend_columns(labels),
         borderaxespad=0.1,
+        borderpad=0.1,
         columnspacing=1,
         labelspacing=0.35,
         handlelength=1.8,
@@ -154,9 +159,15 @@ def legend_above(axes: Axes, entries: Iterable[LegendEntry]) -> None:
     )
 
 
-def _legend_columns(names: Sequence[str]) -> int:
-    widths = [max(map(len, label_lines(name))) + _LEGEND_HANDLE_WIDTH for name in names]
-    for count in range(len(names), 1, -1):
+def _legend_text_width(label: str) -> float:
+    font = FontProperties(size=matplotlib.rcParams["legend.fontsize"])
+    sizes = [text_to_path.get_text_width_height_descent(line, font, ismath=False) for line in label.split("\n")]
+    return max(width for width, _, _ in sizes)
+
+
+def _legend_columns(labels: Sequence[str]) -> int:
+    widths = [_legend_text_width(label) + _LEGEND_HANDLE_WIDTH for label in labels]
+    for count in range(len(labels), 1, -1):
         if sum(column.max() for column in np.array_split(widths, count)) <= _LEGEND_WIDTH:
             return count
     return 1

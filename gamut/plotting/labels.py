@@ -1,7 +1,6 @@
 """The text in figures: users' names, and the numbers on logarithmic axes."""
 
 import math
-import re
 import textwrap
 import warnings
 
@@ -17,7 +16,7 @@ from gamut.core.text import printable
 
 _CHARACTERS_A_LINE = 44
 _FEWEST_TICKS = 3
-_MOST_TICKS = 6
+_MOST_TICKS = 5
 
 
 def label_lines(name: object) -> list[str]:
@@ -47,20 +46,22 @@ def _has_glyph(character: str) -> bool:
     return any(get_font(file).get_char_index(ord(character)) for file in files)
 
 
-def _plain_number(value: float) -> str:
-    """The number with no padding in its exponent: 1e-5 for 1e-05, and 1e6 for 1e+06."""
-    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:g}")
+def _with_exponent(tick: float) -> str:
+    """Such as 3e-4, which is shorter than Python's 3e-04."""
+    digit, exponent = f"{tick:.0e}".split("e")
+    return digit if int(exponent) == 0 else f"{digit}e{int(exponent)}"
 
 
 def label_log_axis(axis: Axis, low: float, high: float) -> None:
-    """Put ticks between `low` and `high` at powers of ten, and at 2 and 5 times those if that gives too few."""
+    """Put ticks between `low` and `high` at powers of ten, and at their multiples if that gives too few."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    for multiples in ([1], [1, 2, 5]):
+    for multiples in ([1], [1, 3], [1, 2, 5]):
         candidates = [float(f"{multiple}e{power}") for power in powers for multiple in multiples]
         ticks = [tick for tick in candidates if low <= tick <= high]
         if len(ticks) >= _FEWEST_TICKS:
             break
     step = max(math.ceil(len(ticks) / _MOST_TICKS), 1)
     ticks = ticks[::step]
-    axis.set_ticks(ticks, [_plain_number(tick) for tick in ticks])
+    are_short = all(0.001 <= tick < 100_000 for tick in ticks)
+    axis.set_ticks(ticks, [f"{tick:g}" if are_short else _with_exponent(tick) for tick in ticks])
     axis.set_minor_locator(NullLocator())

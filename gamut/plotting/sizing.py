@@ -18,7 +18,8 @@ def fitted_figure(draw: Callable[[Axes], object], height: float, least_width: fl
 
     `height` is that of the axes alone.
     """
-    figure = Figure(figsize=(least_width, height), dpi=_MEASURING_DPI, layout="none")
+    figure = Figure(figsize=(least_width, height), dpi=_MEASURING_DPI)
+    figure.set_layout_engine("none")
     FigureCanvasAgg(figure)
     axes = figure.add_axes((0, 0, 1, 1))
     draw(axes)

@@ -5,14 +5,14 @@ import functools
 import os
 import warnings
 from collections.abc import Callable, Iterator
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, ParamSpec
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from gamut.core.errors import require
+from gamut.core.errors import GamutError, require
 from gamut.core.files import PathLike, output, path_text
 
 Arguments = ParamSpec("Arguments")
@@ -54,16 +54,17 @@ def shared_style() -> Iterator[None]:
         yield
 
 
-def in_shared_style(
-    draw: Callable[Concatenate[Axes, Arguments], None],
-) -> Callable[Concatenate[Axes, Arguments], None]:
-    """Give a function that draws on axes the shared style, whichever settings those axes were made under."""
+def in_shared_style(draw: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """Give a function whose first parameter is `axes` the shared style, whichever settings those axes were made under."""
 
     @functools.wraps(draw)
-    def draw_in_style(axes: Axes, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
+    def draw_in_style(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
+        axes = arguments[0] if arguments else keywords.get("axes")
+        if not isinstance(axes, Axes):
+            raise GamutError(f"{draw.__name__} draws on Matplotlib axes. Give it those first, and then the rows.")
         with shared_style():
             _restyle(axes)
-            draw(axes, *arguments, **keywords)
+            draw(*arguments, **keywords)
         # Matplotlib chooses the kind of font as it saves, which is after our settings have ended.
         figure = axes.figure.figure
         vars(figure)["savefig"] = functools.partial(_save_with_true_type, figure)
