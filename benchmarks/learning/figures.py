@@ -77,7 +77,8 @@ def pairwise_wins(axes: Axes, table: pandas.DataFrame, first: str, second: str, 
         left = left + shares.to_numpy()
     # The counts are beside the bars, where a narrow segment has room for its own.
     for row, (wins, ties, losses) in enumerate(counts.to_numpy().tolist()):
-        axes.text(1.02, row, f"{wins} : {ties} : {losses}", va="center", size=6)
+        text = f"{wins} : {ties} : {losses}"
+        axes.annotate(text, xy=(1, row), xytext=(3, 0), textcoords="offset points", va="center", size=6)
     axes.set(xlim=(0, 1), xlabel="Share of games, policies frozen" if frozen else "Share of games")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     legend_above(axes, legend)

@@ -25,7 +25,7 @@ _LARGEST_SHARE_FOR_GROUPS = 0.4
 
 
 def _group_line(x: Sequence[float], y: Sequence[float]) -> Line2D:
-    return Line2D(x, y, color="#333333", linewidth=1, marker=".", markersize=3)
+    return Line2D(x, y, color="#333333", linewidth=0.6, marker=".", markersize=4.5)
 
 
 @in_shared_style
@@ -66,7 +66,7 @@ def draw_differences(axes: Axes, ranking: Ranking) -> None:
         cells[pair.worse, pair.better] = MatrixCell(measure.text(gap), f"{pair.losses}:{pair.wins}", behind)
     draw_matrix(axes, ranking.comparison.entrants, ranking.comparison.entrants, cells)
     relation = "over" if measure.is_logarithm else "less"
-    key = f"The row's {measure.noun} {relation} the column's,\nand {ranking.unit}s won:lost"
+    key = f"The row's {measure.noun} {relation} the column's,\nand won:lost of {scope(ranking)}"
     label_x_axis(axes, key, ranking.caution)
     verdicts = {"clearly better": BETTER, "not clear": _UNDECIDED, "clearly worse": WORSE}
     legend_above(axes, [(Patch(color=shade), verdict) for verdict, shade in verdicts.items()])

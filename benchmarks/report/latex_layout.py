@@ -1,187 +1,180 @@
-"""Laying out a table so that it fits one column of a two-column paper, with no LaTeX package but booktabs.
+"""Laying out a table so that it fits a paper's line, with no LaTeX package but booktabs.
 
-Cells wrap. If that is not enough the table is split, across into blocks of columns and down into pages. Widths are
-estimated, in units of one digit.
+A table that is too wide wraps its cells. If that is not enough, its first columns become subheadings, and at last it
+is split into blocks of columns. One that is too long is split into pages. Widths are in units of one digit.
 """
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gamut.analysis.estimates import Estimate
-from gamut.benchmarks.report.tables import Cell, ReportTable, cell_text, numeric_columns
-from gamut.outputters.latex import escaped
+from gamut.benchmarks.report.latex_text import CellText
+from gamut.benchmarks.report.tables import ReportTable, cell_text, numeric_columns
 
-_LINE_WIDTH = 54
+NARROW_LINE = 54
 """The narrowest common column has 219 points, and a digit has 4 in the template's smaller font."""
+WIDE_LINE = 80
+"""A page of one column has at least 340 points, and a digit has 4.25 in the template's larger font."""
 _GAP = 1.5
 """Between two columns."""
-_LINES_A_PAGE = 42
-_COMFORTABLE_TEXT_WIDTH = 13
-_LONGEST_PIECE = 12
-"""In characters."""
-
-_BREAK_POINT = re.compile(r"(?<=[ :,/_+-])(?=[^ \d])|(?<= )|(?<=[a-z])(?=[A-Z][a-z])")
-"""After a space, after punctuation that no number follows, and between the words of a name like RandomGame."""
-_CHARACTER_WIDTHS = {
-    **dict.fromkeys("0123456789", 1.0),
-    **dict.fromkeys(" .,:;'!ijlf[]", 0.65),
-    **dict.fromkeys("()rst-", 0.8),
-    **dict.fromkeys("abcdeghknopquvxyz_/", 1.1),
-    **dict.fromkeys("ABCDEFGHIJKLNOPQRSTUVXYZw=+<>", 1.55),
-}
-_WIDEST_CHARACTER = 2.0
-_MINUS = "\N{MINUS SIGN}"
-
-
-class _Text(NamedTuple):
-    """A cell, in the pieces between which a line may break."""
-
-    pieces: Sequence[str]
-
-    @property
-    def whole_width(self) -> float:
-        return _width("".join(self.pieces))
-
-    @property
-    def least_width(self) -> float:
-        return max(_width(piece.rstrip()) for piece in self.pieces)
-
-    def lines_within(self, width: float) -> int:
-        lines, used = 1, 0.0
-        for piece in self.pieces:
-            if used and used + _width(piece.rstrip()) > width:
-                lines, used = lines + 1, 0.0
-            used += _width(piece)
-        return lines
-
-    def latex(self, may_wrap: bool) -> str:
-        written = []
-        for piece in self.pieces:
-            word = piece.rstrip()
-            # Two hyphens in a row would be set as a dash.
-            text = re.sub("-(?=-)", "-{}", escaped(word)).replace(_MINUS, "$-$")
-            if may_wrap:
-                written += [text.replace(" ", "~"), " " if word != piece else r"\allowbreak{}"]
-            else:
-                written += [text, " " if word != piece else "{}" if word.endswith("-") else ""]
-        return "".join(written[:-1])
-
-
-class _Column(NamedTuple):
-    texts: Sequence[_Text]
-    """The heading, and then the cells."""
-    is_numeric: bool
-    least_width: float
-    whole_width: float
-
-    @classmethod
-    def of(cls, texts: Sequence[_Text], is_numeric: bool) -> "_Column":
-        whole_width = max(text.whole_width for text in texts)
-        least_width = max(text.least_width for text in texts)
-        if not is_numeric:
-            least_width = max(least_width, min(whole_width, _COMFORTABLE_TEXT_WIDTH))
-        return cls(texts, is_numeric, least_width, whole_width)
+_LINES_A_PAGE = 44
+_WIDTH_FOR_NAMES = 13
+_WIDTH_FOR_PROSE = 21
+"""A column of text is not squeezed below these. It counts as prose if it needs over two lines of that width."""
 
 
 class Tabular(NamedTuple):
     """One tabular environment. Its texts are LaTeX already."""
 
     preamble: str
-    heading: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    row_end: str
+    heading: str
+    rows: Sequence[str]
 
 
-def _width(text: str) -> float:
-    return sum(_CHARACTER_WIDTHS.get(character, _WIDEST_CHARACTER) for character in text)
+class _Column(NamedTuple):
+    heading: CellText
+    cells: Sequence[CellText]
+    is_numeric: bool
+    least_width: float
+    width_of_cells: float
+    """That at which only the heading wraps."""
+
+    @classmethod
+    def of(cls, heading: CellText, cells: Sequence[CellText], is_numeric: bool) -> "_Column":
+        least_width = max(max(text.widths) for text in [heading, *cells])
+        width_of_cells = max([least_width, *(sum(text.widths) for text in cells)])
+        if not is_numeric:
+            comfortable = _WIDTH_FOR_NAMES if width_of_cells <= 2 * _WIDTH_FOR_PROSE else _WIDTH_FOR_PROSE
+            least_width = max(least_width, min(width_of_cells, comfortable))
+        return cls(heading, cells, is_numeric, least_width, width_of_cells)
+
+    @property
+    def whole_width(self) -> float:
+        return max(self.width_of_cells, sum(self.heading.widths))
 
 
-def _text(cell: Cell, decimals: int | None) -> _Text:
-    text = " ".join(cell_text(cell, decimals).split())
-    if isinstance(cell, (Estimate, float, int)):
-        return _Text(re.split(r"(?<= )(?=\[)", re.sub(r"-(?=\d)", _MINUS, text)))
-    pieces: list[str] = []
-    for word in filter(None, _BREAK_POINT.split(text)):
-        is_too_long = _width(word) > _COMFORTABLE_TEXT_WIDTH + 3
-        pieces += re.findall(rf".{{1,{_LONGEST_PIECE // 2}}} ?", word) if is_too_long else [word]
-    return _Text(pieces or [""])
+def _room(block: Sequence[_Column], line: float) -> float:
+    return line - _GAP * (len(block) - 1)
 
 
-def _room(columns: Sequence[_Column]) -> float:
-    return _LINE_WIDTH - _GAP * (len(columns) - 1)
+def _filled_blocks(keys: list[_Column], others: Sequence[_Column], line: float) -> list[list[_Column]]:
+    """Each starts with the key columns, and takes as many others as fit, but at least one."""
+    blocks = [keys]
+    for column in others:
+        wider = [*blocks[-1], column]
+        if blocks[-1] is keys or sum(own.least_width for own in wider) <= _room(wider, line):
+            blocks[-1] = wider
+        else:
+            blocks.append([*keys, column])
+    return blocks
 
 
-def _blocks(columns: Sequence[_Column], key_columns: int) -> Iterator[list[_Column]]:
-    """As few as possible, each starting with the key columns."""
-    keys = list(columns[:key_columns])
-    block = keys
-    for column in columns[key_columns:]:
-        wider = [*block, column]
-        if block is not keys and sum(own.least_width for own in wider) > _room(wider):
-            yield block
-            wider = [*keys, column]
-        block = wider
-    yield block
+def _even_blocks(keys: list[_Column], others: Sequence[_Column], line: int) -> list[list[_Column]]:
+    """As few as fit the line, and of those the narrowest, so that the last is not left with one column."""
+    fewest = len(_filled_blocks(keys, others, line))
+    candidates = (_filled_blocks(keys, others, shorter) for shorter in range(1, line + 1))
+    return next(blocks for blocks in candidates if len(blocks) == fewest)
 
 
-def _widths(block: Sequence[_Column]) -> list[float]:
-    """Spare room goes first to the columns that need least of it not to wrap."""
-    widths = [column.least_width for column in block]
-    spare = _room(block) - sum(widths)
-    if spare < 0:
-        return [width * _room(block) / sum(widths) for width in widths]
-    by_need = sorted(range(len(block)), key=lambda position: block[position].whole_width - widths[position])
+def _widened(widths: Sequence[float], wanted: Sequence[float], room: float) -> list[float]:
+    """The spare room is shared equally, but no column gets more than it wants."""
+    widened = list(widths)
+    by_need = sorted(range(len(widths)), key=lambda position: wanted[position] - widths[position])
     for served, position in enumerate(by_need):
-        given = min(block[position].whole_width - widths[position], spare / (len(block) - served))
-        widths[position] += given
-        spare -= given
-    return widths
+        share = (room - sum(widened)) / (len(widths) - served)
+        widened[position] = min(wanted[position], widths[position] + share)
+    return widened
 
 
-def _page_numbers(rows: Sequence[Sequence[_Text]], widths: Sequence[float]) -> Iterator[int]:
-    page = used = 0
-    for row in rows:
-        lines = max(text.lines_within(width) for text, width in zip(row, widths, strict=True))
-        if used and used + lines > _LINES_A_PAGE:
-            page, used = page + 1, 0
-        used += lines
-        yield page
+def _widths(block: Sequence[_Column], line: int) -> list[float]:
+    """Cells are spared from wrapping before headings are."""
+    widths, room = [column.least_width for column in block], _room(block, line)
+    if sum(widths) > room:
+        return [width * room / sum(widths) for width in widths]
+    widths = _widened(widths, [column.width_of_cells for column in block], room)
+    return _widened(widths, [column.whole_width for column in block], room)
 
 
-def _tabulars_of(block: Sequence[_Column]) -> Iterator[Tabular]:
-    widths = _widths(block)
-    wraps = sum(column.whole_width for column in block) > _room(block)
-    if wraps:
-        preamble = "".join(rf"p{{{width / _LINE_WIDTH:.3f}\linewidth}}" for width in widths)
-        starts = [r"\raggedleft " if column.is_numeric else r"\raggedright " for column in block]
-    else:
-        preamble = "".join("r" if column.is_numeric else "l" for column in block)
-        starts = [""] * len(block)
+class _Block:
+    """Some columns that are set side by side. `subheadings` has one for each row, or none at all."""
 
-    def latex(row: Sequence[_Text]) -> list[str]:
-        return [start + text.latex(wraps) for start, text in zip(starts, row, strict=True)]
+    def __init__(self, columns: Sequence[_Column], subheadings: Sequence[CellText], line: int) -> None:
+        self._columns = columns
+        self._subheadings = subheadings
+        self._line = line
+        self._widths = _widths(columns, line)
+        self._wraps = bool(subheadings) or sum(column.whole_width for column in columns) > _room(columns, line)
 
-    heading, *rows = zip(*(column.texts for column in block), strict=True)
-    # \raggedleft gives \\ another meaning.
-    row_end = r"\tabularnewline" if wraps else r"\\"
-    pages = itertools.groupby(zip(_page_numbers(rows, widths), rows, strict=True), key=lambda numbered: numbered[0])
-    for _, page in pages:
-        yield Tabular(preamble, latex(heading), [latex(row) for _, row in page], row_end)
+    def _paragraph(self, width: float) -> str:
+        return rf"p{{{width / self._line:.3f}\linewidth}}"
+
+    def _preamble(self) -> str:
+        if self._wraps:
+            return "".join(map(self._paragraph, self._widths))
+        return "".join("r" if column.is_numeric else "l" for column in self._columns)
+
+    def _row(self, cells: Sequence[CellText]) -> str:
+        if not self._wraps:
+            # Without the braces, an opening parenthesis would be read as an argument of the rule before it.
+            row = " & ".join(cell.on_one_line() for cell in cells) + r" \\"
+            return "{}" + row if row.startswith("(") else row
+        sides = [r"\raggedleft" if column.is_numeric else r"\raggedright" for column in self._columns]
+        row = " & ".join(f"{side} {cell.wrapping()}" for side, cell in zip(sides, cells, strict=True))
+        return row + r" \tabularnewline"  # Those two commands give \\ another meaning.
+
+    def _subheading(self, text: CellText) -> str:
+        preamble = "@{}" + self._paragraph(sum(self._widths)) + "@{}"
+        return rf"\multicolumn{{{len(self._columns)}}}{{{preamble}}}{{\raggedright\itshape {text.wrapping()}}} \\"
+
+    def tabulars(self) -> Iterator[Tabular]:
+        """One for each page."""
+        pages: list[list[str]] = [[]]
+        lines, subheading = 0, None
+        rows = zip(*(column.cells for column in self._columns), strict=True)
+        for cells, own_subheading in itertools.zip_longest(rows, self._subheadings):
+            height = max(cell.lines_within(width) for cell, width in zip(cells, self._widths, strict=True))
+            if lines and lines + height > _LINES_A_PAGE:
+                pages.append([])
+                lines, subheading = 0, None
+            if own_subheading != subheading:
+                subheading = own_subheading
+                pages[-1].append(self._subheading(subheading))
+                lines += subheading.lines_within(sum(self._widths))
+            pages[-1].append(self._row(cells))
+            lines += height
+        heading = self._row([column.heading for column in self._columns])
+        return (Tabular(self._preamble(), heading, page) for page in pages)
 
 
-def tabulars(table: ReportTable) -> list[Tabular]:
-    """The tabulars that show a table, in order.
+def _subheadings(table: ReportTable) -> list[CellText]:
+    """For each row, its key columns but the last."""
+    positions = range(table.key_columns - 1)
+    return [
+        CellText.of("; ".join(f"{table.columns[position]}: {cell_text(row[position])}" for position in positions))
+        for row in table.rows
+    ]
+
+
+def layouts(table: ReportTable) -> dict[int, list[Tabular]]:
+    r"""The tabulars that show a table, on a `NARROW_LINE` and on a `WIDE_LINE`.
 
     Examples
     --------
-    >>> (only,) = tabulars(ReportTable("wins", "", ["Agent", "Score"], [["my_q", -0.5]]))
-    >>> print(only.preamble, *only.rows[0])
-    lr my\\_q $-$0.500
+    >>> (only,) = layouts(ReportTable("wins", "", ["Agent", "Score"], [["my_q", -0.5]]))[NARROW_LINE]
+    >>> print(only.preamble, *only.rows)
+    lr my\_q & $-$0.500 \\
     """
     columns = []
     for position, is_numeric in enumerate(numeric_columns(table)):
-        cells = [table.columns[position], *(row[position] for row in table.rows)]
-        columns.append(_Column.of([_text(cell, table.decimals) for cell in cells], is_numeric))
-    return [tabular for block in _blocks(columns, table.key_columns) for tabular in _tabulars_of(block)]
+        cells = [CellText.of(row[position], table.decimals) for row in table.rows]
+        columns.append(_Column.of(CellText.of(table.columns[position]), cells, is_numeric))
+    keys, others = columns[: table.key_columns], columns[table.key_columns :]
+
+    found = {}
+    for line in (NARROW_LINE, WIDE_LINE):
+        blocks, subheadings = _even_blocks(keys, others, line), []
+        with_subheadings = _even_blocks(keys[-1:], others, line)
+        if len(with_subheadings) < len(blocks):
+            blocks, subheadings = with_subheadings, _subheadings(table)
+        found[line] = [tabular for block in blocks for tabular in _Block(block, subheadings, line).tabulars()]
+    return found

@@ -10,7 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from gamut.analysis.estimates import Estimate
-from gamut.benchmarks.report.latex_layout import tabulars
+from gamut.benchmarks.report.latex_layout import NARROW_LINE, WIDE_LINE, layouts
 from gamut.benchmarks.report.page import Page, PageTable
 from gamut.benchmarks.report.tables import ReportTable, cell_text, numeric_columns
 from gamut.core.text import printable
@@ -87,4 +87,6 @@ def as_latex(table: ReportTable) -> bytes:
     >>> rb"my\_q & 75.0 \\" in as_latex(ReportTable("wins", "Games won.", ["Agent", "Wins (%)"], [["my_q", 75.0]]))
     True
     """
-    return _LATEX.get_template("table.tex").render(table=table, tabulars=tabulars(table)).encode()
+    by_line = layouts(table)
+    template = _LATEX.get_template("table.tex")
+    return template.render(caption=table.caption, narrow=by_line[NARROW_LINE], wide=by_line[WIDE_LINE]).encode()

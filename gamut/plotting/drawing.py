@@ -1,5 +1,6 @@
 """Pieces that the experiments' figures share."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
@@ -150,7 +151,7 @@ def legend_above(axes: Axes, entries: Iterable[LegendEntry]) -> None:
         loc="lower right",
         bbox_to_anchor=(1, 1),
         ncols=_legend_columns(labels),
-        borderaxespad=0.1,
+        borderaxespad=0.4,
         borderpad=0.1,
         columnspacing=1,
         labelspacing=0.35,
@@ -169,5 +170,6 @@ def _legend_columns(labels: Sequence[str]) -> int:
     widths = [_legend_text_width(label) + _LEGEND_HANDLE_WIDTH for label in labels]
     for count in range(len(labels), 1, -1):
         if sum(column.max() for column in np.array_split(widths, count)) <= _LEGEND_WIDTH:
-            return count
+            rows = math.ceil(len(labels) / count)
+            return math.ceil(len(labels) / rows)  # The fewest columns with that many rows, so that they are even.
     return 1

@@ -55,7 +55,7 @@ def shared_style() -> Iterator[None]:
 
 
 def in_shared_style(draw: Callable[Arguments, None]) -> Callable[Arguments, None]:
-    """Give a function whose first parameter is `axes` the shared style, whichever settings those axes were made under."""
+    """Give the shared style to a function whose first parameter is `axes`, however those axes were made."""
 
     @functools.wraps(draw)
     def draw_in_style(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
