@@ -166,9 +166,9 @@ def _curves_by_game(matches: pandas.DataFrame, windows: int) -> pandas.DataFrame
     for seat in ("row", "col"):
         counted = matches[has_a_common_opponent(matches, seat)]
         for agent, own in counted[[*GAME_KEY, f"{seat}_curve"]].groupby(counted[f"{seat}_agent"]):
-            # Each curve is a JSON list. Parsing them as one list of lists is much faster than one by one.
-            joined = ",".join(own[f"{seat}_curve"].tolist())
-            curves = pandas.DataFrame(np.array(orjson.loads(f"[{joined}]")).reshape(-1, windows))
+            # Each curve is a JSON list. Parsing them as one long list is much faster than one by one.
+            joined = "".join(own[f"{seat}_curve"].tolist()).replace("][", ",")
+            curves = pandas.DataFrame(np.array(orjson.loads(joined), dtype=float).reshape(-1, windows))
             by_seat.append(curves.assign(agent=str(agent), game=own["game"].to_numpy()))
     return pandas.concat(by_seat).groupby(["agent", "game"]).mean()
 

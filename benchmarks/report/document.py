@@ -4,8 +4,6 @@ import unicodedata
 import warnings
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from gamut.benchmarks.report.contents import Answer, Contents, Plot, Section
 from gamut.benchmarks.report.folder import ReportFolder
 from gamut.benchmarks.report.page import Page, PageAnswer, PageFigure, PageSection, PageTable
@@ -15,21 +13,16 @@ from gamut.core.extras import require_installed
 from gamut.core.files import output
 from gamut.core.spelling import option
 from gamut.plotting.sizing import fitted_figure
-from gamut.plotting.style import save_figure
+from gamut.plotting.style import save_figure, shared_style
 
 _PIXELS_PER_INCH = 150
 
 
 def _save_plot(plot: Plot, folder: ReportFolder) -> PageFigure:
-    figure = Figure()
-
-    def draw() -> Figure:
-        nonlocal figure
+    with shared_style():
         figure = fitted_figure(plot.draw, plot.height, plot.least_width)
-        return figure
-
     pdf, png = folder.new_files(plot.name, ".pdf", ".png")
-    save_figure(draw, pdf, png)
+    save_figure(lambda: figure, pdf, png)
     width = round(figure.get_figwidth() * _PIXELS_PER_INCH)
     return PageFigure(plot.caption, plot.terms, png.read_bytes(), width, {"PDF": pdf.name, "PNG": png.name})
 

@@ -106,10 +106,10 @@ class Standings(Participants):
 
     def auc(self, detector: str, emulator: str | None = None) -> float:
         """The chance that a data set of the reference is rated above one of that emulator, or of any."""
-        from sklearn.metrics import roc_auc_score
+        from scipy.stats import mannwhitneyu
 
         ratings = self.ratings(detector)[:_MOST_AUC_ITERATIONS]
         reference = ratings[:, REFERENCE].ravel()
         emulated = ratings[:, EMULATED if emulator is None else self.sources.index(emulator)].ravel()
-        is_of_the_reference = np.repeat([True, False], [len(reference), len(emulated)])
-        return float(roc_auc_score(is_of_the_reference, np.concatenate([reference, emulated])))
+        rated_above = mannwhitneyu(reference, emulated, method="asymptotic").statistic
+        return float(rated_above / len(reference) / len(emulated))

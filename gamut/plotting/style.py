@@ -10,6 +10,7 @@ from typing import Any, ParamSpec
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.text import Text
 
 from gamut.core.errors import GamutError, require
@@ -47,7 +48,10 @@ _FORMATS = ("pdf", "png", "svg")
 @contextlib.contextmanager
 def shared_style() -> Iterator[None]:
     """Matplotlib's settings within the block. The user's own fonts draw the characters that ours lacks."""
-    fonts = list(dict.fromkeys([_FONT, *matplotlib.rcParams["font.family"]]))
+    by_file: dict[str, str] = {}
+    for family in [_FONT, *matplotlib.rcParams["font.family"]]:
+        by_file.setdefault(findfont(FontProperties(family=[family])), family)
+    fonts = list(by_file.values())
     with matplotlib.rc_context({**_STYLE, "font.family": fonts}), warnings.catch_warnings():
         # `label_text` warns once for each label, where Matplotlib would for each character.
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -74,10 +78,10 @@ def in_shared_style(draw: Callable[Arguments, None]) -> Callable[Arguments, None
 
 def _restyle(axes: Axes) -> None:
     fonts, size = matplotlib.rcParams["font.family"], _STYLE["font.size"]
-    for text in axes.findobj(Text):
-        text.set(fontfamily=fonts, usetex=False)
-    axes.xaxis.label.set_fontsize(size)
-    axes.yaxis.label.set_fontsize(size)
+    # Later ticks are copies of the first.
+    first_ticks = [axis.majorTicks[0].label1 for axis in (axes.xaxis, axes.yaxis)]
+    for text in [axes.title, axes.xaxis.label, axes.yaxis.label, *first_ticks]:
+        text.set(fontfamily=fonts, fontsize=size, usetex=False)
     axes.tick_params(
         labelsize=size, labelfontfamily=fonts, grid_color=_STYLE["grid.color"], grid_linewidth=_STYLE["grid.linewidth"]
     )
@@ -97,6 +101,13 @@ def _save_with_true_type(figure: Figure, fname: Any, **keywords: Any) -> None:
         type(figure).savefig(figure, fname, **keywords)
 
 
+def _avoid_ligatures(figure: Figure) -> None:
+    """Since 3.11 Matplotlib joins the ff of "payoff", and embeds the font again for it, which doubles a PDF's time."""
+    if hasattr(Text, "set_fontfeatures"):
+        for text in figure.findobj(Text):
+            text.set_fontfeatures(["-liga"])
+
+
 def _format_of(path: PathLike) -> str:
     _, ending = os.path.splitext(path_text(path))
     return ending.removeprefix(".").lower()
@@ -108,6 +119,7 @@ def save_figure(make: Callable[[], Figure], *paths: PathLike) -> None:
     require(set(formats) <= set(_FORMATS), "A figure's name must end in .pdf, .png or .svg.")
     with shared_style():
         figure = make()
+        _avoid_ligatures(figure)
         for path, file_format in zip(paths, formats, strict=True):
             with output(path) as file:
                 figure.savefig(file, format=file_format)
