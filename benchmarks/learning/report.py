@@ -55,7 +55,7 @@ def _has_curves(table: pandas.DataFrame) -> bool:
 
 def _notes(table: pandas.DataFrame) -> Iterator[str]:
     if failed := int((table["status"] != "played").sum()):
-        count = f"Of the matches, {failed:,} failed"
+        count = f"{failed:,} of the {len(table):,} matches failed"
         if blamed := failing_agents(table):
             yield (
                 f"{count}, and they are listed under Failures. Whatever is averaged over opponents leaves out "

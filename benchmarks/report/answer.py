@@ -24,9 +24,11 @@ def scope(ranking: Ranking) -> str:
     return f"{units} ({ranking.name})" if ranking.name else units
 
 
-def _p_text(p: float) -> str:
+def _p_text(p: float, ranking: Ranking) -> str:
+    """It says when p is corrected, since the interval beside it is not, and the two may seem to disagree."""
+    name = "corrected p" if len(ranking.comparison.pairs) > 1 else "p"
     text = cell_text(PValue(p))
-    return f"p < {text.removeprefix('<')}" if text.startswith("<") else f"p = {text}"
+    return f"{name} < {text.removeprefix('<')}" if text.startswith("<") else f"{name} = {text}"
 
 
 def _who_is_best(ranking: Ranking) -> str:
@@ -49,16 +51,17 @@ def _whether_it_is_clear(ranking: Ranking) -> list[str]:
     pairs = ranking.comparison.against_the_leader
     if not pairs:
         return []
-    leader, nearest = ranking.comparison.leader, pairs[0]
-    undecided = [pair.worse for pair in pairs if not pair.is_clear]
+    leader = ranking.comparison.leader
+    undecided = [pair for pair in pairs if not pair.is_clear]
     if not undecided:
         sentences = ["Its lead is statistically clear."]
     else:
-        rivals = short_listing(undecided)
+        rivals = short_listing([pair.worse for pair in undecided])
         sentences = [f"No winner is statistically clear: {leader} cannot be told apart from {rivals}."]
         if behind := [pair.worse for pair in pairs if pair.is_clear]:
             others = behind[0] if len(behind) == 1 else f"the other {len(behind)}"
             sentences.append(f"It is clearly ahead of {others}.")
+    nearest, *_ = undecided or pairs
     if nearest.difference.value != 0:
         sentences.append(_how_far_behind(nearest, ranking))
     if _has_too_few_units(ranking):
@@ -75,10 +78,12 @@ def _how_far_behind(pair: Pair, ranking: Ranking) -> str:
     else:
         relation = f"{measure.unit_of_differences} lower"
         gap = Estimate(-gap.value, -gap.high, -gap.low)
-    sentence = f"Next is {pair.worse}, whose {measure.noun} is {measure.text(gap.value)}{relation}"
+    subject = f"Next is {pair.worse}, whose {measure.noun}" if pair.is_clear else f"The {measure.noun} of {pair.worse}"
+    sentence = f"{subject} is {measure.text(gap.value)}{relation}"
     if math.isnan(gap.low):
         return f"{sentence}."
-    return f"{sentence} (95% interval {measure.text(gap.low)} to {measure.text(gap.high)}, {_p_text(pair.p)})."
+    interval = f"95% interval {measure.text(gap.low)} to {measure.text(gap.high)}"
+    return f"{sentence} ({interval}, {_p_text(pair.p, ranking)})."
 
 
 def _has_too_few_units(ranking: Ranking) -> bool:
@@ -98,7 +103,7 @@ def _what_the_counts_add(ranking: Ranking) -> list[str]:
         more, fewer = max(pair.wins, pair.losses), min(pair.wins, pair.losses)
         return [
             f"Counting {ranking.unit}s rather than averaging, {winner} beats {loser} by {more:,} to {fewer:,} "
-            f"({_p_text(pair.sign_p)})."
+            f"({_p_text(pair.sign_p, ranking)})."
         ]
     return []
 
@@ -107,7 +112,8 @@ def where_it_is_weakest(ranking: Ranking) -> list[str]:
     """A sentence on the leader, if it has weak spots."""
     leader = ranking.comparison.leader
     spots = ranking.weak_spots(leader)
-    return [f"{leader} is weakest on {listing(spots)}."] if spots else []
+    start = "Beside the others, " if ranking.comparison.pairs else ""
+    return [f"{start}{leader} is weakest on {listing(spots)}."] if spots else []
 
 
 def _weak_spots_text(ranking: Ranking, entrant: str) -> str | None:

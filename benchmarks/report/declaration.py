@@ -39,3 +39,9 @@ class Report:
     """The settings in which runs cannot differ and still share a report."""
     join: Callable[[Sequence[pandas.DataFrame]], pandas.DataFrame] = _concatenated
     """Puts several runs' rows in one table."""
+
+    def labels(self, table: pandas.DataFrame, role: str | None = None) -> list[str]:
+        """Those of the entrants that have rows, in one role or in all."""
+        columns = [column for own, columns in self.roles.items() if role in (own, None) for column in columns]
+        found = dict.fromkeys(str(label) for column in columns for label in table[column].unique())
+        return [label for label in found if self.is_entrant(label)]

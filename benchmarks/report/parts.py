@@ -80,6 +80,11 @@ def _own_rows(given: pandas.DataFrame, experiment: Experiment[Configuration]) ->
     table = _with_kinds(given.reset_index(drop=True), declaration.columns)
     require_no_repeats(declaration.row_key(table))
 
+    # As in a run's table, so that dropping or renaming one entrant moves no other's colour.
+    for role in declaration.roles:
+        for label in sorted(declaration.labels(table, role)):
+            table.attrs.setdefault(f"{role} {label}", "")
+
     notes = [str(given.attrs["revisions"])] if "revisions" in given.attrs else []
     if "experiment" not in given.attrs:
         notes.append(

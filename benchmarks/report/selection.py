@@ -17,13 +17,6 @@ from gamut.core.spelling import either, option
 _MOST_NAMES_LISTED = 12
 
 
-def _labels(table: pandas.DataFrame, declaration: Report, role: str | None = None) -> list[str]:
-    """Those that have rows, of one role or of all."""
-    columns = [column for own, columns in declaration.roles.items() if role in (own, None) for column in columns]
-    found = dict.fromkeys(str(label) for column in columns for label in table[column].unique())
-    return [label for label in found if declaration.is_entrant(label)]
-
-
 def _unknown(name: object, known: Collection[str], flag: str) -> GamutError:
     hint = did_you_mean(str(name), known)
     if known and not hint:
@@ -38,7 +31,7 @@ def renamed(
     if not rename:
         return list(parts)
     declaration = experiment.report()
-    labels = [_labels(part.table, declaration) for part in parts]
+    labels = [declaration.labels(part.table) for part in parts]
     # Only where a row is one entrant's own can two runs' namesakes be set side by side.
     is_by_run = bool(experiment.layout.entrant_columns)
     keys_by_part = [_keys(part, own, is_by_run) for part, own in zip(parts, labels, strict=True)]
@@ -81,8 +74,7 @@ def _renamed_part(part: Part, new_names: Mapping[str, str], declaration: Report)
     former_labels = {}
     new_titles: dict[str, str] = {}
     for role in declaration.roles:
-        labels = _labels(part.table, declaration, role)
-        for label in dict.fromkeys([*entered(part.table, role), *labels]):
+        for label in dict.fromkeys([*entered(part.table, role), *declaration.labels(part.table, role)]):
             name = new_names.get(label, label)
             title = f"{role} {name}"
             require(title not in new_titles.values(), f"Two entrants would be called {name}. Give each its own name.")
@@ -105,7 +97,7 @@ def _renamed_part(part: Part, new_names: Mapping[str, str], declaration: Report)
 
 def _current_names(asked: object, tables: Sequence[pandas.DataFrame], declaration: Report, flag: str) -> list[str]:
     """What a label that the user gave is called now. An old label may have become several, one in each run."""
-    former = {label: former_label(table, label) for table in tables for label in _labels(table, declaration)}
+    former = {label: former_label(table, label) for table in tables for label in declaration.labels(table)}
     if isinstance(asked, str) and asked in former:
         return [asked]
     if names := [name for name in former if former[name] == asked]:
@@ -123,20 +115,16 @@ def selected(parts: Sequence[Part], only: str | Sequence[str] | None, declaratio
     roles = [
         role
         for role in declaration.roles
-        if any(label in chosen for table in tables for label in _labels(table, declaration, role))
+        if any(label in chosen for table in tables for label in declaration.labels(table, role))
     ]
 
     remaining = []
     for part in parts:
         table = part.table
-        attrs = {**table.attrs, CHOSEN: list(dict.fromkeys(chosen))}
         for role in roles:
-            labels = sorted(_labels(part.table, declaration, role))
-            # Those that are dropped still hold their colours, so that the others keep theirs.
-            attrs |= {f"{role} {label}": "" for label in labels if f"{role} {label}" not in attrs}
-            dropped = [label for label in labels if label not in chosen]
+            dropped = [label for label in declaration.labels(table, role) if label not in chosen]
             table = table[~table[list(declaration.roles[role])].isin(dropped).any(axis=1)]
-        table.attrs = attrs
+        table.attrs = {**part.table.attrs, CHOSEN: list(dict.fromkeys(chosen))}
         if len(table):
             entrants = [own for own in part.record.entrants if own.role not in roles or own.label in chosen]
             remaining.append(part._replace(table=table, record=dataclasses.replace(part.record, entrants=entrants)))

@@ -22,7 +22,7 @@ class Opponent(NamedTuple):
     def name(self) -> str:
         if self.adversary.penalty == "none":
             return self.scenario_name
-        return f"{self.scenario_name}, {self.adversary.penalty}"
+        return f"{self.scenario_name} ({self.adversary.penalty})"
 
     @property
     def style(self) -> int:

@@ -41,11 +41,15 @@ def fitted_figure(draw: Callable[[Axes], object], height: float, least_width: fl
         least_width,
         COLUMN_WIDTH - left - right,
         legend_box.width + _PADDING - left,
-        x_label.width + 2 * (_PADDING - min(left, right)),
+        x_label.width + 2 * _PADDING - left - right,
     )
     axes_height = max(height, y_label.height)
 
     width, whole_height = left + axes_width + right, bottom + axes_height + top
     figure.set_size_inches(width, whole_height)
     axes.set_position((left / width, bottom / whole_height, axes_width / width, axes_height / whole_height))
+    # A label that is longer than the axes runs on under the wider margin.
+    half_label = x_label.width / 2 + _PADDING
+    middle = min(max(left + axes_width / 2, half_label), width - half_label)
+    axes.xaxis.label.set_x((middle - left) / axes_width)
     return figure

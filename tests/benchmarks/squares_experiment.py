@@ -1,9 +1,9 @@
 """A fifth experiment, whole. The tests copy this file into a new folder as experiment.py."""
 
-import sys
 from dataclasses import dataclass
 
-from gamut.benchmarks.report.document import Section
+from gamut.benchmarks.report.contents import Answer, Contents, Section
+from gamut.benchmarks.report.declaration import Report
 from gamut.benchmarks.report.tables import ReportTable
 from gamut.benchmarks.runs.declaration import Command, Configuration, Experiment
 from gamut.benchmarks.runs.layout import INTEGER, Layout
@@ -40,12 +40,9 @@ def squares(**keywords):
     return run_experiment(EXPERIMENT, SquaresConfiguration(**keywords))
 
 
-def notes(table):
-    return ["Squares grow."]
-
-
-def sections(table):
-    return [Section("Squares", [ReportTable("squares", "All of them.", list(table.columns), table.values.tolist())])]
+def contents(table, pairs):
+    everything = ReportTable("squares", "All of them.", list(table.columns), table.values.tolist())
+    return Contents([Answer(["Squares grow."])], notes=[], sections=[Section("Squares", [everything])])
 
 
 EXPERIMENT = Experiment(
@@ -56,5 +53,5 @@ EXPERIMENT = Experiment(
     command=Command(words=("bench", "squares"), summary="square numbers", description="Square.", example="--out run"),
     layout=Layout(version=1, columns={"number": INTEGER, "square": INTEGER}, key=("number",), order=("number",)),
     plan=SquaresPlan,
-    report=lambda: sys.modules[__name__],
+    report=lambda: Report(contents=contents, columns={"square": "number"}, row_key=lambda table: table[["number"]]),
 )

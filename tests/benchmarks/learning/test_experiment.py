@@ -119,7 +119,7 @@ def test_wins_weigh_both_seats_and_count_ties_apart():
     scores = [(0, "a", "b", 9, 1), (0, "b", "a", 9, 1), (1, "a", "b", 5, 6), (1, "b", "a", 2, 6), (2, "a", "b", 0, 9)]
     table = pandas.DataFrame(scores, columns=["instance", "row_agent", "col_agent", "row_payoff", "col_payoff"])
     table = table.assign(distribution="D", source="D", actions="2", status="played", payoff_min=0, payoff_max=10)
-    assert outcomes(finished_matches(table), "a", "b").loc["D"].to_dict() == {"wins": 1, "ties": 1, "losses": 0}
+    assert outcomes(finished_matches(table)).loc["a", "b", "D"].to_dict() == {"wins": 1, "ties": 1, "losses": 0}
 
 
 @pytest.mark.parametrize(

@@ -1,25 +1,27 @@
 """Writing a report: its templates, and its folder."""
 
 import html
+import re
 import subprocess
 import sys
+import urllib.parse
 
 import jinja2
 import pytest
 
 from gamut.analysis.estimates import Estimate
 from gamut.benchmarks.report import rendering
-from gamut.benchmarks.report.document import Plot, Section, write_report
-from gamut.benchmarks.report.tables import ReportTable
-from gamut.benchmarks.runs.store import Launch
-from gamut.core.errors import GamutError
+from gamut.benchmarks.report.contents import Answer, Contents, Plot, Section
+from gamut.benchmarks.report.document import write_report
+from gamut.benchmarks.report.tables import PValue, ReportTable, Share, as_csv, cell_text
+from gamut.core.errors import GamutError, GamutWarning
 from gamut.core.spelling import for_shell
 
 ODD = """<b a="1" b='2'>{{ 7 * 7 }} & more"""
 
 
 def write(folder, *items):
-    return write_report(folder, "Title", [], [Section("Heading", items)], {}, [])
+    return write_report(folder, "Title", Contents([Answer(["An answer."])], [], [Section("Heading", items)]))
 
 
 def small_table(name):
@@ -27,28 +29,48 @@ def small_table(name):
 
 
 def test_every_text_on_the_page_is_escaped(tmp_path, unsaved_figures):
-    items = [Plot(ODD, ODD, draw=lambda axes: None), ReportTable(ODD, ODD, [ODD], [[ODD]])]
-    launch = Launch(started=ODD, environment={ODD: ODD}, planned=0, finished=True)
-    page = write_report(tmp_path, ODD, [ODD], [Section(ODD, items)], {ODD: ODD}, [launch]).read_text()
+    plot = Plot(ODD, ODD, draw=lambda axes: None, terms={ODD: ODD})
+    table = ReportTable(ODD, ODD, [ODD], [[ODD]], terms={ODD: ODD})
+    contents = Contents([Answer([ODD], table)], [ODD], [Section(ODD, [plot], [ODD])])
+    page = write_report(tmp_path, ODD, contents).read_text()
     assert "<b " not in page
-    # The title twice, a note, a heading, the figure's caption twice, three in the table, a setting and a launch.
-    assert page.count(html.escape(ODD)) == 2 + 1 + 1 + 2 + 3 + 2 + 3
+    # The title twice, the answer, five in its table, a note, the heading twice, a paragraph, and four in the figure.
+    assert page.count(html.escape(ODD)) == 2 + 1 + 5 + 1 + 2 + 1 + 4
 
 
-def test_every_text_in_a_latex_table_is_escaped():
-    rows = [["(a) & b", Estimate(1.0, 0.5, 2.0)], ["<< 1 >>\n\\x", None]]
-    table = ReportTable("name", "50% of a_b\n\\end{document}", ["a_b", "100%"], rows)
-    assert rendering.as_latex(table).decode().splitlines() == [
-        r"% 50% of a_b \end{document}",
-        r"\begin{tabular}{lr}",
-        r"\toprule",
-        r"a\_b & 100\% \\",
-        r"\midrule",
-        r"{}(a) \& b & 1 {[}0.5, 2] \\",
-        r"\textless{}\textless{} 1 \textgreater{}\textgreater{} \textbackslash{}x & - \\",
-        r"\bottomrule",
-        r"\end{tabular}",
-    ]
+@pytest.mark.parametrize(
+    ("cell", "decimals", "text"),
+    [
+        (-0.0001, 2, "0.00"),
+        (0.00001234, None, "0.0000123"),
+        (999.7, None, "1000"),
+        (Estimate(0.5, -0.25, 1.0), 2, "0.50 [-0.25, 1.00]"),
+        (Share(999, 1000), None, "999 (>99%)"),
+        (Share(1, 1000), None, "1 (<1%)"),
+        (Share(1, 4), None, "1 (25%)"),
+        (PValue(0.0004), 1, "<0.001"),
+        (PValue(0.0412), 1, "0.041"),
+    ],
+)
+def test_rounding_never_misleads(cell, decimals, text):
+    assert cell_text(cell, decimals) == text
+
+
+def test_a_gap_keeps_the_later_fields_of_a_csv_line_under_their_headings():
+    rows = [[None, Share(1, 4), "a"], [Estimate(2, 1, 3), None, "b"]]
+    lines = b"".join(as_csv(ReportTable("name", "", ["X", "Y", "Z"], rows))).decode().splitlines()
+    assert lines == ["X,X low,X high,Y,Y (%),Z", ",,,1,25.0,a", "2,1,3,,,b"]
+
+
+def test_other_alphabets_keep_their_file_names_and_get_one_warning(tmp_path):
+    tables = [ReportTable(name, "", ["Solver"], [["Лемке"]]) for name in ("of Лемке", "of 求解器", "of " + "器" * 200)]
+    with pytest.warns(GamutWarning, match="CYRILLIC characters, which pdflatex") as caught:
+        page = write(tmp_path, *tables).read_text()
+    assert len(caught) == 1
+    assert "which pdflatex" in page
+    assert {"of-лемке", "of-求解器"} < {file.stem for file in tmp_path.glob("*.tex")}
+    links = re.findall(r'href="([^#][^"]*)"', page)
+    assert [(tmp_path / urllib.parse.unquote(link)).exists() for link in links] == [True] * 6
 
 
 @pytest.mark.parametrize(
@@ -63,7 +85,7 @@ def test_a_new_template_escapes_unasked_and_refuses_an_unknown_name(environment,
 
 
 def test_only_writing_a_report_needs_jinja2(tmp_path, monkeypatch):
-    imports = "import gamut.benchmarks.experiments, gamut.benchmarks.solvers.report, gamut.plots"
+    imports = "import gamut.benchmarks.reporting, gamut.benchmarks.solvers.report, gamut.plots"
     subprocess.run([sys.executable, "-c", f"{imports}; import sys; assert 'jinja2' not in sys.modules"], check=True)
     monkeypatch.setitem(sys.modules, "jinja2", None)
     with pytest.raises(GamutError, match=r"A report needs jinja2.*\[bench\]"):

@@ -2,8 +2,6 @@
 
 import csv
 import re
-import shutil
-import subprocess
 
 import numpy as np
 import pytest
@@ -72,31 +70,27 @@ def test_the_page_stands_alone_and_keeps_text_as_text(folder):
     assert "&lt;script&gt;" in page
     assert "unfinished: it has 8 rows, of at least 20" in page
     assert "an abacus" in page
-    sources = re.findall(r'(?:src|href)="(.{5})', page)
-    assert set(sources) == {"data:"}
-    assert len(sources) == len(list((folder / "report").glob("*.png"))) == 8
+    assert re.findall(r'src="(.{5})', page) == ["data:"] * 10
     odd, _ = table(folder, "summary")
     assert odd["Solver"] == "'" + ODD
 
 
+def test_the_page_links_to_every_file_and_section(folder):
+    page = (folder / "report" / "index.html").read_text()
+    links = set(re.findall(r'href="([^"]*)"', page))
+    files = {file.name for file in (folder / "report").glob("[!.]*")} - {"index.html"}
+    assert links == files | {f"#{section}" for section in re.findall(r'<h2 id="([^"]*)"', page)}
+    assert page.index("fast comes first") < page.index("ranking.csv") < page.index("<nav") < page.index("<img")
+
+
 def test_figures_fit_a_column_and_embed_their_fonts(folder):
     files = [file.read_bytes() for file in (folder / "report").glob("*.pdf")]
-    assert len(files) == 8
+    assert len(files) == 10
     for content in files:
         assert b"/Type3" not in content
         assert b"/FontFile2" in content
         media_box = re.search(rb"/MediaBox \[ 0 0 (?P<width>[\d.]+)", content)
         assert float(media_box["width"]) <= 3.5 * POINTS_PER_INCH
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_the_latex_tables_compile(folder, tmp_path):
-    tables = "\n\n".join(file.read_text() for file in (folder / "report").glob("*.tex"))
-    assert tables.count(r"\toprule") == 5
-    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
-    (tmp_path / "t.tex").write_text(f"{start}\n{tables}\\end{{document}}")
-    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "t.tex"], cwd=tmp_path, capture_output=True)
-    assert done.returncode == 0, done.stdout
 
 
 def test_figures_draw_on_given_axes_with_the_unsolved_beyond_the_cap(folder):

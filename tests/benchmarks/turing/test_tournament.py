@@ -117,8 +117,9 @@ def test_the_originals_findings_hold_on_real_play(human, tmp_path):
         out=tmp_path,
     )
     assert Standings(table).scores()["classifier"].value > -0.25
-    assert any("doi:10.1007/s00199-025-01644-6" in note for note in report.notes(table))
-    (findings,) = (item for part in report.sections(table) for item in part.items if item.name == "findings")
+    sections = report.contents(table, pairs=[]).sections
+    assert any("doi:10.1007/s00199-025-01644-6" in text for part in sections for text in part.paragraphs)
+    (findings,) = (item for part in sections for item in part.items if item.name == "findings")
     assert len(findings.rows) == 10
     assert all(row[3] > row[4] + 0.15 for row in findings.rows)
     assert {row[-1] for row in findings.rows if row[1] == "bos_5_3"} == {"yes"}

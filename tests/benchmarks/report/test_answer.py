@@ -1,0 +1,116 @@
+"""What a report opens with, on rows whose winner is known."""
+
+import numpy as np
+import pandas
+import pytest
+
+import gamut
+from tests.benchmarks.report.support import csv_rows, learning_rows, paragraphs, solver_rows
+
+pytestmark = pytest.mark.usefixtures("undrawn_figures")
+
+
+def unsolved(rows, solver, games, status="timeout"):
+    chosen = rows.index[rows["solver"] == solver][:games]
+    rows.loc[chosen, "status"] = status
+    return rows
+
+
+def test_the_best_comes_first_with_the_others_ratios_and_weak_spots():
+    rows = solver_rows({"slow": 4, "quick": 1, "patchy": 1.5})
+    rows.loc[(rows["solver"] == "patchy") & (rows["distribution"] == "Middling"), "cpu_seconds"] *= 8
+    page = gamut.report(rows)
+    assert "Over 30 games, quick is the best solver of 3" in paragraphs(page, "answer")
+    assert "Its lead is statistically clear" in paragraphs(page, "answer")
+    quick, patchy, slow = csv_rows(page, "ranking")
+    assert [row["Solver"] for row in (quick, patchy, slow)] == ["quick", "patchy", "slow"]
+    milliseconds = 1000 * rows["cpu_seconds"][rows["solver"] == "quick"]
+    assert float(quick["Time (ms)"]) == pytest.approx(np.exp(np.log(milliseconds).mean()))
+    assert 3.8 < float(slow["Times the best low"]) < 4 < float(slow["Times the best high"]) < 4.2
+    assert patchy["Weakest on"].startswith("Middling (1")
+
+
+@pytest.mark.parametrize(
+    ("factors", "instances", "words"),
+    [
+        ({"a": 1, "b": 1, "c": 3}, 10, "cannot be told apart from"),
+        ({"a": 1, "b": 1, "c": 3}, 10, "It is clearly ahead of c."),
+        ({"a": 1, "b": 100}, 1, "With so few games no difference could be clear"),
+        ({"a": 1}, 2, "a is the only solver"),
+    ],
+)
+def test_no_winner_is_named_without_evidence(factors, instances, words):
+    answer = paragraphs(gamut.report(solver_rows(factors, instances)), "answer")
+    assert words in answer
+    assert "is the best" not in answer
+
+
+@pytest.mark.parametrize("status", ["timeout", "wrong", "crash"])
+def test_failing_fast_is_not_being_fast(status):
+    page = gamut.report(unsolved(solver_rows({"hasty": 1, "sure": 2}, 40), "hasty", 30, status))
+    answer = paragraphs(page, "answer")
+    assert "sure is the best solver of 2, with a penalised time" in answer
+    assert "hasty beats sure by 90 to 30" in answer
+    assert [(row["Solved"], row["Solved (%)"]) for row in csv_rows(page, "ranking")] == [
+        ("120", "100.0"),
+        ("90", "75.0"),
+    ]
+    assert f"<dt>{status}</dt>" in page.read_text()
+
+
+def test_a_verdict_that_rests_on_the_penalty_says_so():
+    rows = unsolved(solver_rows({"hasty": 1, "sure": 3}, 40), "hasty", 16)
+    assert "counted as the cap alone" not in paragraphs(gamut.report(solver_rows({"a": 1, "b": 2})), "answer")
+    rows["cap"] = 0.5
+    assert "If an unsolved game counted as the cap alone, hasty would come first" in paragraphs(
+        gamut.report(rows), "answer"
+    )
+
+
+def test_games_that_neither_solves_are_ties():
+    rows = unsolved(unsolved(solver_rows({"a": 1, "b": 2}), "a", 12, "wrong"), "b", 12)
+    (pair,) = csv_rows(gamut.report(rows), "pairs")
+    assert (pair["Won"], pair["Tied"], pair["Lost"]) == ("18", "12", "0")
+    assert "No solver solved any game" in paragraphs(gamut.report(rows.assign(status="timeout")), "answer")
+
+
+def test_a_solver_for_two_players_is_ranked_on_those_games_alone():
+    many = solver_rows({"pair": 1, "any": 2, "other": 3}, first_seed=5).assign(players=3)
+    rows = pandas.concat([solver_rows({"pair": 1, "any": 2, "other": 3}), unsolved(many, "pair", 30, "unsupported")])
+    answer = paragraphs(gamut.report(rows), "answer")
+    assert "Over 30 games (2 players), pair is the best solver of 3" in answer
+    assert "Over 30 games (3+ players), any is the best solver of 2" in answer
+
+
+def test_games_that_one_solver_lacks_are_left_out_aloud():
+    page = gamut.report(unsolved(solver_rows({"a": 1, "b": 2}), "b", 10, "unsupported"))
+    assert "Over 20 games" in paragraphs(page, "answer")
+    assert "This leaves out 10 games that b did not attempt" in paragraphs(page, "answer")
+
+
+def test_learners_whose_own_intervals_overlap_are_told_apart():
+    page = gamut.report(learning_rows({"a": 0, "b": 0.015}))
+    a, b = csv_rows(page, "summary")
+    assert float(b["Score low"]) < float(a["Score"]) < float(b["Score"]) < float(a["Score high"])
+    assert "b is the best agent of 2" in paragraphs(page, "answer")
+    _, behind = csv_rows(page, "ranking")
+    assert float(behind["Less the best low"]) < -0.015 < float(behind["Less the best high"]) < 0
+
+
+def test_learners_that_have_not_met_are_scored_against_the_opponents_that_they_share():
+    rows = learning_rows({"base": 0, "mine": 0.1, "yours": 0.2})
+    # Against itself `mine` does so well that it would win if that counted.
+    rows.loc[(rows["row_agent"] == "mine") & (rows["col_agent"] == "mine"), ["row_payoff", "col_payoff"]] = 1
+    never_met = rows[["row_agent", "col_agent"]].apply(set, axis=1) == {"mine", "yours"}
+    page = gamut.report(rows[~never_met])
+    assert [row["Agent"] for row in csv_rows(page, "ranking")] == ["yours", "mine", "base"]
+    assert "each is scored against base only" in paragraphs(page, "answer")
+
+
+def test_the_figures_grow_linearly_with_the_entrants():
+    def figures(rows):
+        return len(list(gamut.report(rows).parent.glob("*.pdf")))
+
+    fields = [{f"entrant {number}": 1 + number / 20 for number in range(count)} for count in (3, 6, 9)]
+    assert [figures(solver_rows(field, instances=1)) for field in fields] == [12, 18, 24]
+    assert [figures(learning_rows(field, instances=1)) for field in fields] == [6, 6, 6]
