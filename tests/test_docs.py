@@ -36,7 +36,7 @@ SMALLER = {
     r"SLURMCluster\(": r'\g<0>scheduler_options={"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}, '
     r'worker_extra_args=["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"], ',
 }
-UNRENDERED = ("paper.md", "solvers.md", "runs.md")
+UNRENDERED = ("paper.md", "solvers.md", "runs.md", "reports.md")
 """Other pages render the same kinds of figure."""
 SLURM = {
     "sbatch": 'setsid bash -c "$(cat "$1")" >/dev/null 2>&1 &\necho "Submitted batch job $!"',
