@@ -7,7 +7,7 @@ import pandas
 
 from gamut.benchmarks.learning.blame import failing_agents
 from gamut.benchmarks.learning.configuration import DEFAULT_AGENTS
-from gamut.benchmarks.report.identity import game_numbers, require_no_repeats
+from gamut.benchmarks.report.identity import game_numbers, warn_of_repeats
 from gamut.benchmarks.report.lineup import lineup
 from gamut.core.errors import require
 
@@ -40,7 +40,7 @@ def finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
     """
     require({"row_agent", "payoff_max"} <= set(table.columns), "This figure needs the rows of a learning run.")
     key = row_key(table)
-    require_no_repeats(key)
+    warn_of_repeats(key)
     matches = table.assign(game=key["game"].to_numpy())[table["status"] == "played"].copy()
     # Halving first keeps the largest payoffs from overflowing.
     middle = matches["payoff_max"] / 2 + matches["payoff_min"] / 2
@@ -72,7 +72,7 @@ def has_a_common_opponent(table: pandas.DataFrame, seat: Seat) -> "pandas.Series
     return table[f"{_OTHER_SEAT[seat]}_agent"].isin(common_opponents(table, seat))
 
 
-def level_field(table: pandas.DataFrame) -> pandas.DataFrame:
+def comparable_rows(table: pandas.DataFrame) -> pandas.DataFrame:
     """The rows that may be averaged: agents that never failed, against common opponents, on games that all finished.
 
     Otherwise an agent would gain by failing on hard games, or by meeting only easy opponents.
@@ -82,7 +82,8 @@ def level_field(table: pandas.DataFrame) -> pandas.DataFrame:
     rows = rows[has_a_common_opponent(rows, "row") | has_a_common_opponent(rows, "col")]
     pairings = len(rows[_AGENTS].drop_duplicates())
     rows = rows[rows["status"] == "played"]
-    pairings_finished = rows.groupby([game_numbers(rows), rows["run"].to_numpy()])["status"].transform("size")
+    pairing = rows.groupby(_AGENTS).ngroup()
+    pairings_finished = pairing.groupby([game_numbers(rows), rows["run"].to_numpy()]).transform("nunique")
     return rows[pairings_finished == pairings]
 
 

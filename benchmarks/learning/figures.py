@@ -13,9 +13,9 @@ from gamut.benchmarks.learning.comparing import (
     agents_of,
     by_distribution,
     by_game,
+    comparable_rows,
     finished_matches,
     has_a_common_opponent,
-    level_field,
     outcomes,
 )
 from gamut.benchmarks.learning.measures import window_ends
@@ -44,10 +44,10 @@ def _finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
     return matches
 
 
-def _level_matches(table: pandas.DataFrame) -> pandas.DataFrame:
+def _comparable_matches(table: pandas.DataFrame) -> pandas.DataFrame:
     """The matches that may be averaged over opponents."""
     _finished_matches(table)  # Its refusals say more than the one below.
-    matches = finished_matches(level_field(table))
+    matches = finished_matches(comparable_rows(table))
     require(len(matches), "There is no game that all the agents that never failed finished against the same opponents.")
     return matches
 
@@ -127,7 +127,7 @@ def head_to_head(axes: Axes, table: pandas.DataFrame, frozen: bool = False) -> N
 @in_shared_style
 def payoff_quartiles(axes: Axes, table: pandas.DataFrame, frozen: bool = False) -> None:
     """The median and quartiles of each agent's score as row player, by distribution: the GAMUT paper's Figure 6."""
-    matches = _level_matches(table)
+    matches = _comparable_matches(table)
     matches = matches[has_a_common_opponent(matches, "row")]
     rows = category_rows(axes, sorted(matches["distribution"].unique()))
     agents = agents_of(matches)
@@ -149,7 +149,7 @@ def payoff_quartiles(axes: Axes, table: pandas.DataFrame, frozen: bool = False) 
 @in_shared_style
 def agent_against_agent(axes: Axes, table: pandas.DataFrame) -> None:
     """Each agent's mean score against each opponent over both seats, with 95% bootstrap intervals over games."""
-    matches = _level_matches(table)
+    matches = _comparable_matches(table)
     agents = list(agents_of(matches))
     by_pairing = by_game(matches, "payoff").groupby(["agent", "opponent"])
     means = {
@@ -176,8 +176,8 @@ def _curves_by_game(matches: pandas.DataFrame, windows: int) -> pandas.DataFrame
 @in_shared_style
 def learning_curves(axes: Axes, table: pandas.DataFrame) -> None:
     """Each agent's mean payoff as the rounds go by, over opponents and seats, with a 95% band over games."""
-    matches = _level_matches(table)
-    require("rounds" in table.attrs, "This table has lost its attrs, which say how many rounds were played.")
+    matches = _comparable_matches(table)
+    require("rounds" in table.attrs, "These rows do not say how many rounds a match had. Set attrs['rounds'].")
     rounds = window_ends(table.attrs["rounds"])
     all_curves = _curves_by_game(matches, windows=len(rounds))
     agents = agents_of(matches)

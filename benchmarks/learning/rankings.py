@@ -1,13 +1,22 @@
 """Ranking agents by their mean scores against the same opponents on the same games."""
 
+from collections.abc import Iterator
+
 import pandas
 
 from gamut.analysis.paired import Design
 from gamut.benchmarks.learning.blame import failing_agents
-from gamut.benchmarks.learning.comparing import against_all, agents_of, common_opponents, finished_matches, level_field
+from gamut.benchmarks.learning.comparing import (
+    against_all,
+    agents_of,
+    common_opponents,
+    comparable_rows,
+    finished_matches,
+)
 from gamut.benchmarks.report.answer import answer
 from gamut.benchmarks.report.contents import Answer
 from gamut.benchmarks.report.identity import game_numbers
+from gamut.benchmarks.report.lineup import entered
 from gamut.benchmarks.report.ranking import Measure, Ranking
 from gamut.core.errors import counted, short_listing
 from gamut.core.spelling import option
@@ -20,8 +29,7 @@ _MEAN_SCORE = Measure(
 
 def rankings(table: pandas.DataFrame) -> list[Ranking]:
     """One, or none if the agents have no opponent and game in common."""
-    finished_matches(table)  # It refuses rows that no statistic may be made of.
-    matches = finished_matches(level_field(table))
+    matches = finished_matches(comparable_rows(table))
     scores = against_all(matches, "payoff").dropna()
     if not len(scores):
         return []
@@ -32,7 +40,7 @@ def rankings(table: pandas.DataFrame) -> list[Ranking]:
         design=Design(),
         scores=scores,
         styles={agent: style for agent, style in agents_of(matches).items() if agent in scores},
-        parts=scores.groupby("distribution").mean(),
+        subsets=scores.groupby("distribution").mean(),
     )
     return [ranking]
 
@@ -45,14 +53,29 @@ def answer_of(table: pandas.DataFrame, ranked: list[Ranking]) -> Answer:
     if not ranked:
         if set(blamed) == set(agents_of(table)):
             return Answer(["There is no ranking, since every agent failed in some match."])
-        cure = f"Run them in one folder, or choose some with {option('only')}."
-        return Answer(["There is no ranking, since the agents have no opponent and game in common.", cure, *omissions])
+        reason = "There is no ranking, since no opponent has met every agent, itself too, in both seats of one game."
+        cure = f"Run the agents in one folder, or choose some with {option('only')}."
+        return Answer([reason, cure, *omissions])
 
     (ranking,) = ranked
-    opponents = common_opponents(level_field(table), "row")
-    if len(opponents) < len(ranking.styles):
-        omissions.append(f"Not all the agents have met, so each is scored against {short_listing(opponents)} only.")
-    if unranked_games := len(set(game_numbers(table))) - ranking.comparison.units:
-        omissions.append(f"This leaves out {counted(unranked_games, 'game')} that not every agent finished.")
     sentences, standings = answer(ranking)
-    return Answer([*sentences, *omissions], standings)
+    return Answer([*sentences, *omissions, *_what_is_left_out(table, ranking)], standings)
+
+
+def _what_is_left_out(table: pandas.DataFrame, ranking: Ranking) -> Iterator[str]:
+    comparable = comparable_rows(table)
+    opponents = common_opponents(comparable, "row")
+    if len(opponents) < len(ranking.styles):
+        yield f"Not all the agents have met, so each is scored against {short_listing(opponents)} only."
+    if set(entered(table, "agent")) - set(agents_of(table)):
+        yield "The agents that are not shown do not count as opponents either, so the whole run has other scores."
+
+    matches = pandas.DataFrame({"game": game_numbers(table), "run": table["run"]})
+    if unranked_games := matches["game"].nunique() - ranking.comparison.units:
+        yield f"This leaves out {counted(unranked_games, 'game')} that not every agent finished."
+    used = matches.loc[comparable.index].drop_duplicates()
+    available = matches[matches["game"].isin(used["game"])].drop_duplicates()
+    if len(used) < len(available):
+        yield (
+            f"Of the {len(available):,} repetitions of these games, it uses the {len(used):,} that every pairing has."
+        )

@@ -7,7 +7,14 @@ import pandas
 
 from gamut.benchmarks.learning import figures, tables
 from gamut.benchmarks.learning.blame import failing_agents
-from gamut.benchmarks.learning.comparing import agents_of, finished_matches, has_measure, level_field, outcomes, row_key
+from gamut.benchmarks.learning.comparing import (
+    agents_of,
+    comparable_rows,
+    finished_matches,
+    has_measure,
+    outcomes,
+    row_key,
+)
 from gamut.benchmarks.learning.rankings import SCORE, answer_of, rankings
 from gamut.benchmarks.report.comparisons import comparisons_section
 from gamut.benchmarks.report.contents import Contents, Item, Plot, Section
@@ -21,21 +28,23 @@ from gamut.plotting.drawing import rows_height
 from gamut.plotting.matrices import heat_map_width, matrix_height, matrix_width
 
 _STATUSES = ("played", *FAILURE_KINDS)
+_ROUNDING_ERROR = 1e-6
+"""How far a mean of many rounds may stray from the payoffs' range, as a share of their size."""
 
 
 def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
     """The whole report."""
     _check_values(table)
     ranked = rankings(table)
-    level = level_field(table)
+    comparable = comparable_rows(table)
     matches = finished_matches(table)
     other_pairs = f"To draw another pair, add {either(shell='--pair A B', python='pairs=[(A, B)]')}."
     pairwise = _pairwise(table, matches, pairs, ranked)
     sections = [
-        Section("Scores", _scores(level) if ranked else []),
+        Section("Scores", _scores(comparable) if ranked else []),
         comparisons_section(ranked),
         Section("Agent against agent", pairwise, [other_pairs] if pairwise and len(agents_of(table)) > 2 else []),
-        Section("Learning curves", _curve_plots(level) if ranked and _has_curves(table) else []),
+        Section("Learning curves", _curve_plots(comparable) if ranked and _has_curves(table) else []),
         Section("Failures", tables.failures(table)),
     ]
     return Contents([answer_of(table, ranked)], list(_notes(table)), sections)
@@ -47,6 +56,10 @@ def _check_values(table: pandas.DataFrame) -> None:
         raise GamutError(f"{unknown[0]!r} is no status of a match. Use {listing(_STATUSES, 'or')}.")
     played = table.loc[table["status"] == "played", ["row_payoff", "col_payoff", "payoff_min", "payoff_max"]]
     require(played.notna().all(axis=None), f"A played match lacks one of {listing(played.columns)}. Fill them in.")
+    rounding = _ROUNDING_ERROR * played[["payoff_min", "payoff_max"]].abs().max(axis=1)
+    for column in ("row_payoff", "col_payoff"):
+        is_within = played[column].between(played["payoff_min"] - rounding, played["payoff_max"] + rounding)
+        require(is_within.all(), f"Some {column} is outside payoff_min..payoff_max. Give the mean payoff of a round.")
 
 
 def _has_curves(table: pandas.DataFrame) -> bool:
@@ -73,25 +86,25 @@ def _scorings(table: pandas.DataFrame) -> list[bool]:
     return [False, True] if has_policies else [False]
 
 
-def _scores(level: pandas.DataFrame) -> list[Item]:
+def _scores(comparable: pandas.DataFrame) -> list[Item]:
     """What averages over opponents."""
-    matches = finished_matches(level)
+    matches = finished_matches(comparable)
     agents = list(agents_of(matches))
     quartiles = [
         Plot(
             name="figure6 frozen" if frozen else "figure6",
             caption="The median and quartiles over all matches as row player, as in the GAMUT paper's Figure 6.",
-            draw=partial(figures.payoff_quartiles, table=level, frozen=frozen),
+            draw=partial(figures.payoff_quartiles, table=comparable, frozen=frozen),
             height=rows_height(matches["distribution"].unique(), series=len(agents)),
             terms=tables.FROZEN if frozen else {"Score": f"{SCORE}."},
         )
-        for frozen in _scorings(level)
+        for frozen in _scorings(comparable)
     ]
     heat_map = Plot(
         name="agent against agent",
         caption="Each agent's mean score against each opponent, over both seats. Brighter is higher. The table by "
         "opponent has all the 95% intervals.",
-        draw=partial(figures.agent_against_agent, table=level),
+        draw=partial(figures.agent_against_agent, table=comparable),
         height=matrix_height(agents),
         least_width=heat_map_width(len(agents)),
     )
@@ -107,10 +120,10 @@ def _curve_plot(games: str, table: pandas.DataFrame) -> Plot:
     )
 
 
-def _curve_plots(level: pandas.DataFrame) -> list[Plot]:
-    plots = [_curve_plot("All games", level)]
-    if level["distribution"].nunique() > 1:
-        plots += [_curve_plot(str(distribution), rows) for distribution, rows in level.groupby("distribution")]
+def _curve_plots(comparable: pandas.DataFrame) -> list[Plot]:
+    plots = [_curve_plot("All games", comparable)]
+    if comparable["distribution"].nunique() > 1:
+        plots += [_curve_plot(str(distribution), rows) for distribution, rows in comparable.groupby("distribution")]
     return plots
 
 
@@ -165,6 +178,15 @@ def _duel_plot(table: pandas.DataFrame, pair: EntrantPair, frozen: bool, distrib
     )
 
 
+def _joined(tables: Sequence[pandas.DataFrame]) -> pandas.DataFrame:
+    """Runs of the same files with different seeds give one number to different matches, which are all kept."""
+    table = joined_by_game(tables)
+    key = row_key(table)
+    namesakes = table["match_seed"].groupby([key[column] for column in key.columns])
+    earlier_namesakes = namesakes.rank(method="dense").astype(int) - 1
+    return table.assign(run=table["run"] + earlier_namesakes * (table["run"].max() + 1))
+
+
 REPORT = Report(
     contents=contents,
     rankings=rankings,
@@ -176,5 +198,5 @@ REPORT = Report(
     roles={"agent": ["row_agent", "col_agent"]},
     draws_pairs=True,
     must_agree=["rounds", "scored"],
-    join=joined_by_game,
+    join=_joined,
 )

@@ -2,7 +2,6 @@
 
 import math
 
-from gamut.analysis.estimates import Estimate
 from gamut.analysis.paired import LEVEL, Pair
 from gamut.benchmarks.report.contents import Answer
 from gamut.benchmarks.report.ranking import Ranking
@@ -35,11 +34,11 @@ def _who_is_best(ranking: Ranking) -> str:
     comparison, measure = ranking.comparison, ranking.measure
     leader, entrants = comparison.leader, len(comparison.entrants)
     value = f"with a {measure.noun} of {measure.text(comparison.means[leader])}{measure.unit}"
-    level = [pair.worse for pair in comparison.against_the_leader if pair.difference.value == 0]
+    tied = [pair.worse for pair in comparison.against_the_leader if pair.difference.value == 0]
     if entrants == 1:
         place = f"{leader} is the only {ranking.role}"
-    elif level:
-        place = f"{short_listing([leader, *level])} share first place"
+    elif tied:
+        place = f"{short_listing([leader, *tied])} share first place"
     elif comparison.has_a_clear_winner:
         place = f"{leader} is the best {ranking.role} of {entrants}"
     else:
@@ -54,7 +53,7 @@ def _whether_it_is_clear(ranking: Ranking) -> list[str]:
     leader = ranking.comparison.leader
     undecided = [pair for pair in pairs if not pair.is_clear]
     if not undecided:
-        sentences = ["Its lead is statistically clear."]
+        sentences = [f"The lead of {leader} is statistically clear."]
     else:
         rivals = short_listing([pair.worse for pair in undecided])
         sentences = [f"No winner is statistically clear: {leader} cannot be told apart from {rivals}."]
@@ -70,14 +69,13 @@ def _whether_it_is_clear(ranking: Ranking) -> list[str]:
 
 
 def _how_far_behind(pair: Pair, ranking: Ranking) -> str:
-    measure, gap = ranking.measure, pair.difference
+    measure, gap = ranking.measure, ranking.lead(pair)
     if measure.is_logarithm:
         relation = " times as large"
     elif ranking.design.lower_is_better:
         relation = f"{measure.unit_of_differences} higher"
     else:
         relation = f"{measure.unit_of_differences} lower"
-        gap = Estimate(-gap.value, -gap.high, -gap.low)
     subject = f"Next is {pair.worse}, whose {measure.noun}" if pair.is_clear else f"The {measure.noun} of {pair.worse}"
     sentence = f"{subject} is {measure.text(gap.value)}{relation}"
     if math.isnan(gap.low):
@@ -112,33 +110,36 @@ def where_it_is_weakest(ranking: Ranking) -> list[str]:
     """A sentence on the leader, if it has weak spots."""
     leader = ranking.comparison.leader
     spots = ranking.weak_spots(leader)
-    start = "Beside the others, " if ranking.comparison.pairs else ""
+    start = "Compared with the others, " if ranking.comparison.pairs else ""
     return [f"{start}{leader} is weakest on {listing(spots)}."] if spots else []
 
 
 def _weak_spots_text(ranking: Ranking, entrant: str) -> str | None:
     measure, is_alone = ranking.measure, len(ranking.styles) == 1
     texts = []
-    for part, gap in ranking.weak_spots(entrant).items():
+    for subset, gap in ranking.weak_spots(entrant).items():
         if is_alone:
             amount = measure.text(gap) + measure.unit
         elif measure.is_logarithm:
             amount = f"{measure.text(gap)}x"
         else:
             amount = f"+{measure.text(gap)}" if gap > 0 else measure.text(gap)
-        texts.append(f"{part} ({amount})")
+        texts.append(f"{subset} ({amount})")
     return ", ".join(texts) or None
 
 
 def p_term(ranking: Ranking) -> str:
     """What a p-value means in this ranking."""
-    corrections = f"all {len(ranking.comparison.pairs)} pairs by Holm's method"
-    if len(ranking.comparison.pairs) == 1:
-        corrections = ""
+    pairs = len(ranking.comparison.pairs)
+    corrections = [f"for all {pairs} pairs by Holm's method"] if pairs > 1 else []
     if ranking.design.looks > 1:
-        corrections = listing(filter(None, [corrections, "stopping at a clear result"]))
-    corrected = f", corrected for {corrections}" if corrections else ""
-    return f"from a paired test over {ranking.unit}s{corrected}. A difference is clear if p is under {LEVEL}."
+        corrections.append("for stopping at a clear result")
+    text = f"from a paired t test over {ranking.unit}s"
+    if corrections:
+        text += f", corrected {listing(corrections, 'or')}"
+    if len(corrections) > 1:
+        text += ", whichever is stricter"
+    return f"{text}. A difference is clear if p is under {LEVEL}."
 
 
 def standings_table(ranking: Ranking) -> ReportTable:
@@ -149,10 +150,11 @@ def standings_table(ranking: Ranking) -> ReportTable:
     }
     terms = {measure.heading: measure.meaning}
     if pairs := comparison.against_the_leader:
-        heading, relation = ("Times the best", "over") if measure.is_logarithm else ("Less the best", "less")
-        columns[heading] = {pair.worse: measure.shown_estimate(pair.difference) for pair in pairs}
+        heading = "Ratio to the best" if measure.is_logarithm else "Behind the best"
+        columns[heading] = {pair.worse: measure.shown_estimate(ranking.lead(pair)) for pair in pairs}
         columns["p"] = {pair.worse: PValue(pair.p) for pair in pairs}
-        terms[heading] = f"its {measure.noun} {relation} that of {comparison.leader}, with a 95% interval."
+        relation = "divided by" if measure.is_logarithm else "is this far from"
+        terms[heading] = f"its {measure.noun} {relation} that of {comparison.leader}. In brackets, a 95% interval."
         terms["p"] = p_term(ranking)
     columns |= {heading: dict(cells) for heading, cells in ranking.more_columns.items()}
     terms |= ranking.terms
@@ -161,9 +163,10 @@ def standings_table(ranking: Ranking) -> ReportTable:
         columns[_WEAKEST] = weak_spots
         terms[_WEAKEST] = f"where its {measure.noun} is worst."
         if pairs:
-            relation = "over" if measure.is_logarithm else "less"
-            terms[_WEAKEST] = f"where it does worst beside the best of the others. In brackets, its {measure.noun} "
-            terms[_WEAKEST] += f"there {relation} that one's."
+            terms[_WEAKEST] = (
+                f"where it does worst against its best rival there. In brackets, its {measure.noun} "
+                f"{measure.operation} that rival's."
+            )
 
     return ReportTable(
         name=f"ranking {ranking.name}",

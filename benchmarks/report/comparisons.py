@@ -65,8 +65,7 @@ def draw_differences(axes: Axes, ranking: Ranking) -> None:
         cells[pair.better, pair.worse] = MatrixCell(measure.text(-gap), f"{pair.wins}:{pair.losses}", ahead)
         cells[pair.worse, pair.better] = MatrixCell(measure.text(gap), f"{pair.losses}:{pair.wins}", behind)
     draw_matrix(axes, ranking.comparison.entrants, ranking.comparison.entrants, cells)
-    relation = "over" if measure.is_logarithm else "less"
-    key = f"The row's {measure.noun} {relation} the column's,\nand won:lost of {scope(ranking)}"
+    key = f"The row's {measure.noun} {measure.operation} the column's,\nand won:lost of {scope(ranking)}"
     label_x_axis(axes, key, ranking.caution)
     verdicts = {"clearly better": BETTER, "not clear": _UNDECIDED, "clearly worse": WORSE}
     legend_above(axes, [(Patch(color=shade), verdict) for verdict, shade in verdicts.items()])
@@ -74,13 +73,15 @@ def draw_differences(axes: Axes, ranking: Ranking) -> None:
 
 def _pairs_table(ranking: Ranking) -> ReportTable:
     measure, unit = ranking.measure, ranking.unit
-    heading, relation = ("B / A", "over") if measure.is_logarithm else ("B - A", "less")
+    first, second = ("B", "A") if ranking.design.lower_is_better else ("A", "B")
+    heading = f"{first} / {second}" if measure.is_logarithm else f"{first} - {second}"
     rows: list[list[Cell]] = []
     for pair in ranking.comparison.pairs:
-        means: list[Cell] = [measure.shown_estimate(pair.difference), PValue(pair.p)]
+        means: list[Cell] = [measure.shown_estimate(ranking.lead(pair)), PValue(pair.p)]
         rows.append([pair.better, pair.worse, *means, pair.wins, pair.ties, pair.losses, PValue(pair.sign_p)])
     terms = {
-        heading: f"B's {measure.noun} {relation} A's, with a 95% t interval that is not corrected for other pairs.",
+        heading: f"{first}'s {measure.noun} {measure.operation} {second}'s, with a 95% t interval that is not "
+        "corrected for other pairs.",
         "p": p_term(ranking),
         "Won, tied, lost": f"the number of {unit}s on which A did better than B, as well, and worse.",
         "Sign p": "from the sign test, with the same correction. It uses only those counts, and not the margins.",

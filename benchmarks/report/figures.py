@@ -4,13 +4,16 @@ import pandas
 from matplotlib.axes import Axes
 
 from gamut.benchmarks.report.comparisons import draw_differences, draw_mean_ranks
+from gamut.benchmarks.report.identity import require_no_repeats
 from gamut.benchmarks.report.parts import experiment_of
 from gamut.benchmarks.report.ranking import Ranking
 from gamut.core.errors import GamutError, listing, require
 
 
 def _chosen_ranking(table: pandas.DataFrame, name: str | None) -> Ranking:
-    rankings = {ranking.name: ranking for ranking in experiment_of(table).report().rankings(table)}
+    declaration = experiment_of(table).report()
+    require_no_repeats(declaration.row_key(table))
+    rankings = {ranking.name: ranking for ranking in declaration.rankings(table)}
     require(rankings, "The entrants have no results in common to compare. Select some that met the same games.")
     if name is None:
         return next(iter(rankings.values()))

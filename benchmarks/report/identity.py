@@ -1,5 +1,6 @@
 """Telling which rows are of the same game, whichever runs they come from."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +8,29 @@ import pandas
 
 from gamut.benchmarks.runs.source_ids import SOURCE_ID
 from gamut.core.arrays import Ints
-from gamut.core.errors import GamutError, counted, short_listing
+from gamut.core.errors import GamutError, GamutWarning, counted, short_listing
+
+_PLACE = ["distribution", "players", "actions", "instance", "seed"]
+_NAMES = ["source", "command"]
+"""What stands in for the source's id in a row that has none."""
+
+
+def _group_numbers(key: pandas.DataFrame) -> Ints:
+    return np.asarray(key.groupby(list(key.columns), dropna=False, sort=False, observed=True).ngroup(), np.int64)
+
+
+def _origins(table: pandas.DataFrame, place: pandas.DataFrame) -> pandas.DataFrame:
+    """What tells apart the games that agree in `place`.
+
+    Where there is only one, it is left empty, so that a user's own row joins it without having to name its source.
+    """
+    if SOURCE_ID in table and table[SOURCE_ID].notna().all():
+        return table[[SOURCE_ID]]
+    origins = table.reindex(columns=[SOURCE_ID, *_NAMES]).astype(object)
+    has_several_games = origins.groupby(_group_numbers(place)).transform("nunique").gt(1).any(axis=1)
+    origins.loc[origins[SOURCE_ID].notna().to_numpy(), _NAMES] = None
+    origins.loc[~has_several_games.to_numpy()] = None
+    return origins
 
 
 def game_numbers(table: pandas.DataFrame) -> Ints:
@@ -21,24 +44,36 @@ def game_numbers(table: pandas.DataFrame) -> Ints:
     >>> game_numbers(pandas.DataFrame(rows)).tolist()
     [0, 1, 0]
     """
-    if SOURCE_ID in table and table[SOURCE_ID].notna().all():
-        origin = [SOURCE_ID]
-    elif "source" in table:
-        origin = ["source", "command"]
-    else:
-        origin = ["players", "actions", "command"]
-    key = [column for column in ("distribution", *origin, "instance", "seed") if column in table]
-    return np.asarray(table.groupby(key, dropna=False, sort=False, observed=True).ngroup(), np.int64)
+    place = table[[column for column in _PLACE if column in table]]
+    if "actions" in place:
+        # A CSV file gives numbers where a run gives text.
+        place = place.astype({"actions": str})
+    return _group_numbers(pandas.concat([place, _origins(table, place)], axis=1))
+
+
+def _on_repeats(key: pandas.DataFrame) -> str:
+    """A sentence, if two rows agree in all the columns of `key`."""
+    repeats = key[key.duplicated()]
+    if not len(repeats):
+        return ""
+    first = ", ".join(f"{column} {value}" for column, value in repeats.iloc[0].items() if column != "game")
+    return f"The table repeats {counted(len(repeats), 'row')}, and the first is of {first}."
 
 
 def require_no_repeats(key: pandas.DataFrame) -> None:
-    """`key` has the columns in which no two rows may agree."""
-    repeats = key[key.duplicated()]
-    if len(repeats):
-        first = ", ".join(f"{column} {value}" for column, value in repeats.iloc[0].items() if column != "game")
+    """For whatever pairs rows. `key` has the columns in which no two may agree."""
+    if repeats := _on_repeats(key):
         raise GamutError(
-            f"The table repeats {counted(len(repeats), 'row')}, and the first is of {first}. Keep one of each, or "
-            "give the entrants different labels. To join runs that overlap, give gamut.report their folders."
+            f"{repeats} Keep one of each, or give the entrants different labels. To join runs that overlap, give "
+            "gamut.report their folders."
+        )
+
+
+def warn_of_repeats(key: pandas.DataFrame) -> None:
+    """For a figure that pools rows, and so can draw a resample or several timings of one game."""
+    if repeats := _on_repeats(key):
+        warnings.warn(
+            f"{repeats} Every copy counts. If that is not meant, keep one of each.", GamutWarning, stacklevel=1
         )
 
 
@@ -49,8 +84,13 @@ def joined_by_game(tables: Sequence[pandas.DataFrame]) -> pandas.DataFrame:
     return table.assign(distribution=first_names.fillna(table["distribution"]))
 
 
-def namesake_notes(table: pandas.DataFrame) -> list[str]:
-    """What a report says if its runs give one name to different games."""
+def identity_notes(table: pandas.DataFrame) -> list[str]:
+    """What a report says if its rows hardly identify their games, or give one name to different ones."""
+    if "instance" in table and table.reindex(columns=["seed", SOURCE_ID, *_NAMES]).isna().all(axis=None):
+        return [
+            "These rows have no seed or source, so those that agree in distribution, size and instance are taken to be "
+            "of the same game. The comparisons are wrong if they are not."
+        ]
     if not {"source", SOURCE_ID} <= set(table.columns):
         return []
     definitions = table.groupby("source", observed=True)[SOURCE_ID].nunique()

@@ -53,7 +53,7 @@ def lineup(table: pandas.DataFrame, role: str, names: Iterable[str], defaults: S
     >>> table = pandas.DataFrame()
     >>> table.attrs = {"rounds": 100, "agent wolf": "wolf", "agent q": "q"}
     >>> lineup(table, "agent", ["mine", "q", "wolf"], defaults=["q", "wolf"])
-    {'wolf': 1, 'q': 0, 'mine': 6}
+    {'wolf': 1, 'q': 0, 'mine': 3}
     """
     shown = set(names)
     everyone = list(dict.fromkeys([*entered(table, role), *sorted(shown)]))

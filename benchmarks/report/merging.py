@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 import pandas
 
 from gamut.benchmarks.report.declaration import Report
-from gamut.benchmarks.report.identity import namesake_notes
+from gamut.benchmarks.report.identity import identity_notes
 from gamut.benchmarks.report.lineup import FORMER_LABELS
 from gamut.benchmarks.report.parts import Part
 from gamut.benchmarks.runs.record import EntrantRecord
@@ -18,7 +18,7 @@ def merged(parts: Sequence[Part], declaration: Report) -> tuple[pandas.DataFrame
     """One table of all the rows, and what a reader should know of how they were put together."""
     if len(parts) == 1:
         (part,) = parts
-        return part.table, [*part.notes, *namesake_notes(part.table)]
+        return part.table, [*part.notes, *identity_notes(part.table)]
 
     notes = [f"{part.folder}: {note}" for part in parts for note in part.notes]
     notes += _setting_notes(parts, declaration)
@@ -33,7 +33,7 @@ def merged(parts: Sequence[Part], declaration: Report) -> tuple[pandas.DataFrame
             f"The runs overlap in {counted(repeats, 'row')}. Each counts once, from the first folder that has it."
         )
     table.attrs = _joined_attrs(parts)
-    return table, [*notes, *namesake_notes(table)]
+    return table, [*notes, *identity_notes(table)]
 
 
 def _setting_notes(parts: Sequence[Part], declaration: Report) -> Iterator[str]:

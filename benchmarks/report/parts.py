@@ -41,6 +41,9 @@ def read_parts(given: PathLike | Sequence[PathLike] | pandas.DataFrame) -> tuple
     require(not has_tables, "A report takes folders, or one table. Join your tables with pandas.concat.")
     folders = as_paths(given)
     require(folders, "A report needs at least one run. Name its folder.")
+    for folder in folders:
+        cure = f"Name its run's folder, or call gamut.report(pandas.read_csv({str(folder)!r})) in Python."
+        require(not (folder.suffix.lower() == ".csv" and folder.is_file()), f"{folder} is a CSV file. {cure}")
     first, *others = folders
     experiment = experiment_in(first)
     for folder in others:

@@ -37,7 +37,8 @@ def renamed(
     keys_by_part = [_keys(part, own, is_by_run) for part, own in zip(parts, labels, strict=True)]
     known = list(dict.fromkeys(key for keys in keys_by_part for key in keys))
 
-    new_names = dict(rename if isinstance(rename, Mapping) else (_split(text, known) for text in as_list(rename)))
+    changes = rename.items() if isinstance(rename, Mapping) else [_split(text, known) for text in as_list(rename)]
+    new_names = {str(old): new for old, new in changes}
     for old, new in new_names.items():
         if old not in known:
             raise _unknown(old, known, "rename")
@@ -86,6 +87,10 @@ def _renamed_part(part: Part, new_names: Mapping[str, str], declaration: Report)
     for column in ["distribution", *label_columns]:
         if column in table:
             table[column] = table[column].map(lambda name: new_names.get(name, name))
+    require(
+        not declaration.row_key(table).duplicated().any(),
+        f"{option('rename')} joins distributions whose games could then not be told apart. Give each its own name.",
+    )
     table.attrs = {new_titles.get(str(key), key): value for key, value in part.table.attrs.items()}
     table.attrs[FORMER_LABELS] = former_labels
     entrants = [
@@ -98,9 +103,9 @@ def _renamed_part(part: Part, new_names: Mapping[str, str], declaration: Report)
 def _current_names(asked: object, tables: Sequence[pandas.DataFrame], declaration: Report, flag: str) -> list[str]:
     """What a label that the user gave is called now. An old label may have become several, one in each run."""
     former = {label: former_label(table, label) for table in tables for label in declaration.labels(table)}
-    if isinstance(asked, str) and asked in former:
-        return [asked]
-    if names := [name for name in former if former[name] == asked]:
+    if str(asked) in former:
+        return [str(asked)]
+    if names := [name for name in former if former[name] == str(asked)]:
         return names
     raise _unknown(asked, former, flag)
 

@@ -8,9 +8,16 @@ from gamut.benchmarks.runs.layout import Layout
 from gamut.benchmarks.runs.record import SourceRecord
 from gamut.benchmarks.runs.sources import GAME_COLUMNS
 from gamut.benchmarks.runs.store import Store
+from gamut.generation.sampling import canonical_definition
 
 SOURCE_ID = "source_id"
 _DIGITS = 16
+
+
+def _content(source: SourceRecord) -> str:
+    if source.kind == "series":
+        return canonical_definition(source.definition)
+    return source.name if source.kind == "memory" else source.definition
 
 
 def source_ids(sources: Sequence[SourceRecord]) -> dict[str, str]:
@@ -25,7 +32,7 @@ def source_ids(sources: Sequence[SourceRecord]) -> dict[str, str]:
     copies: collections.Counter[str] = collections.Counter()
     ids = {}
     for source in sources:
-        content = source.name if source.kind == "memory" else source.definition
+        content = _content(source)
         # A run that was given the same file twice has rows for both, which must stay apart.
         copies[content] += 1
         digest = hashlib.sha256(f"{content} {copies[content]}".encode()).hexdigest()

@@ -5,16 +5,17 @@ An attempt is one solver's try at one game, and so one row.
 
 import math
 import re
+import warnings
 from collections.abc import Mapping
 
 import numpy as np
 import pandas
 
 from gamut.benchmarks.report.declaration import ColumnKind
-from gamut.benchmarks.report.identity import game_numbers, require_no_repeats
+from gamut.benchmarks.report.identity import game_numbers, warn_of_repeats
 from gamut.benchmarks.report.lineup import lineup
 from gamut.benchmarks.solvers.configuration import DEFAULT_SOLVERS
-from gamut.core.errors import GamutError, listing, require
+from gamut.core.errors import GamutError, GamutWarning, counted, listing, require
 from gamut.solvers.solution import STATUSES
 
 NEEDED_COLUMNS: Mapping[str, ColumnKind] = {
@@ -29,7 +30,7 @@ NEEDED_COLUMNS: Mapping[str, ColumnKind] = {
 }
 _PREPARED = "prepared attempts"
 """The key of `attrs` that spares a report from preparing the same rows for each figure."""
-_SHORTEST_TIME = 1e-6
+SHORTEST_TIME = 1e-6
 """Shorter times are raised to this many seconds, so that every time has a logarithm."""
 _MOST_SIZES = 6
 
@@ -63,8 +64,11 @@ def prepared(table: pandas.DataFrame) -> pandas.DataFrame:
         "This is not the table of a solver benchmark. Use gamut.results(folder).",
     )
     _check_values(table)
+    for doubt in filter(None, [on_the_cap(table), on_tolerances(table)]):
+        warnings.warn(doubt, GamutWarning, stacklevel=1)
+    table = at_smallest_cap(table)
     key = row_key(table)
-    require_no_repeats(key)
+    warn_of_repeats(key)
 
     texts = dict.fromkeys(["distribution", "actions", "solver"], str)
     attempts = table[list(NEEDED_COLUMNS)].astype({"players": int, **texts}).assign(game=key["game"].to_numpy())
@@ -74,7 +78,7 @@ def prepared(table: pandas.DataFrame) -> pandas.DataFrame:
         size=size,
         group=size if size.nunique() <= _MOST_SIZES else by_players(attempts),
         payoffs=size.map({text: _payoff_count(text) for text in size.unique()}).astype(float),
-        seconds=np.where(attempts["status"] == "solved", np.maximum(attempts["cpu_seconds"], _SHORTEST_TIME), np.inf),
+        seconds=np.where(attempts["status"] == "solved", np.maximum(attempts["cpu_seconds"], SHORTEST_TIME), np.inf),
     ).sort_values(["players", "payoffs"], kind="stable")
     attempts.attrs = {**table.attrs, _PREPARED: True}
     return attempts
@@ -96,13 +100,6 @@ def _check_values(table: pandas.DataFrame) -> None:
     require((table["cap"] > 0).all(), "The cap must be a positive number of seconds in every row.")
     solved_times = table["cpu_seconds"][table["status"] == "solved"]
     require((solved_times >= 0).all(), "A solved row has no cpu_seconds, or a negative one. Give it its time.")
-    if caps := distinct_values(table, "cap"):
-        raise GamutError(
-            f"These rows have the caps {caps}, so their timeouts do not compare. Select the rows of one cap, or give "
-            "them to gamut.report, which judges all by the smallest."
-        )
-    if tolerances := distinct_values(table, "tolerance"):
-        raise GamutError(f"These rows have the tolerances {tolerances}, so 'solved' differs in them. Keep to one.")
 
 
 def distinct_values(table: pandas.DataFrame, column: str) -> str:
@@ -112,12 +109,33 @@ def distinct_values(table: pandas.DataFrame, column: str) -> str:
     return listing(texts) if len(texts) > 1 else ""
 
 
-def at_smallest_cap(table: pandas.DataFrame) -> pandas.DataFrame:
-    """The rows as they would have been if all had run under the smallest of their caps."""
+def on_tolerances(table: pandas.DataFrame) -> str:
+    """A sentence, if the rows have several."""
+    if tolerances := distinct_values(table, "tolerance"):
+        return f"These rows have the tolerances {tolerances}, so 'solved' differs in them. Keep to one."
+    return ""
+
+
+def _is_too_slow(table: pandas.DataFrame) -> "pandas.Series[bool]":
+    """A failure within its own cap keeps its status, unless a smaller cap would have stopped it first."""
     cap = table["cap"].min()
-    is_too_slow = (table["cap"] > cap) & (table["cpu_seconds"] > cap)
+    return table["cpu_seconds"].gt(cap) & (table["cap"].gt(cap) | table["status"].eq("solved"))
+
+
+def at_smallest_cap(table: pandas.DataFrame) -> pandas.DataFrame:
+    """The rows as they would have been if all had been stopped at the smallest of their caps."""
+    cap, is_too_slow = table["cap"].min(), _is_too_slow(table)
     return table.assign(
         cap=cap,
-        status=table["status"].mask(is_too_slow, "timeout"),
+        status=table["status"].astype(str).mask(is_too_slow, "timeout"),
         cpu_seconds=table["cpu_seconds"].mask(is_too_slow, cap),
     )
+
+
+def on_the_cap(table: pandas.DataFrame) -> str:
+    """What `at_smallest_cap` changes, if anything."""
+    count = int((_is_too_slow(table) & (table["status"] == "solved")).sum())
+    change = f"which turns {counted(count, 'solved attempt')} into timeouts"
+    if caps := distinct_values(table, "cap"):
+        return f"The rows have caps of {caps} s. All are judged by the smallest, {change}."
+    return f"Some times are over the cap of {table['cap'].min():g} s. All are judged by it, {change}." if count else ""

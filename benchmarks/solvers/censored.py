@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas
 
+from gamut.benchmarks.report.identity import require_no_repeats
 from gamut.benchmarks.report.tables import Share
 from gamut.core.arrays import Floats
 from gamut.core.errors import require
@@ -32,9 +33,14 @@ def par10(attempts: pandas.DataFrame) -> Floats:
     return np.where(np.isfinite(attempts["seconds"]), attempts["cpu_seconds"], PENALTY * attempts["cap"])
 
 
+def _by_game_and_solver(attempts: pandas.DataFrame, column: str) -> pandas.DataFrame:
+    require_no_repeats(attempts[["solver", "distribution", "instance", "game"]])
+    return attempts.pivot(index="game", columns="solver", values=column)
+
+
 def on_common_games(attempts: pandas.DataFrame) -> pandas.DataFrame:
     """The seconds, with a column for each solver and a row for each game that all of them have attempted."""
-    return attempts.pivot(index="game", columns="solver", values="seconds").dropna()
+    return _by_game_and_solver(attempts, "seconds").dropna()
 
 
 class DuelSide(NamedTuple):
@@ -73,8 +79,8 @@ class Duels:
 
     def __init__(self, attempts: pandas.DataFrame) -> None:
         with_timeouts = attempts.assign(timeout=(attempts["status"] == "timeout").astype(float))
-        self._seconds = with_timeouts.pivot(index="game", columns="solver", values="seconds")
-        self._timeouts = with_timeouts.pivot(index="game", columns="solver", values="timeout")
+        self._seconds = _by_game_and_solver(attempts, "seconds")
+        self._timeouts = _by_game_and_solver(with_timeouts, "timeout")
 
     def _shared_games(self, first: str, second: str) -> "pandas.Series[bool]":
         return self._seconds.reindex(columns=[first, second]).notna().all(axis=1)

@@ -54,7 +54,7 @@ def _ranking(name: str, attempts: pandas.DataFrame, penalty: float = PENALTY) ->
         design=Design(lower_is_better=True),
         scores=scores,
         styles=solvers_of(attempts),
-        parts=scores.groupby(distributions.reindex(scores.index)).mean(),
+        subsets=scores.groupby(distributions.reindex(scores.index)).mean(),
         more_columns={"Solved": {solver: Share(int(solved[solver].sum()), len(solved)) for solver in solved.columns}},
         terms={"Solved": "the games on which it gave a verified equilibrium within the cap."},
     )
@@ -78,7 +78,10 @@ def answers(attempts: pandas.DataFrame, ranked: list[Ranking]) -> list[Answer]:
         sentences, table = answer(ranking)
         if np.isinf(league["seconds"]).all():
             sentences = [f"No solver solved any game{f' of {name}' if name else ''}. The statuses below say why."]
-        found.append(Answer([*sentences, *_on_the_penalty(ranking, league), *_on_other_games(ranking, league)], table))
+        else:
+            who_is_best, *details = sentences
+            sentences = [who_is_best, *_on_unsolved_games(ranking, league), *details, *_on_the_penalty(ranking, league)]
+        found.append(Answer([*sentences, *_on_other_games(ranking, league)], table))
     return found
 
 
@@ -86,8 +89,22 @@ def _why_no_ranking(name: str, league: pandas.DataFrame) -> str:
     games = f"game of {name}" if name else "game"
     return (
         f"There is no ranking, since no {games} was attempted by all of {short_listing(list(solvers_of(league)))}. Run "
-        f"them on the same games with the same seed, or choose some with {option('only')}."
+        f"them on the same games with the same seed, or choose some with {option('only')}. Rows are of the same game "
+        "only if they agree in distribution, size, instance, seed and source."
     )
+
+
+def _on_unsolved_games(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
+    solved = on_common_games(league) < np.inf
+    if solved.all(axis=None):
+        return []
+    counts = solved.sum()
+    leader, surest = ranking.comparison.leader, str(counts.idxmax())
+    rival = f", and {surest} solved {counts[surest]:,}" if counts[surest] > counts[leader] else ""
+    return [
+        f"{leader} solved {counts[leader]:,} of the {counted(len(solved), 'game')}{rival}.",
+        f"An unsolved game counts as {PENALTY} times the cap, so a ratio of these times is not a speed-up.",
+    ]
 
 
 def _on_the_penalty(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
@@ -111,4 +128,9 @@ def _on_other_games(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
     attempted = league["solver"].value_counts()
     absent = [solver for solver in ranking.styles if attempted[solver] < games]
     left_out = counted(games - ranking.comparison.units, "game")
-    return [f"This leaves out {left_out} that {short_listing(absent, conjunction='or')} did not attempt."]
+    sentences = [
+        f"This leaves out {left_out} that {short_listing(absent, conjunction='or')} did not attempt or support."
+    ]
+    if len(ranking.styles) - len(absent) > 1:
+        sentences.append(f"To rank the others on all their games, choose them with {option('only')}.")
+    return sentences

@@ -13,8 +13,11 @@ from gamut.benchmarks.report.ranking import Ranking
 from gamut.benchmarks.solvers import figures, tables
 from gamut.benchmarks.solvers.attempts import (
     NEEDED_COLUMNS,
+    SHORTEST_TIME,
     at_smallest_cap,
     distinct_values,
+    on_the_cap,
+    on_tolerances,
     prepared,
     row_key,
     solvers_of,
@@ -22,7 +25,7 @@ from gamut.benchmarks.solvers.attempts import (
 from gamut.benchmarks.solvers.censored import Duels, on_common_games
 from gamut.benchmarks.solvers.outliers import OUTLIER_COLUMNS, outlier_note
 from gamut.benchmarks.solvers.rankings import answers, rankings
-from gamut.core.errors import counted, require, short_listing
+from gamut.core.errors import GamutError, counted, require, short_listing
 from gamut.core.spelling import either
 from gamut.plotting.drawing import rows_height
 from gamut.solvers.attempt import BY_DOMINANCE
@@ -33,13 +36,15 @@ _SQUARE_SIDE = 2.55
 
 def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
     """The whole report."""
-    notes = list(_notes(table))
+    if problem := on_tolerances(table):
+        raise GamutError(problem)
+    cautions = list(notes(table))
     table = at_smallest_cap(table)
     attempts = prepared(table)
     endings: list[Item] = [tables.statuses(table), *tables.failures(table)]
     if not len(attempts):
         nothing = Answer(["There is no ranking, since no solver takes any of these games."])
-        return Contents([nothing], notes, [Section("Games solved", endings)])
+        return Contents([nothing], cautions, [Section("Games solved", endings)])
 
     ranked = rankings(attempts)
     by_distribution: list[Item] = [
@@ -56,12 +61,21 @@ def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
         Section("Solver against solver", duels, [other_pairs] if duels and len(solvers_of(attempts)) > 2 else []),
         Section("Each solver", _solver_plots(attempts)),
     ]
-    return Contents(answers(attempts, ranked), notes, sections)
+    return Contents(answers(attempts, ranked), cautions, sections)
 
 
-def _notes(table: pandas.DataFrame) -> Iterator[str]:
-    if caps := distinct_values(table, "cap"):
-        yield f"The rows have caps of {caps} s. All are judged by the smallest, so a longer attempt is a timeout here."
+def notes(table: pandas.DataFrame) -> Iterator[str]:
+    """What a reader should know of the rows before trusting the report."""
+    if judgement := on_the_cap(table):
+        yield judgement
+    is_unsupported = (table["status"] == "unsupported").groupby(table["solver"]).all()
+    if absent := [str(solver) for solver in is_unsupported.index[is_unsupported]]:
+        yield f"None of these games is supported by {short_listing(absent, conjunction='or')}."
+    if count := int(((table["status"] == "solved") & (table["cpu_seconds"] < SHORTEST_TIME)).sum()):
+        yield (
+            f"A time under {SHORTEST_TIME:f} s counts as that much, in {counted(count, 'attempt')}. If the clock was "
+            "too coarse to measure them, those solvers seem faster than they are."
+        )
     optional = table.reindex(columns=["host", "detail", "dominance"])
     if len(hosts := sorted(map(str, optional["host"].dropna().unique()))) > 1:
         yield (

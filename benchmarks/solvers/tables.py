@@ -71,7 +71,7 @@ def failures(table: pandas.DataFrame) -> list[ReportTable]:
             commonest_reason = details.value_counts(dropna=False).index[0]
             reason = commonest_reason if isinstance(commonest_reason, str) else None
             rows.append([solver, str(status), len(details), reason])
-    columns = ["Solver", "Status", "Runs", "The commonest reason"]
+    columns = ["Solver", "Status", "Attempts", "The commonest reason"]
     return [ReportTable("failures", "Why attempts failed.", columns, rows, key_columns=2)] if rows else []
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas
 
-from gamut.benchmarks.report.identity import require_no_repeats
+from gamut.benchmarks.report.identity import warn_of_repeats
 from gamut.benchmarks.report.lineup import CHOSEN, former_label
 from gamut.benchmarks.taikun.published import TABLE_1, was_retrained
 from gamut.benchmarks.taikun.settings import PENALTIES, SCENARIOS, Adversary
@@ -45,7 +45,7 @@ def row_key(table: pandas.DataFrame) -> pandas.DataFrame:
 def opponents(table: pandas.DataFrame) -> list[Opponent]:
     """Those that have rows, by penalty and then by scenario."""
     require({"scenario", "agent_wins"} <= set(table.columns), "This needs the rows of a Taikun run.")
-    require_no_repeats(row_key(table))
+    warn_of_repeats(row_key(table))
     known: dict[tuple[str, str], Adversary] = {adversary: adversary for adversary in TABLE_1}
     found = []
     for (name, penalty), rows in table.groupby(["scenario", "penalty"], observed=True):

@@ -90,9 +90,13 @@ def _win_rates_plot(table: pandas.DataFrame, shown: Sequence[Opponent]) -> Plot:
 def _training_plots(table: pandas.DataFrame, shown: Sequence[Opponent]) -> list[Plot]:
     if "curve" not in table:
         return []
-    caption = "The share of training games won against each adversary, exploration included, with its range over seeds."
     return [
-        Plot(f"training {penalty}", caption, partial(training_curves, table=table, penalty=penalty))
+        Plot(
+            name=f"training {penalty}",
+            caption=f"With the penalty {penalty}: the share of training games won against each adversary, exploration "
+            "included, with its range over seeds.",
+            draw=partial(training_curves, table=table, penalty=penalty),
+        )
         for penalty in DETECTION_PENALTIES
         if any(opponent.adversary.penalty == penalty and len(opponent.tests(retrained=True)) for opponent in shown)
     ]

@@ -1,6 +1,6 @@
 """Ranking a tournament's detectors and emulators, session by session."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas
@@ -14,6 +14,7 @@ from gamut.benchmarks.turing.facts import EMULATED
 from gamut.benchmarks.turing.standings import Standings
 from gamut.benchmarks.turing.verdict import CHANCE, leaders_of, looks, verdict_of
 from gamut.core.arrays import Floats
+from gamut.core.errors import short_listing
 
 
 def _level_of_the_last_look(standings: Standings) -> float:
@@ -39,7 +40,7 @@ def _ranking(standings: Standings, role: str, measure: Measure, values: Floats, 
         design=design,
         scores=by_session.mean(),
         styles=styles,
-        parts=by_dataset.groupby(pandas.Series(roster.games)).mean(),
+        subsets=by_dataset.groupby(pandas.Series(roster.games)).mean(),
         caution=no_people_warning(roster),
     )
 
@@ -71,16 +72,36 @@ def answers(standings: Standings, ranked: list[Ranking]) -> list[Answer]:
     """The verdict by the tournament's own rule, for the entrants and iterations that the table has."""
     roster = standings.roster
     leaders = leaders_of(standings.means, roster.sessions, _level_of_the_last_look(standings))
-    size, *winners = verdict_lines(verdict_of(leaders, standings.means, roster, standings.iterations), roster)
+    verdict = verdict_of(leaders, standings.means, roster, standings.iterations)
+    size, *winners = verdict_lines(verdict, roster)
     warning = [text] if (text := no_people_warning(roster)) else []
     if leaders.are_clear and len(roster.detectors) > 1 and len(roster.emulators) > 1:
-        winners.append("Both leads are statistically clear.")
+        winners.append("By the tournament's rule, both leads are statistically clear.")
 
     detectors, emulators = ranked
-    on_emulators = [f"The emulators are ranked by the best detector, {standings.best_detector}."]
-    if len(leaders.detectors) > 1:
-        on_emulators.append("Since detectors tie, an emulator wins only if every one of those ranks it first.")
+    on_detectors = [*warning, *winners, *_why_the_table_differs(detectors, verdict.detectors)]
+    on_emulators = [
+        f"This table ranks the emulators by the best detector, {standings.best_detector}.",
+        *_why_the_table_differs(emulators, verdict.emulators),
+    ]
     return [
-        Answer([*warning, *winners, *where_it_is_weakest(detectors), size], standings_table(detectors)),
+        Answer([*on_detectors, *where_it_is_weakest(detectors), size], standings_table(detectors)),
         Answer([*on_emulators, *where_it_is_weakest(emulators)], standings_table(emulators)),
     ]
+
+
+def _why_the_table_differs(ranking: Ranking, leaders: Sequence[str]) -> Iterator[str]:
+    """Explains each rival of which the verdict and the table's p-value seem to say different things."""
+    comparison = ranking.comparison
+    rivals = comparison.against_the_leader
+    if still_tied := [pair.worse for pair in rivals if pair.is_clear and pair.worse in leaders]:
+        yield (
+            f"By its ratings alone, {comparison.leader} is clearly ahead of {short_listing(still_tied)}. The "
+            "tournament still calls a tie, since an emulator must win under every detector that ties for first place."
+        )
+    if still_beaten := [pair.worse for pair in rivals if not pair.is_clear and pair.worse not in leaders]:
+        yield (
+            f"In the table, {comparison.leader} is not clearly ahead of {short_listing(still_beaten)}. Its test is "
+            f"stricter than the tournament's rule, since it compares all {len(comparison.pairs)} pairs and not only "
+            "those with the leader."
+        )

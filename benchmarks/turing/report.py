@@ -158,6 +158,10 @@ def _joined(tables: Sequence[pandas.DataFrame]) -> pandas.DataFrame:
     disqualified = {frozenset(facts_of(table).disqualified) for table in tables}
     require(len(disqualified) == 1, "The runs disqualified different entrants, which changes every rating. Use one.")
     seeds = list(dict.fromkeys(table.attrs["seed"] for table in tables))
+    require(
+        len(seeds) == 1 or all("stand-in" not in table.attrs for table in tables),
+        "A stand-in plays differently with each seed, so these runs have different data. Report them apart.",
+    )
     most_iterations = max(int(table["iteration"].max()) for table in tables)
     renumbered = [
         table.assign(iteration=table["iteration"] + np.int32(most_iterations * seeds.index(table.attrs["seed"])))

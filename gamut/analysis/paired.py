@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.analysis.estimates import Estimate, mean_with_t_interval
-from gamut.core.arrays import Floats
+from gamut.core.arrays import Floats, Ints
 
 LEVEL = 0.05
 """The most that the chance may be of calling any difference clear where there is none."""
@@ -172,18 +172,21 @@ def _t_test(differences: Floats) -> float:
 
 
 def _sign_flip_test(differences: Floats) -> float:
-    """How often the mean is as far from zero when the two entrants swap scores on random units."""
-    from scipy.stats import monte_carlo_test
+    """How often the sum is as far from zero when the two entrants swap scores on some units.
 
-    rng = np.random.default_rng(0)
-    result = monte_carlo_test(
-        differences,
-        rvs=lambda size: differences * rng.choice([-1, 1], size),
-        statistic=np.mean,
-        n_resamples=_FLIPS,
-    )
-    # SciPy's own p-value is never below 2 / _FLIPS, which would hide how clear the t test's is.
-    return float(np.mean(np.abs(result.null_distribution) >= abs(result.statistic) - _ROUNDING_ERROR))
+    SciPy's `permutation_test` gives the same, but is too slow for the pairs of a large field.
+    """
+    sums = _signs(len(differences)) @ differences
+    return float(np.mean(np.abs(sums) >= abs(differences.sum()) - _ROUNDING_ERROR))
+
+
+def _signs(units: int) -> Ints:
+    """A row for each way to swap: all of them if they are few, and otherwise a sample."""
+    if 2**units <= _FLIPS:
+        swaps = np.indices([2] * units).reshape(units, -1).T
+    else:
+        swaps = np.random.default_rng(0).integers(2, size=(_FLIPS, units))
+    return 1 - 2 * swaps
 
 
 def _corrected(p_values: Sequence[float], looks: float) -> list[float]:

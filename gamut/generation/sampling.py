@@ -1,5 +1,8 @@
 """Many independent games of one distribution, each with a seed of its own."""
 
+import json
+
+from gamut.core.errors import GamutError
 from gamut.core.parameters import number_or_text
 from gamut.core.seeds import hashed_seed
 from gamut.generation.arguments import Arguments
@@ -27,6 +30,22 @@ class Series:
     def definition(self) -> str:
         """What all its instances have in common, whatever the order in which it was given."""
         return " ".join(self.base.command_line.without((*BATCH_FLAGS, "random_seed")).sorted_tokens())
+
+
+def canonical_definition(definition: str) -> str:
+    """A `Series.definition`, in a form that is the same however its values and its size were typed.
+
+    Examples
+    --------
+    >>> typed = ["-actions 3 3 -g CovariantGame -r 0", "-actions 3 -g CovariantGame -players 2 -r 0.0"]
+    >>> len({canonical_definition(definition) for definition in typed})
+    1
+    """
+    arguments = Arguments(definition.split(" "))
+    try:
+        return json.dumps([_canonical(arguments.without(SIZE_PARAMETERS)), requested_size(arguments)], sort_keys=True)
+    except GamutError:
+        return definition  # Its words are not quoted, so a value that has spaces may not parse again.
 
 
 def _canonical(value: str | Arguments) -> object:

@@ -48,8 +48,15 @@ def test_groups_may_overlap():
 
 def test_three_like_differences_are_clear_only_between_means():
     scores = {"a": np.array([10.0, 10.1, 9.9]), "b": np.zeros(3)}
-    assert compare(scores, Design()).pairs[0].p == pytest.approx(2 / 8, abs=0.01)
+    assert compare(scores, Design()).pairs[0].p == 2 / 8
     assert compare(scores, Design(scores_are_means=True)).pairs[0].is_clear
+
+
+def test_the_sign_flip_test_is_scipys_exact_one():
+    differences = np.array([1, 1.1, 0.9, 1.05, 0.95, 1.02, -1.01, 0.97, 1.03, 0.99])
+    expected = stats.permutation_test([differences], np.mean, permutation_type="samples").pvalue
+    assert expected > stats.ttest_1samp(differences, 0).pvalue
+    assert compare({"a": differences, "b": np.zeros(10)}, Design()).pairs[0].p == pytest.approx(expected)
 
 
 def test_weighted_units_give_the_tournaments_interval_over_sessions():
@@ -103,6 +110,19 @@ def test_the_error_rate_holds_among_several_entrants_with_censored_times():
 @pytest.mark.parametrize(("entrants", "games"), [(2, 7), (2, 16), (2, 150), (4, 12), (6, 150)])
 def test_the_error_rate_holds(world, entrants, games):
     assert rate_of_false_claims(world, entrants, games, trials=600) < LEVEL + margin_of_error(600)
+
+
+def rare_timeouts(rng, entrants, games):
+    """The first is a little faster, but times out on 2% of the games. The true penalised means are equal."""
+    times = rng.normal(0, 0.1, (entrants, games))
+    times[0] += np.where(rng.random(games) < 0.02, 5, 0) - 0.02 * 5
+    return times
+
+
+@pytest.mark.slow
+def test_rare_timeouts_need_many_games_as_the_manual_says():
+    assert 0.4 < rate_of_false_claims(rare_timeouts, entrants=2, games=30, trials=600) < 0.6
+    assert rate_of_false_claims(rare_timeouts, entrants=2, games=1000, trials=600) < LEVEL + margin_of_error(600)
 
 
 def test_an_interval_covers_the_true_difference_19_times_in_20():

@@ -109,7 +109,7 @@ def test_a_benchmark_keeps_its_definition_and_warns(tmp_path):
     penalised = gamut.Game([[[1, -1e18], [2, 3]], [[1, 0], [0, 1]]])
     with warnings.catch_warnings(action="error"):
         rows = gamut.bench_solvers(spared_by_the_penalty, games=[ordinary], jobs=1)
-    assert notes(rows) == []
+    assert list(notes(rows)) == []
     assert list(rows["status"]) == ["wrong"]
     assert json.loads(rows["profile"][0]) == [[1, 0], [1, 0]]
 

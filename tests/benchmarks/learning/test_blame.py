@@ -5,7 +5,7 @@ import pytest
 
 import gamut
 from gamut.benchmarks.learning.blame import failing_agents
-from gamut.benchmarks.learning.comparing import level_field
+from gamut.benchmarks.learning.comparing import comparable_rows
 from tests.benchmarks.learning import own_agents
 
 MATCHES = {"games": "RandomGame", "size": "2x2", "instances": 1, "runs": 1, "rounds": 200, "jobs": 1}
@@ -24,7 +24,7 @@ def test_an_agent_that_fails_only_against_another(opponent, zed):
     table = gamut.bench_learning({"q": opponent, "zed": zed}, **MATCHES)
     assert list(table["at_fault"]) == [None, "col", "row", None]
     assert failing_agents(table) == ["zed"]
-    assert set(level_field(table)["row_agent"]) == {"q"}
+    assert set(comparable_rows(table)["row_agent"]) == {"q"}
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 import gamut
 from gamut.analysis.maximin import maximin
-from gamut.benchmarks.learning.comparing import finished_matches, level_field, outcomes
+from gamut.benchmarks.learning.comparing import comparable_rows, finished_matches, outcomes
 from gamut.benchmarks.learning.measures import window_ends
 from tests.benchmarks.learning import own_agents
 
@@ -95,11 +95,11 @@ def test_an_agent_that_fails_on_some_games_changes_no_pooled_figure():
         ["q", f"quitter={HOME}:Quitter"], games="RandomGame", size="2x2", instances=8, runs=1, rounds=9
     )
     assert {"played", "error"} == set(rows["status"][rows["row_agent"] == "quitter"])
-    level = level_field(rows)
+    level = comparable_rows(rows)
     assert len(level) == 8
     assert {*level["row_agent"], *level["col_agent"]} == {"q"}
     whole = rows.assign(status="played")
-    assert len(level_field(whole[1:])) == len(whole) - 4
+    assert len(comparable_rows(whole[1:])) == len(whole) - 4
 
 
 def test_a_users_agent_sees_the_game_from_its_own_seat():

@@ -32,11 +32,12 @@ def solver_rows(factors, instances=10, distributions=DISTRIBUTIONS, cap=10.0, fi
 def learning_rows(skills, instances=10, distributions=DISTRIBUTIONS):
     """Each agent scores the game's own level plus its skill, give or take a little."""
     rng = np.random.default_rng(0)
+    largest = max(1.0, 0.8 + max(skills.values()))
     rows = []
     for distribution in distributions:
         for instance in range(instances):
             game = {"distribution": distribution, "actions": "2", "instance": instance, "run": 0, "status": "played"}
-            game |= {"payoff_min": -1.0, "payoff_max": 1.0}
+            game |= {"payoff_min": -largest, "payoff_max": largest}
             level = rng.uniform(-0.7, 0.7)
             for row_agent in skills:
                 for col_agent in skills:
@@ -47,6 +48,16 @@ def learning_rows(skills, instances=10, distributions=DISTRIBUTIONS):
                     }
                     rows.append(game | match)
     return pandas.DataFrame(rows)
+
+
+def tournament_rows(ratings, sessions):
+    """`ratings` is by detector and then by emulator: one number, or one a data set. The reference is rated 0.9."""
+    datasets = pandas.DataFrame({"dataset": range(len(sessions)), "session": sessions, "game": "pd", "iteration": 1})
+    return pandas.concat(
+        datasets.assign(detector=detector, source=source, p_human=rating)
+        for detector, by_emulator in ratings.items()
+        for source, rating in {"simulated (no people)": 0.9, **by_emulator}.items()
+    )
 
 
 def stored_run(folder, rows, host="here", code="sha256 0", flags="-g Any", **settings):

@@ -3,11 +3,14 @@
 import numpy as np
 import pandas
 import pytest
+from scipy import stats
 
 import gamut
-from tests.benchmarks.report.support import csv_rows, learning_rows, paragraphs, solver_rows
+from tests.benchmarks.report.support import csv_rows, learning_rows, paragraphs, solver_rows, tournament_rows
+from tests.promises.test_promises import STORED
 
 pytestmark = pytest.mark.usefixtures("undrawn_figures")
+BLIND = {"good": 0.9, "bad": 0.9}
 
 
 def unsolved(rows, solver, games, status="timeout"):
@@ -21,12 +24,12 @@ def test_the_best_comes_first_with_the_others_ratios_and_weak_spots():
     rows.loc[(rows["solver"] == "patchy") & (rows["distribution"] == "Middling"), "cpu_seconds"] *= 8
     page = gamut.report(rows)
     assert "Over 30 games, quick is the best solver of 3" in paragraphs(page, "answer")
-    assert "Its lead is statistically clear" in paragraphs(page, "answer")
+    assert "The lead of quick is statistically clear" in paragraphs(page, "answer")
     quick, patchy, slow = csv_rows(page, "ranking")
     assert [row["Solver"] for row in (quick, patchy, slow)] == ["quick", "patchy", "slow"]
     milliseconds = 1000 * rows["cpu_seconds"][rows["solver"] == "quick"]
     assert float(quick["Time (ms)"]) == pytest.approx(np.exp(np.log(milliseconds).mean()))
-    assert 3.8 < float(slow["Times the best low"]) < 4 < float(slow["Times the best high"]) < 4.2
+    assert 3.8 < float(slow["Ratio to the best low"]) < 4 < float(slow["Ratio to the best high"]) < 4.2
     assert patchy["Weakest on"].startswith("Middling (1")
 
 
@@ -67,6 +70,31 @@ def test_a_verdict_that_rests_on_the_penalty_says_so():
     )
 
 
+def test_the_answer_says_when_the_winner_solved_fewer_games():
+    rows = unsolved(solver_rows({"hasty": 1, "sure": 500}, 40), "hasty", 20, "wrong")
+    answer = paragraphs(gamut.report(rows), "answer")
+    assert "hasty is the best solver" in answer
+    assert "hasty solved 100 of the 120 games, and sure solved 120." in answer
+    assert "not a speed-up" in answer
+
+
+def test_a_time_over_the_cap_is_a_timeout():
+    rows = unsolved(solver_rows({"late": 1, "stopped": 1}), "stopped", 30)
+    rows.loc[rows["solver"] == "late", "cpu_seconds"] = 500
+    page = gamut.report(rows)
+    assert "No solver solved any game" in paragraphs(page, "answer")
+    assert "over the cap of 10 s. All are judged by it, which turns 30 solved attempts" in paragraphs(page, "note")
+
+
+def test_doubtful_rows_get_a_note():
+    rows = unsolved(solver_rows({"a": 1, "b": 2, "c": 3}), "c", 30, "unsupported").drop(columns=["seed", "source"])
+    rows.loc[0, "cpu_seconds"] = 0
+    notes = paragraphs(gamut.report(rows), "note")
+    assert "None of these games is supported by c." in notes
+    assert "A time under 0.000001 s counts as that much, in 1 attempt." in notes
+    assert "These rows have no seed or source" in notes
+
+
 def test_games_that_neither_solves_are_ties():
     rows = unsolved(unsolved(solver_rows({"a": 1, "b": 2}), "a", 12, "wrong"), "b", 12)
     (pair,) = csv_rows(gamut.report(rows), "pairs")
@@ -94,7 +122,7 @@ def test_learners_whose_own_intervals_overlap_are_told_apart():
     assert float(b["Score low"]) < float(a["Score"]) < float(b["Score"]) < float(a["Score high"])
     assert "b is the best agent of 2" in paragraphs(page, "answer")
     _, behind = csv_rows(page, "ranking")
-    assert float(behind["Less the best low"]) < -0.015 < float(behind["Less the best high"]) < 0
+    assert 0 < float(behind["Behind the best low"]) < 0.015 < float(behind["Behind the best high"])
 
 
 def test_learners_that_have_not_met_are_scored_against_the_opponents_that_they_share():
@@ -105,6 +133,60 @@ def test_learners_that_have_not_met_are_scored_against_the_opponents_that_they_s
     page = gamut.report(rows[~never_met])
     assert [row["Agent"] for row in csv_rows(page, "ranking")] == ["yours", "mine", "base"]
     assert "each is scored against base only" in paragraphs(page, "answer")
+
+
+def test_an_agent_that_is_not_shown_is_no_opponent_and_the_page_says_so():
+    rows = learning_rows({"a": 0, "b": 0.1, "c": 0.2})
+    assert "do not count as opponents" not in paragraphs(gamut.report(rows), "answer")
+    assert "do not count as opponents" in paragraphs(gamut.report(rows, only=["a", "b"]), "answer")
+
+
+def test_taikuns_adversaries_are_ranked_by_their_own_wins_before_and_after_retraining():
+    one_seed = pandas.read_csv(STORED / "taikun.csv").drop(columns="curve")
+    rows = pandas.concat([one_seed.assign(seed=seed, adversary_wins=50 + seed, agent_wins=40) for seed in range(4)])
+    rows = rows.reset_index(drop=True)
+    for scenario, retrained, lead in [("case1", 0, 8), ("frequency", 1, 6)]:
+        chosen = (rows["scenario"] == scenario) & (rows["penalty"] == "refusal") & (rows["retrained"] == retrained)
+        rows.loc[chosen, ["adversary_wins", "agent_wins"]] += [lead, -lead]
+    page = gamut.report(rows)
+    firsts = [csv_rows(page, f"ranking-{when}-retraining")[0] for when in ("before", "after")]
+    assert [(row["Adversary"], row["Wins (%)"], row["Trader's wins (%)"]) for row in firsts] == [
+        ("case1 (refusal)", "59.5", "32.0"),
+        ("frequency (refusal)", "57.5", "34.0"),
+    ]
+
+
+def test_a_tournaments_p_weighs_sessions_by_their_data_sets_and_allows_for_stopping_early():
+    sessions = np.repeat(np.arange(5), [1, 2, 3, 4, 10])
+    leads = np.random.default_rng(0).normal(0.1, 0.05, len(sessions))
+    rows = tournament_rows({"sharp": {"good": 0.3 + leads, "bad": 0.3}, "blind": BLIND}, sessions)
+    page = gamut.report(rows)
+    _, behind = csv_rows(page, "ranking-emulators")
+    standard_error = np.sqrt(np.sum(np.bincount(sessions, leads - leads.mean()) ** 2) * 5 / 4) / len(leads)
+    uncorrected = 2 * stats.t.sf(leads.mean() / standard_error, df=4)
+    assert float(behind["Behind the best"]) == pytest.approx(leads.mean())
+    assert float(behind["p"]) == pytest.approx(uncorrected * 0.05 / 0.004)
+    assert "both leads are statistically clear" in paragraphs(page, "answer")
+
+
+def test_a_tie_that_the_table_does_not_show_is_explained():
+    noise = np.random.default_rng(0).normal(0, 0.01, (2, 6))
+    ratings = {"one": {"good": 0.4 + noise[0], "bad": 0.2}, "other": {"good": 0.2, "bad": 0.4 + noise[1]}}
+    answer = paragraphs(gamut.report(tournament_rows(ratings, np.arange(6))), "answer")
+    assert "The emulators tie" in answer
+    assert "The tournament still calls a tie" in answer
+    assert "both leads" not in answer
+
+
+def test_a_win_that_the_table_does_not_show_is_explained():
+    # The lead has p = 0.003, which is enough for the tournament's rule, but not among 66 pairs.
+    noise = np.random.default_rng(0).normal(0, 0.01, (11, 6))
+    spread = stats.zscore(np.arange(6.0), ddof=1) * 0.02
+    lead = spread + stats.t.isf(0.003 / 2, df=5) * 0.02 / np.sqrt(6)
+    emulators = {f"poor {number}": 0.1 + noise[number] for number in range(10)} | {"good": 0.4 + lead, "bad": 0.4}
+    answer = paragraphs(gamut.report(tournament_rows({"sharp": emulators}, np.arange(6))), "answer")
+    assert "The winning emulator is good" in answer
+    assert "In the table, good is not clearly ahead of bad" in answer
 
 
 def test_the_figures_grow_linearly_with_the_entrants():

@@ -117,16 +117,31 @@ def test_only_the_same_game_is_paired():
 @pytest.mark.parametrize(
     ("plot", "rows", "message"),
     [
-        (plots.every_run, ROWS.assign(cap=ROWS["instance"] % 2 + 5.0), "the caps 5 and 6"),
         (plots.solved_within_time, pandas.concat([ROWS, ROWS[:1]]), "repeats 1 row"),
-        (plots.payoff_quartiles, pandas.concat([learning_rows({"a": 0})] * 2), "repeats 30 rows"),
-        (plots.win_rates, pandas.concat([pandas.read_csv(STORED / "taikun.csv")] * 2), "repeats 17 rows"),
+        (plots.mean_ranks, pandas.concat([learning_rows({"a": 0})] * 2), "repeats 30 rows"),
         (plots.calibration, pandas.concat([pandas.read_csv(STORED / "turing.csv")] * 2), "some ratings twice"),
     ],
 )
-def test_rows_that_do_not_compare_are_refused(plot, rows, message):
+@pytest.mark.filterwarnings("ignore:The table repeats")
+def test_rows_that_cannot_be_paired_are_refused(plot, rows, message):
     with pytest.raises(gamut.GamutError, match=message):
         drawn(plot, rows)
+
+
+@pytest.mark.parametrize(
+    ("plot", "rows", "message"),
+    [
+        (plots.every_run, ROWS.assign(cap=ROWS["instance"] % 2 + 5.0), "caps of 5 and 6 s"),
+        (plots.growth_with_size, ROWS.assign(tolerance=ROWS["instance"] % 2 + 0.5), "tolerances 0.5 and 1.5"),
+        (plots.runtime_quartiles, pandas.concat([ROWS, ROWS[:1]]), "repeats 1 row"),
+        (plots.payoff_quartiles, pandas.concat([learning_rows({"a": 0})] * 2), "repeats 30 rows"),
+        (plots.win_rates, pandas.concat([pandas.read_csv(STORED / "taikun.csv")] * 2), "repeats 17 rows"),
+    ],
+)
+def test_a_figure_that_pools_doubtful_rows_is_drawn_with_a_warning(plot, rows, message):
+    with pytest.warns(gamut.GamutWarning, match=message):
+        axes = drawn(plot, rows)
+    assert axes.get_legend() is not None
 
 
 def test_counts_stand_beside_shares():

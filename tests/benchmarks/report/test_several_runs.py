@@ -9,6 +9,7 @@ import pandas
 import pytest
 
 import gamut
+from gamut.benchmarks.report.folder import ReportFolder
 from gamut.benchmarks.runs.record import BuiltInHistory, EntrantRecord
 from tests.benchmarks.report.support import csv_rows, learning_rows, paragraphs, solver_rows, stored_run
 from tests.promises.test_promises import STORED
@@ -44,6 +45,46 @@ def test_games_at_the_same_positions_are_not_the_same_games(difference):
         gamut.report(pandas.concat(map(gamut.results, runs)), pairs=[("ours", "theirs")])
 
 
+def test_flags_that_are_typed_differently_give_the_same_games():
+    for label, flags in {"a": "-r 0 -actions 3 3", "b": "-players 2 -actions 3 -r 0.0"}.items():
+        stored_run(Path(label), OURS.assign(solver=label), flags=f"{flags} -g")
+    assert "Over 30 games" in paragraphs(gamut.report(["a", "b"]), "answer")
+    assert len(gamut.results(stored_run(Path("spaces"), OURS, flags="-text a - b [c -g"))) == 30
+
+
+def test_games_of_different_sizes_are_not_paired():
+    rows = pandas.concat([OURS, THEIRS.assign(actions="300")]).assign(source="lab")
+    assert "There is no ranking" in paragraphs(gamut.report(rows), "answer")
+
+
+def test_own_rows_join_a_runs_games_only_where_it_is_clear_which_those_are():
+    ours = gamut.results(stored_run(Path("a"), OURS))
+    own = THEIRS.drop(columns="source").assign(actions=3)
+    assert "Over 30 games, ours is the best" in paragraphs(gamut.report(pandas.concat([ours, own])), "answer")
+    namesakes = gamut.results(stored_run(Path("b"), THEIRS, flags="-r 1"))
+    one_more_game = BOTH[:2].assign(instance=99)
+    assert "Over 1 game," in paragraphs(gamut.report(pandas.concat([ours, namesakes, one_more_game])), "answer")
+
+
+def test_learning_runs_add_up_their_independent_matches_and_say_what_they_leave_out():
+    gamut.write(gamut.generate("RandomGame", players=2, actions=2, seed=1), "game.nfg")
+
+    def run(out, agents=("q", "wolf"), runs=2, rounds=50, seed=0):
+        return gamut.bench_learning(agents, files="game.nfg", runs=runs, rounds=rounds, seed=seed, jobs=1, out=out)
+
+    rows = pandas.concat([run("a"), run("b", seed=7).assign(run=lambda rows: rows["run"] + 2)])
+    expected = column(gamut.report(rows), "ranking", "Mean score")
+    page = gamut.report(["b", "a"])
+    assert list(map(float, column(page, "ranking", "Mean score"))) == pytest.approx(list(map(float, expected)))
+    assert "overlap" not in paragraphs(page, "note")
+
+    run("brief", agents=["q", "hedge"], runs=1)
+    assert "Of the 2 repetitions of these games, it uses the 1" in paragraphs(gamut.report(["a", "brief"]), "answer")
+    run("longer", rounds=60)
+    with pytest.raises(gamut.GamutError, match="differ in their rounds"):
+        gamut.report(["a", "longer"])
+
+
 def test_a_file_is_known_by_its_content_and_not_by_its_path():
     def write(path, seed):
         path.parent.mkdir(exist_ok=True)
@@ -71,7 +112,7 @@ def test_different_caps_are_all_judged_by_the_smallest():
     patient = THEIRS.assign(cap=60.0)
     patient.loc[patient.index[:4], "cpu_seconds"] = 11.0
     page = gamut.report([stored_run(Path("a"), OURS), stored_run(Path("b"), patient)])
-    assert "caps of 10 and 60 s" in paragraphs(page, "note")
+    assert "caps of 10 and 60 s. All are judged by the smallest, which turns 4 solved" in paragraphs(page, "note")
     assert column(page, "statuses", "timeout") == ["0", "4"]
     alone = gamut.report(["a", "b"], only="theirs")
     assert column(alone, "statuses", "timeout") == ["0"]
@@ -153,11 +194,37 @@ def test_a_bad_choice_is_refused(keywords, message):
         (BOTH[:0], "has no rows"),
         ([OURS, THEIRS], "pandas.concat"),
         (learning_rows({"a": 0}).assign(row_payoff=None), "A played match lacks"),
+        (learning_rows({"a": 0}).assign(col_payoff=1.01), "col_payoff is outside"),
+        (BOTH.assign(tolerance=BOTH["instance"] % 2 + 0.5), "tolerances 0.5 and 1.5"),
     ],
 )
 def test_bad_rows_are_refused(rows, message):
     with pytest.raises(gamut.GamutError, match=message):
         gamut.report(rows)
+
+
+def test_own_labels_may_be_numbers_and_a_rename_may_not_confuse_games():
+    rows = solver_rows({1: 1, 2: 2, 3: 3}).drop(columns=["seed", "source"])
+    assert column(gamut.report(rows, only=[2, 1], rename={1: "one"}), "statuses", "Solver") == ["2", "one"]
+    with pytest.raises(gamut.GamutError, match="joins distributions"):
+        gamut.report(rows, rename={"Easy": "Hard"})
+
+
+def test_a_csv_file_is_sent_to_pandas(cli):
+    BOTH.to_csv("rows.csv")
+    assert "gamut.report(pandas.read_csv('rows.csv'))" in cli("report rows.csv")[2]
+
+
+def test_a_users_file_is_never_replaced_and_an_interrupted_reports_is():
+    Path("paper").mkdir()
+    Path("paper/summary.tex").write_text("mine")
+    for file in ReportFolder(Path("paper")).new_files("ranking", ".csv", ".tex"):
+        file.write_text("interrupted")
+    for _ in range(2):
+        page = gamut.report(BOTH, out="paper")
+        assert Path("paper/summary.tex").read_text() == "mine"
+        assert 'href="summary-2.tex"' in page.read_text()
+        assert column(page, "ranking", "Solver") == ["ours", "theirs"]
 
 
 def test_a_users_table_is_left_as_it_was():
@@ -208,3 +275,12 @@ def test_tournaments_with_other_seeds_add_iterations_and_keep_their_reference():
         gamut.report("run0", rename={"ewa": "human"})
     with pytest.raises(gamut.GamutError, match="differ in their entrants"):
         gamut.report(["run0", STORED / "turing"])
+
+
+def test_a_stand_in_with_another_seed_is_other_data(cli):
+    cli("turing pool --games Chicken --size 2x2 --instances 1 --out pool")
+    for seed in (0, 1):
+        entrants = {"stand_in": "ewa", "emulators": "cournot", "detectors": "nash"}
+        gamut.turing_tournament("pool", **entrants, sessions=3, iterations=1, seed=seed, jobs=1, out=f"run{seed}")
+    with pytest.raises(gamut.GamutError, match="plays differently with each seed"):
+        gamut.report(["run0", "run1"])
