@@ -9,7 +9,6 @@ from gamut.benchmarks.learning.blame import failing_agents
 from gamut.benchmarks.learning.configuration import DEFAULT_AGENTS
 from gamut.benchmarks.report.identity import game_numbers, warn_of_repeats
 from gamut.benchmarks.report.lineup import lineup
-from gamut.core.errors import require
 
 TIE = 0.02
 """Scores this close count as equal. It is 1% of a game's payoff range."""
@@ -38,7 +37,6 @@ def finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
 
     The column `game` is the same for matches of the same game.
     """
-    require({"row_agent", "payoff_max"} <= set(table.columns), "This figure needs the rows of a learning run.")
     key = row_key(table)
     warn_of_repeats(key)
     matches = table.assign(game=key["game"].to_numpy())[table["status"] == "played"].copy()

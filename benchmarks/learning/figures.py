@@ -38,15 +38,19 @@ from gamut.plotting.style import GREY, in_shared_style
 _OPACITY_OF_ALL_BANDS = 0.6
 
 
+def _require_finished_matches(table: pandas.DataFrame) -> None:
+    require({"row_agent", "payoff_max"} <= set(table.columns), "This figure needs the rows of a learning run.")
+    require((table["status"] == "played").any(), "There are no finished matches to draw.")
+
+
 def _finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
-    matches = finished_matches(table)
-    require(len(matches), "There are no finished matches to draw.")
-    return matches
+    _require_finished_matches(table)
+    return finished_matches(table)
 
 
 def _comparable_matches(table: pandas.DataFrame) -> pandas.DataFrame:
     """The matches that may be averaged over opponents."""
-    _finished_matches(table)  # Its refusals say more than the one below.
+    _require_finished_matches(table)
     matches = finished_matches(comparable_rows(table))
     require(len(matches), "There is no game that all the agents that never failed finished against the same opponents.")
     return matches

@@ -19,6 +19,10 @@ Data = PathLike | Sequence[PathLike]
 EmulatorClass = Callable[[], Emulator]
 DetectorClass = Callable[[], Detector]
 
+CLASSICAL = ("fictitious-play", "cournot", "reinforcement", "ewa", "mixed")
+DEFAULT_EMULATORS = (*CLASSICAL, "automata", "memory-k")
+DEFAULT_DETECTORS = ("nash", "payoff-dominant", "payoff-change", "coordination", "classifier", "network")
+
 
 class StandInDesign(NamedTuple):
     """How much a stand-in plays: in each session, so many pairs play each game for so many rounds."""

@@ -12,9 +12,6 @@ from gamut.learners.entrant import agent_for
 
 Side = Literal["emulator", "detector"]
 
-CLASSICAL = ("fictitious-play", "cournot", "reinforcement", "ewa", "mixed")
-DEFAULT_EMULATORS = (*CLASSICAL, "automata", "memory-k")
-DEFAULT_DETECTORS = ("nash", "payoff-dominant", "payoff-change", "coordination", "classifier", "network")
 _LEARNER = "learner:"
 
 

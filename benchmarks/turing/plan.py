@@ -8,11 +8,11 @@ from gamut.benchmarks.runs.plan import Plan, log
 from gamut.benchmarks.runs.record import RunRecord
 from gamut.benchmarks.runs.store import Store
 from gamut.benchmarks.turing import worker_calls
-from gamut.benchmarks.turing.configuration import TuringConfiguration
+from gamut.benchmarks.turing.configuration import DEFAULT_DETECTORS, DEFAULT_EMULATORS, TuringConfiguration
 from gamut.benchmarks.turing.corpus import Corpus, Plays, datasets_of, shapes_of
 from gamut.benchmarks.turing.corpus_loading import blank_corpus, recorded_corpus
 from gamut.benchmarks.turing.datasets import Shape
-from gamut.benchmarks.turing.entrants import DEFAULT_DETECTORS, DEFAULT_EMULATORS, Entry, entries_of, stand_in_entry
+from gamut.benchmarks.turing.entrants import Entry, entries_of, stand_in_entry
 from gamut.benchmarks.turing.referee import Disqualified, Referee, log_failure, run_tasks
 from gamut.benchmarks.turing.tournament import Tournament
 from gamut.core.errors import GamutError

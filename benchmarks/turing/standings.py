@@ -7,7 +7,7 @@ import pandas
 
 from gamut.analysis.estimates import Estimate
 from gamut.benchmarks.report.lineup import former_label, lineup
-from gamut.benchmarks.turing.entrants import DEFAULT_DETECTORS, DEFAULT_EMULATORS
+from gamut.benchmarks.turing.configuration import DEFAULT_DETECTORS, DEFAULT_EMULATORS
 from gamut.benchmarks.turing.facts import EMULATED, REFERENCE, Facts, Roster, facts_of, is_reference
 from gamut.benchmarks.turing.verdict import SCORE_BOUNDS, Means, over_sessions
 from gamut.core.arrays import Floats, Ints

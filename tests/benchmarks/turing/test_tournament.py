@@ -16,10 +16,10 @@ import gamut
 from gamut.benchmarks.runs.working_copy import SavedCopy
 from gamut.benchmarks.turing import report
 from gamut.benchmarks.turing.answers import checked_pairs
+from gamut.benchmarks.turing.configuration import CLASSICAL, DEFAULT_DETECTORS
 from gamut.benchmarks.turing.corpus_loading import recorded_corpus
 from gamut.benchmarks.turing.data.tidy import read_tidy, write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Shape, Unit
-from gamut.benchmarks.turing.entrants import CLASSICAL, DEFAULT_DETECTORS
 from gamut.benchmarks.turing.standings import Standings
 from gamut.benchmarks.turing.verdict import CHANCE, Means, leaders_of, looks, over_sessions
 from tests.benchmarks.turing import turing_entrants
