@@ -153,8 +153,8 @@ def standings_table(ranking: Ranking) -> ReportTable:
         heading = "Ratio to the best" if measure.is_logarithm else "Behind the best"
         columns[heading] = {pair.worse: measure.shown_estimate(ranking.lead(pair)) for pair in pairs}
         columns["p"] = {pair.worse: PValue(pair.p) for pair in pairs}
-        relation = "divided by" if measure.is_logarithm else "is this far from"
-        terms[heading] = f"its {measure.noun} {relation} that of {comparison.leader}. In brackets, a 95% interval."
+        relation = f"its {measure.noun} divided by" if measure.is_logarithm else f"how far its {measure.noun} is from"
+        terms[heading] = f"{relation} that of {comparison.leader}. In brackets, a 95% interval."
         terms["p"] = p_term(ranking)
     columns |= {heading: dict(cells) for heading, cells in ranking.more_columns.items()}
     terms |= ranking.terms

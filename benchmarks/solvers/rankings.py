@@ -79,8 +79,7 @@ def answers(attempts: pandas.DataFrame, ranked: list[Ranking]) -> list[Answer]:
         if np.isinf(league["seconds"]).all():
             sentences = [f"No solver solved any game{f' of {name}' if name else ''}. The statuses below say why."]
         else:
-            who_is_best, *details = sentences
-            sentences = [who_is_best, *_on_unsolved_games(ranking, league), *details, *_on_the_penalty(ranking, league)]
+            sentences = [*sentences, *_on_unsolved_games(ranking, league), *_on_the_penalty(ranking, league)]
         found.append(Answer([*sentences, *_on_other_games(ranking, league)], table))
     return found
 
@@ -117,7 +116,7 @@ def _on_the_penalty(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
     if lenient.comparison.leader != ranking.comparison.leader:
         return [f"{start}, {lenient.comparison.leader} would come first."]
     if ranking.comparison.has_a_clear_winner and not lenient.comparison.has_a_clear_winner:
-        return [f"{start}, its lead would not be clear."]
+        return [f"{start}, the lead would not be clear."]
     return []
 
 
