@@ -9,7 +9,6 @@ from matplotlib.ticker import PercentFormatter
 
 from gamut.analysis.estimates import mean_with_interval, mean_with_t_interval
 from gamut.benchmarks.learning.comparing import (
-    GAME_KEY,
     agents_of,
     by_distribution,
     by_game,
@@ -169,7 +168,7 @@ def _curves_by_game(matches: pandas.DataFrame, windows: int) -> pandas.DataFrame
     by_seat = []
     for seat in ("row", "col"):
         counted = matches[has_a_common_opponent(matches, seat)]
-        for agent, own in counted[[*GAME_KEY, f"{seat}_curve"]].groupby(counted[f"{seat}_agent"]):
+        for agent, own in counted[["game", f"{seat}_curve"]].groupby(counted[f"{seat}_agent"]):
             # Each curve is a JSON list. Parsing them as one long list is much faster than one by one.
             joined = "".join(own[f"{seat}_curve"].tolist()).replace("][", ",")
             curves = pandas.DataFrame(np.array(orjson.loads(joined), dtype=float).reshape(-1, windows))

@@ -45,8 +45,8 @@ def rankings(table: pandas.DataFrame) -> list[Ranking]:
     return [ranking]
 
 
-def answer_of(table: pandas.DataFrame, ranked: list[Ranking]) -> Answer:
-    """The answer of the `rankings`, with whatever they leave out."""
+def answer_of(table: pandas.DataFrame, comparable: pandas.DataFrame, ranked: list[Ranking]) -> Answer:
+    """The answer of the `rankings`, with whatever they leave out. `comparable` has the table's `comparable_rows`."""
     omissions = []
     if blamed := failing_agents(table):
         omissions.append(f"An agent that fails could gain by it, so the ranking leaves out {short_listing(blamed)}.")
@@ -59,11 +59,10 @@ def answer_of(table: pandas.DataFrame, ranked: list[Ranking]) -> Answer:
 
     (ranking,) = ranked
     sentences, standings = answer(ranking)
-    return Answer([*sentences, *omissions, *_what_is_left_out(table, ranking)], standings)
+    return Answer([*sentences, *omissions, *_what_is_left_out(table, comparable, ranking)], standings)
 
 
-def _what_is_left_out(table: pandas.DataFrame, ranking: Ranking) -> Iterator[str]:
-    comparable = comparable_rows(table)
+def _what_is_left_out(table: pandas.DataFrame, comparable: pandas.DataFrame, ranking: Ranking) -> Iterator[str]:
     opponents = common_opponents(comparable, "row")
     if len(opponents) < len(ranking.styles):
         yield f"Not all the agents have met, so each is scored against {short_listing(opponents)} only."

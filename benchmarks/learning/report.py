@@ -16,13 +16,12 @@ from gamut.benchmarks.learning.comparing import (
     row_key,
 )
 from gamut.benchmarks.learning.rankings import SCORE, answer_of, rankings
-from gamut.benchmarks.report.comparisons import comparisons_section
+from gamut.benchmarks.report.comparisons import comparisons_section, pairs_section
 from gamut.benchmarks.report.contents import Contents, Item, Plot, Section
-from gamut.benchmarks.report.declaration import EntrantPair, Report
+from gamut.benchmarks.report.declaration import EntrantPair, Report, require_known_statuses
 from gamut.benchmarks.report.identity import joined_by_game
 from gamut.benchmarks.report.ranking import Ranking
-from gamut.core.errors import GamutError, listing, require
-from gamut.core.spelling import either
+from gamut.core.errors import listing, require
 from gamut.execution.failures import FAILURE_KINDS
 from gamut.plotting.drawing import rows_height
 from gamut.plotting.matrices import heat_map_width, matrix_height, matrix_width
@@ -38,22 +37,20 @@ def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
     ranked = rankings(table)
     comparable = comparable_rows(table)
     matches = finished_matches(table)
-    other_pairs = f"To draw another pair, add {either(shell='--pair A B', python='pairs=[(A, B)]')}."
     pairwise = _pairwise(table, matches, pairs, ranked)
     sections = [
         Section("Scores", _scores(comparable) if ranked else []),
         comparisons_section(ranked),
-        Section("Agent against agent", pairwise, [other_pairs] if pairwise and len(agents_of(table)) > 2 else []),
+        pairs_section("Agent against agent", pairwise, len(agents_of(table))),
         Section("Learning curves", _curve_plots(comparable) if ranked and _has_curves(table) else []),
         Section("Failures", tables.failures(table)),
     ]
-    return Contents([answer_of(table, ranked)], list(_notes(table)), sections)
+    return Contents([answer_of(table, comparable, ranked)], list(_notes(table)), sections)
 
 
 def _check_values(table: pandas.DataFrame) -> None:
     """A user's own rows may hold anything."""
-    if unknown := sorted(map(str, set(table["status"].unique()) - set(_STATUSES))):
-        raise GamutError(f"{unknown[0]!r} is no status of a match. Use {listing(_STATUSES, 'or')}.")
+    require_known_statuses(table, _STATUSES, "match")
     played = table.loc[table["status"] == "played", ["row_payoff", "col_payoff", "payoff_min", "payoff_max"]]
     require(played.notna().all(axis=None), f"A played match lacks one of {listing(played.columns)}. Fill them in.")
     rounding = _ROUNDING_ERROR * played[["payoff_min", "payoff_max"]].abs().max(axis=1)
@@ -154,7 +151,7 @@ def _pairwise(
         for frozen, by_pairing in counts.items():
             if pair in by_pairing.index:
                 plots.append(_duel_plot(table, pair, frozen, matches["distribution"].unique().tolist()))
-    return [*plots, *tables.wins(matches), tables.pairings(matches)]
+    return [*plots, *tables.wins(agents, counts), tables.pairings(matches)]
 
 
 def _best_two(agents: Sequence[str], ranked: Sequence[Ranking]) -> list[EntrantPair]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas
 
 from gamut.analysis.estimates import mean_with_interval
-from gamut.benchmarks.learning.comparing import against_all, agents_of, by_distribution, by_game, has_measure, outcomes
+from gamut.benchmarks.learning.comparing import against_all, agents_of, by_distribution, by_game, has_measure
 from gamut.benchmarks.learning.rankings import SCORE
 from gamut.benchmarks.report.tables import Cell, ReportTable, Terms
 
@@ -26,8 +26,8 @@ class _Column(NamedTuple):
 _MEASURES = {
     "payoff": _Column("Score", f"{SCORE}."),
     "frozen_payoff": _Column("Frozen score", FROZEN["Frozen"]),
-    "regret": _Column("Regret", "the best fixed action's mean payoff less the agent's, over all rounds."),
-    "maximin_distance": _Column("Above maximin", "the score less what the agent could guarantee itself."),
+    "regret": _Column("Regret", "the best fixed action's mean payoff minus the agent's, over all rounds."),
+    "maximin_distance": _Column("Above maximin", "the score minus what the agent could guarantee itself."),
     "nash_conv": _Column("NashConv", "what both would gain by best replies to their play. It is 0 at an equilibrium."),
 }
 _STATUSES = {
@@ -54,10 +54,12 @@ def _means_table(
     return ReportTable(name, f"{caption} {_INTERVALS}", columns, rows, terms, decimals=3, key_columns=len(names))
 
 
-def summary(level_matches: pandas.DataFrame) -> ReportTable:
+def summary(comparable_matches: pandas.DataFrame) -> ReportTable:
     """Every measure, over the opponents that all have met."""
-    per_game = {name: against_all(level_matches, name) for name in _MEASURES if has_measure(level_matches, name)}
-    return _means_table("summary", "Every measure.", ["Agent"], per_game, list(agents_of(level_matches)))
+    per_game = {
+        name: against_all(comparable_matches, name) for name in _MEASURES if has_measure(comparable_matches, name)
+    }
+    return _means_table("summary", "Every measure.", ["Agent"], per_game, list(agents_of(comparable_matches)))
 
 
 def pairings(matches: pandas.DataFrame) -> ReportTable:
@@ -68,15 +70,13 @@ def pairings(matches: pandas.DataFrame) -> ReportTable:
     return _means_table("pairings", "Every measure, by opponent.", ["Agent", "Opponent"], per_game, order)
 
 
-def wins(matches: pandas.DataFrame) -> list[ReportTable]:
-    """The numbers of the paper's Figure 5, if any two agents have met."""
-    counts = {"played": outcomes(matches)}
-    if has_measure(matches, "frozen_payoff"):
-        counts["frozen"] = outcomes(matches, frozen=True)
+def wins(agents: Sequence[str], counts: Mapping[bool, pandas.DataFrame]) -> list[ReportTable]:
+    """The numbers of the paper's Figure 5, if any two agents have met. `counts` has the `outcomes`, by `frozen`."""
     rows: list[list[Cell]] = []
-    for first, second in itertools.combinations(agents_of(matches), 2):
-        for scoring, by_pairing in counts.items():
+    for first, second in itertools.combinations(agents, 2):
+        for frozen, by_pairing in counts.items():
             if (first, second) in by_pairing.index:
+                scoring = "frozen" if frozen else "played"
                 own = by_distribution(by_pairing, first, second)
                 rows += [[first, second, scoring, *row] for row in own.itertuples()]
     columns = ["A", "B", "Scoring", "Distribution", "A wins", "Ties", "B wins"]

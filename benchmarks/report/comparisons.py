@@ -13,6 +13,7 @@ from gamut.benchmarks.report.answer import p_term, scope
 from gamut.benchmarks.report.contents import Item, Plot, Section
 from gamut.benchmarks.report.ranking import Ranking
 from gamut.benchmarks.report.tables import Cell, PValue, ReportTable
+from gamut.core.spelling import either
 from gamut.plotting.drawing import category_rows, legend_above, point_style, rows_height
 from gamut.plotting.labels import label_x_axis
 from gamut.plotting.matrices import BETTER, WORSE, MatrixCell, draw_matrix, matrix_height, matrix_width
@@ -121,3 +122,11 @@ def comparisons_section(rankings: Sequence[Ranking]) -> Section:
     """Two figures and a table for each ranking of two or more entrants."""
     items = [item for ranking in rankings if ranking.comparison.pairs for item in _items(ranking)]
     return Section("Paired comparisons", items)
+
+
+def pairs_section(heading: str, items: Sequence[Item], entrants: int) -> Section:
+    """The section with the figures of single pairs. If there are other pairs, it says how to draw them."""
+    if not items or entrants <= 2:
+        return Section(heading, items)
+    how = either(shell="--pair A B", python="pairs=[(A, B)]")
+    return Section(heading, items, [f"To draw another pair, add {how}."])

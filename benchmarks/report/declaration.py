@@ -8,10 +8,17 @@ import pandas
 
 from gamut.benchmarks.report.contents import Contents
 from gamut.benchmarks.report.ranking import Ranking
+from gamut.core.errors import GamutError, listing
 
 ColumnKind = Literal["text", "category", "number", "number or empty"]
 """A category is text that repeats in so many rows that it is stored as codes."""
 EntrantPair = tuple[str, str]
+
+
+def require_known_statuses(table: pandas.DataFrame, known: Sequence[str], subject: str) -> None:
+    """A user's own rows may hold anything. `subject` is what a row is of, such as "match"."""
+    if unknown := sorted(map(str, set(table["status"].unique()) - set(known))):
+        raise GamutError(f"{unknown[0]!r} is no status of a {subject}. Use {listing(known, 'or')}.")
 
 
 def _concatenated(tables: Sequence[pandas.DataFrame]) -> pandas.DataFrame:
@@ -42,6 +49,7 @@ class Report:
 
     def labels(self, table: pandas.DataFrame, role: str | None = None) -> list[str]:
         """Those of the entrants that have rows, in one role or in all."""
-        columns = [column for own, columns in self.roles.items() if role in (own, None) for column in columns]
+        roles = list(self.roles) if role is None else [role]
+        columns = [column for name in roles for column in self.roles[name]]
         found = dict.fromkeys(str(label) for column in columns for label in table[column].unique())
         return [label for label in found if self.is_entrant(label)]

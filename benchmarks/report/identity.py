@@ -7,11 +7,11 @@ import numpy as np
 import pandas
 
 from gamut.benchmarks.runs.source_ids import SOURCE_ID
+from gamut.benchmarks.runs.sources import GAME_COLUMNS
 from gamut.core.arrays import Ints
 from gamut.core.errors import GamutError, GamutWarning, counted, short_listing
 
-_PLACE = ["distribution", "players", "actions", "instance", "seed"]
-_NAMES = ["source", "command"]
+_SOURCE_NAMES = ["source", "command"]
 """What stands in for the source's id in a row that has none."""
 
 
@@ -19,16 +19,16 @@ def _group_numbers(key: pandas.DataFrame) -> Ints:
     return np.asarray(key.groupby(list(key.columns), dropna=False, sort=False, observed=True).ngroup(), np.int64)
 
 
-def _origins(table: pandas.DataFrame, place: pandas.DataFrame) -> pandas.DataFrame:
-    """What tells apart the games that agree in `place`.
+def _origins(table: pandas.DataFrame, game_columns: pandas.DataFrame) -> pandas.DataFrame:
+    """What tells apart the games that agree in their `game_columns`.
 
     Where there is only one, it is left empty, so that a user's own row joins it without having to name its source.
     """
     if SOURCE_ID in table and table[SOURCE_ID].notna().all():
         return table[[SOURCE_ID]]
-    origins = table.reindex(columns=[SOURCE_ID, *_NAMES]).astype(object)
-    has_several_games = origins.groupby(_group_numbers(place)).transform("nunique").gt(1).any(axis=1)
-    origins.loc[origins[SOURCE_ID].notna().to_numpy(), _NAMES] = None
+    origins = table.reindex(columns=[SOURCE_ID, *_SOURCE_NAMES]).astype(object)
+    has_several_games = origins.groupby(_group_numbers(game_columns)).transform("nunique").gt(1).any(axis=1)
+    origins.loc[origins[SOURCE_ID].notna().to_numpy(), _SOURCE_NAMES] = None
     origins.loc[~has_several_games.to_numpy()] = None
     return origins
 
@@ -44,11 +44,11 @@ def game_numbers(table: pandas.DataFrame) -> Ints:
     >>> game_numbers(pandas.DataFrame(rows)).tolist()
     [0, 1, 0]
     """
-    place = table[[column for column in _PLACE if column in table]]
-    if "actions" in place:
+    game_columns = table[[column for column in GAME_COLUMNS if column in table]]
+    if "actions" in game_columns:
         # A CSV file gives numbers where a run gives text.
-        place = place.astype({"actions": str})
-    return _group_numbers(pandas.concat([place, _origins(table, place)], axis=1))
+        game_columns = game_columns.astype({"actions": str})
+    return _group_numbers(pandas.concat([game_columns, _origins(table, game_columns)], axis=1))
 
 
 def _on_repeats(key: pandas.DataFrame) -> str:
@@ -86,7 +86,7 @@ def joined_by_game(tables: Sequence[pandas.DataFrame]) -> pandas.DataFrame:
 
 def identity_notes(table: pandas.DataFrame) -> list[str]:
     """What a report says if its rows hardly identify their games, or give one name to different ones."""
-    if "instance" in table and table.reindex(columns=["seed", SOURCE_ID, *_NAMES]).isna().all(axis=None):
+    if "instance" in table and table.reindex(columns=["seed", SOURCE_ID, *_SOURCE_NAMES]).isna().all(axis=None):
         return [
             "These rows have no seed or source, so those that agree in distribution, size and instance are taken to be "
             "of the same game. The comparisons are wrong if they are not."

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import pandas
@@ -68,11 +69,11 @@ class Ranking:
     """Those of the further columns."""
     caution: str = ""
     """What every figure of it must say."""
-    comparison: Comparison = field(init=False)
 
-    def __post_init__(self) -> None:
+    @cached_property
+    def comparison(self) -> Comparison:
         scores = {entrant: self.scores[entrant].to_numpy(float) for entrant in self.styles}
-        object.__setattr__(self, "comparison", compare(scores, self.design))
+        return compare(scores, self.design)
 
     def lead(self, pair: Pair) -> Estimate:
         """How far the better one is ahead, whether high scores are good or low ones."""

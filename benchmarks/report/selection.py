@@ -87,10 +87,10 @@ def _renamed_part(part: Part, new_names: Mapping[str, str], declaration: Report)
     for column in ["distribution", *label_columns]:
         if column in table:
             table[column] = table[column].map(lambda name: new_names.get(name, name))
-    require(
-        not declaration.row_key(table).duplicated().any(),
-        f"{option('rename')} joins distributions whose games could then not be told apart. Give each its own name.",
-    )
+    if "distribution" in table and declaration.row_key(table).duplicated().any():
+        raise GamutError(
+            f"{option('rename')} joins distributions whose games could then not be told apart. Give each its own name."
+        )
     table.attrs = {new_titles.get(str(key), key): value for key, value in part.table.attrs.items()}
     table.attrs[FORMER_LABELS] = former_labels
     entrants = [

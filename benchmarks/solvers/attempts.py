@@ -11,11 +11,11 @@ from collections.abc import Mapping
 import numpy as np
 import pandas
 
-from gamut.benchmarks.report.declaration import ColumnKind
+from gamut.benchmarks.report.declaration import ColumnKind, require_known_statuses
 from gamut.benchmarks.report.identity import game_numbers, warn_of_repeats
 from gamut.benchmarks.report.lineup import lineup
 from gamut.benchmarks.solvers.configuration import DEFAULT_SOLVERS
-from gamut.core.errors import GamutError, GamutWarning, counted, listing, require
+from gamut.core.errors import GamutWarning, counted, listing, require
 from gamut.solvers.solution import STATUSES
 
 NEEDED_COLUMNS: Mapping[str, ColumnKind] = {
@@ -95,8 +95,7 @@ def _payoff_count(size: str) -> int:
 
 
 def _check_values(table: pandas.DataFrame) -> None:
-    if unknown := sorted(map(str, set(table["status"].unique()) - set(STATUSES))):
-        raise GamutError(f"{unknown[0]!r} is no status of a solver. Use {listing(STATUSES, 'or')}.")
+    require_known_statuses(table, STATUSES, "solver")
     require((table["cap"] > 0).all(), "The cap must be a positive number of seconds in every row.")
     solved_times = table["cpu_seconds"][table["status"] == "solved"]
     require((solved_times >= 0).all(), "A solved row has no cpu_seconds, or a negative one. Give it its time.")

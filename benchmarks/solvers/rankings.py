@@ -20,13 +20,16 @@ _SHORTEST_IN_SECONDS = 0.1
 """If the best time is shorter, the whole ranking is in milliseconds."""
 
 
-def _leagues(attempts: pandas.DataFrame) -> Iterator[tuple[str, pandas.DataFrame]]:
-    """All the attempts with no name, unless other solvers attempt the games of two players than the rest."""
+def _ranked_together(attempts: pandas.DataFrame) -> Iterator[tuple[str, pandas.DataFrame]]:
+    """The attempts that are ranked together, with the ranking's name.
+
+    That is all of them, with no name, unless two-player games and larger ones have different solvers.
+    """
     groups = attempts.groupby(by_players(attempts))
     if len({frozenset(solvers) for solvers in groups["solver"].unique()}) == 1:
         yield "", attempts
     else:
-        yield from ((str(name), league) for name, league in groups)
+        yield from ((str(name), own_attempts) for name, own_attempts in groups)
 
 
 def _ranking(name: str, attempts: pandas.DataFrame, penalty: float = PENALTY) -> Ranking | None:
@@ -62,7 +65,7 @@ def _ranking(name: str, attempts: pandas.DataFrame, penalty: float = PENALTY) ->
 
 def rankings(table: pandas.DataFrame) -> list[Ranking]:
     """One for all the games, or one for those of two players and one for the rest."""
-    found = (_ranking(name, league) for name, league in _leagues(prepared(table)))
+    found = (_ranking(name, own_attempts) for name, own_attempts in _ranked_together(prepared(table)))
     return [ranking for ranking in found if ranking]
 
 
@@ -70,31 +73,36 @@ def answers(attempts: pandas.DataFrame, ranked: list[Ranking]) -> list[Answer]:
     """An answer for each of the `rankings`, and an explanation where there is none."""
     by_name = {ranking.name: ranking for ranking in ranked}
     found = []
-    for name, league in _leagues(attempts):
+    for name, own_attempts in _ranked_together(attempts):
         ranking = by_name.get(name)
         if ranking is None:
-            found.append(Answer([_why_no_ranking(name, league)]))
+            found.append(Answer([_why_no_ranking(name, own_attempts)]))
             continue
         sentences, table = answer(ranking)
-        if np.isinf(league["seconds"]).all():
+        if np.isinf(own_attempts["seconds"]).all():
             sentences = [f"No solver solved any game{f' of {name}' if name else ''}. The statuses below say why."]
         else:
-            sentences = [*sentences, *_on_unsolved_games(ranking, league), *_on_the_penalty(ranking, league)]
-        found.append(Answer([*sentences, *_on_other_games(ranking, league)], table))
+            sentences = [
+                *sentences,
+                *_on_unsolved_games(ranking, own_attempts),
+                *_on_the_penalty(ranking, own_attempts),
+            ]
+        found.append(Answer([*sentences, *_on_other_games(ranking, own_attempts)], table))
     return found
 
 
-def _why_no_ranking(name: str, league: pandas.DataFrame) -> str:
+def _why_no_ranking(name: str, attempts: pandas.DataFrame) -> str:
     games = f"game of {name}" if name else "game"
+    solvers = short_listing(list(solvers_of(attempts)))
     return (
-        f"There is no ranking, since no {games} was attempted by all of {short_listing(list(solvers_of(league)))}. Run "
-        f"them on the same games with the same seed, or choose some with {option('only')}. Rows are of the same game "
+        f"There is no ranking, since no {games} was attempted by all of {solvers}. Run them on the same games "
+        f"with the same seed, or choose some with {option('only')}. Rows are of the same game "
         "only if they agree in distribution, size, instance, seed and source."
     )
 
 
-def _on_unsolved_games(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
-    solved = on_common_games(league) < np.inf
+def _on_unsolved_games(ranking: Ranking, attempts: pandas.DataFrame) -> list[str]:
+    solved = on_common_games(attempts) < np.inf
     if solved.all(axis=None):
         return []
     counts = solved.sum()
@@ -106,11 +114,11 @@ def _on_unsolved_games(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
     ]
 
 
-def _on_the_penalty(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
+def _on_the_penalty(ranking: Ranking, attempts: pandas.DataFrame) -> list[str]:
     """Says so if the verdict rests on a time that nobody measured."""
-    if np.isfinite(league["seconds"]).all() or not ranking.comparison.pairs:
+    if np.isfinite(attempts["seconds"]).all() or not ranking.comparison.pairs:
         return []
-    lenient = _ranking(ranking.name, league, penalty=1)
+    lenient = _ranking(ranking.name, attempts, penalty=1)
     assert lenient, "it has the same games"
     start = "If an unsolved game counted as the cap alone"
     if lenient.comparison.leader != ranking.comparison.leader:
@@ -120,11 +128,11 @@ def _on_the_penalty(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
     return []
 
 
-def _on_other_games(ranking: Ranking, league: pandas.DataFrame) -> list[str]:
-    games = league["game"].nunique()
+def _on_other_games(ranking: Ranking, attempts: pandas.DataFrame) -> list[str]:
+    games = attempts["game"].nunique()
     if games == ranking.comparison.units:
         return []
-    attempted = league["solver"].value_counts()
+    attempted = attempts["solver"].value_counts()
     absent = [solver for solver in ranking.styles if attempted[solver] < games]
     left_out = counted(games - ranking.comparison.units, "game")
     sentences = [

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas
 
-from gamut.benchmarks.report.comparisons import comparisons_section
+from gamut.benchmarks.report.comparisons import comparisons_section, pairs_section
 from gamut.benchmarks.report.contents import Answer, Contents, Item, Plot, Section
 from gamut.benchmarks.report.declaration import EntrantPair, Report
 from gamut.benchmarks.report.identity import joined_by_game
@@ -26,7 +26,6 @@ from gamut.benchmarks.solvers.censored import Duels, on_common_games
 from gamut.benchmarks.solvers.outliers import OUTLIER_COLUMNS, outlier_note
 from gamut.benchmarks.solvers.rankings import answers, rankings
 from gamut.core.errors import GamutError, counted, require, short_listing
-from gamut.core.spelling import either
 from gamut.plotting.drawing import rows_height
 from gamut.solvers.attempt import BY_DOMINANCE
 
@@ -52,13 +51,12 @@ def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
         *_growth_plots(attempts),
         tables.by_distribution(attempts),
     ]
-    other_pairs = f"To draw another pair, add {either(shell='--pair A B', python='pairs=[(A, B)]')}."
     duels: list[Item] = [*_duel_plots(attempts, pairs, ranked), *tables.duels(attempts)]
     sections = [
         Section("Time by distribution", by_distribution),
         comparisons_section(ranked),
         Section("Games solved", [*_share_plots(attempts), *tables.summary(attempts), *endings]),
-        Section("Solver against solver", duels, [other_pairs] if duels and len(solvers_of(attempts)) > 2 else []),
+        pairs_section("Solver against solver", duels, len(solvers_of(attempts))),
         Section("Each solver", _solver_plots(attempts)),
     ]
     return Contents(answers(attempts, ranked), cautions, sections)

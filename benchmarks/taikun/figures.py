@@ -64,7 +64,7 @@ def training_curves(axes: Axes, table: pandas.DataFrame, penalty: Penalty = "ref
         length, unit = table.attrs["train_games"] / 1000, "Thousands of training games"
     legend: list[LegendEntry] = []
     for opponent in shown:
-        rows = opponent.tests(retrained=opponent.adversary != GULLIBLE)
+        rows = opponent.tests_after_training()
         if not len(rows):
             continue
         curves = 100 * np.array([json.loads(curve) for curve in rows["curve"]])

@@ -7,7 +7,7 @@ import pandas
 from gamut.benchmarks.report.identity import warn_of_repeats
 from gamut.benchmarks.report.lineup import CHOSEN, former_label
 from gamut.benchmarks.taikun.published import TABLE_1, was_retrained
-from gamut.benchmarks.taikun.settings import PENALTIES, SCENARIOS, Adversary
+from gamut.benchmarks.taikun.settings import GULLIBLE, PENALTIES, SCENARIOS, Adversary
 from gamut.core.errors import GamutError, require
 
 
@@ -31,6 +31,10 @@ class Opponent(NamedTuple):
     def tests(self, retrained: bool) -> pandas.DataFrame:
         """Those of a trader that was trained against it, or else against the baseline. Each is one seed's."""
         return self.rows[self.rows["retrained"] == retrained]
+
+    def tests_after_training(self) -> pandas.DataFrame:
+        """With the trader trained against it. Against the baseline that is the first training, and not a retraining."""
+        return self.tests(retrained=self.adversary != GULLIBLE)
 
     def tests_as_published(self) -> pandas.DataFrame:
         """With the trader trained as it was for the paper's Table 1."""

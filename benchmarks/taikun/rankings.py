@@ -33,8 +33,10 @@ def _terms_of(shown: list[Opponent]) -> dict[str, str]:
 
 def _ranking(everyone: list[Opponent], retrained: bool) -> Ranking | None:
     """On the seeds that all have finished. None if there is none."""
-    # The baseline's trader has been trained against it from the start.
-    tests = {opponent.name: opponent.tests(retrained and opponent.adversary != GULLIBLE) for opponent in everyone}
+    tests = {
+        opponent.name: opponent.tests_after_training() if retrained else opponent.tests(retrained=False)
+        for opponent in everyone
+    }
 
     def by_seed(column: str) -> pandas.DataFrame:
         own = {name: pandas.Series(percentages(rows, column), rows["seed"]) for name, rows in tests.items()}
@@ -48,7 +50,9 @@ def _ranking(everyone: list[Opponent], retrained: bool) -> Ranking | None:
         name="after retraining" if retrained else "before retraining",
         role="adversary",
         unit="seed",
-        measure=Measure("win rate", "Wins (%)", _MEANINGS[retrained], "%", " points", decimals=1),
+        measure=Measure(
+            "win rate", "Wins (%)", _MEANINGS[retrained], unit="%", unit_of_differences=" points", decimals=1
+        ),
         design=Design(scores_are_means=True),
         scores=scores,
         styles={opponent.name: opponent.style for opponent in everyone},

@@ -16,7 +16,7 @@ from gamut.benchmarks.turing.facts import EMULATED, NO_PEOPLE, REFERENCE, Roster
 from gamut.benchmarks.turing.standings import Participants, Standings
 from gamut.benchmarks.turing.verdict import CHANCE
 from gamut.core.arrays import Floats
-from gamut.core.errors import did_you_mean, require
+from gamut.core.errors import GamutError, did_you_mean, require
 from gamut.plotting.drawing import (
     LegendEntry,
     category_rows,
@@ -131,8 +131,9 @@ def play_side_by_side(axes: Axes, table: Results, game: str) -> None:
     """The outcome of each round, for a dozen pairs of people and of each emulator."""
     participants = table if isinstance(table, Standings) else Participants(table)
     behaviour = participants.facts.behaviour
-    require(behaviour, "This needs a tournament's table from gamut.results, with its attrs.")
-    games = behaviour.games if behaviour else {}
+    if behaviour is None:
+        raise GamutError("This needs a tournament's table from gamut.results, with its attrs.")
+    games = behaviour.games
     require(game in games, f"The tournament has no game {game!r}.{did_you_mean(game, games)}")
     sample, sources = games[game], participants.places_in_the_run()
 

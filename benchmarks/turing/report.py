@@ -7,7 +7,7 @@ import numpy as np
 import pandas
 
 from gamut.benchmarks.report.comparisons import comparisons_section
-from gamut.benchmarks.report.contents import Contents, Item, Plot, Section
+from gamut.benchmarks.report.contents import Answer, Contents, Item, Plot, Section
 from gamut.benchmarks.report.declaration import EntrantPair, Report
 from gamut.benchmarks.report.tables import ReportTable
 from gamut.benchmarks.turing import figures
@@ -45,8 +45,8 @@ def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
         Section("The data", [], [_ORIGIN, *standings.facts.notes]),
     ]
     if warning := no_people_warning(standings.roster):
-        opening = [own._replace(table=own.table and _table_with_warning(own.table, warning)) for own in opening]
-        sections = [own._replace(items=[_with_warning(item, warning) for item in own.items]) for own in sections]
+        opening = [_answer_with_warning(answer, warning) for answer in opening]
+        sections = [_section_with_warning(section, warning) for section in sections]
     return Contents(opening, list(_notes(standings)), sections)
 
 
@@ -54,6 +54,16 @@ def _notes(standings: Standings) -> Iterator[str]:
     yield from disqualifications(standings.facts)
     if len(standings.roster.emulators) < len(standings.facts.roster.emulators):
         yield "Some emulators are left out of the scores, but the detectors were fitted against all of them."
+
+
+def _answer_with_warning(answer: Answer, warning: str) -> Answer:
+    if answer.table is None:
+        return answer
+    return answer._replace(table=_table_with_warning(answer.table, warning))
+
+
+def _section_with_warning(section: Section, warning: str) -> Section:
+    return section._replace(items=[_with_warning(item, warning) for item in section.items])
 
 
 def _with_warning(item: Item, warning: str) -> Item:

@@ -1,5 +1,6 @@
 """Comparing entrants that were measured on the same units, such as games, one unit at a time."""
 
+import functools
 import itertools
 import math
 from collections.abc import Mapping, Sequence
@@ -29,7 +30,7 @@ class Design(NamedTuple):
     weights: Floats | None = None
     """Each unit's weight in the means, if they differ."""
     looks: float = 1
-    """How many chances the experiment had to stop at a clear result. It multiplies each p-value at least."""
+    """How many chances the experiment had to stop at a clear result. No p-value is multiplied by less."""
 
 
 class Pair(NamedTuple):
@@ -38,7 +39,7 @@ class Pair(NamedTuple):
     better: str
     worse: str
     difference: Estimate
-    """The worse one's mean less the better one's, with an uncorrected 95% interval."""
+    """The worse one's mean minus the better one's, with an uncorrected 95% interval."""
     p: float
     """From the paired t test, or from a sign-flip test if the units are few and that gives a larger one."""
     wins: int
@@ -180,6 +181,7 @@ def _sign_flip_test(differences: Floats) -> float:
     return float(np.mean(np.abs(sums) >= abs(differences.sum()) - _ROUNDING_ERROR))
 
 
+@functools.lru_cache(1)
 def _signs(units: int) -> Ints:
     """A row for each way to swap: all of them if they are few, and otherwise a sample."""
     if 2**units <= _FLIPS:
