@@ -50,7 +50,8 @@ def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
     answers = answers or [Answer(["There is no ranking yet, since no seed has met every adversary."])]
     if checked:
         first, *others = answers
-        agreement = f"Of the paper's {len(checked)} findings, this run reproduces {sum(own.holds for own in checked)}."
+        reproduced = sum(claim.holds for claim in checked)
+        agreement = f"These rows can check {len(checked)} of the paper's findings, and reproduce {reproduced}."
         answers = [first._replace(sentences=[*first.sentences, agreement]), *others]
 
     beside_the_paper: list[Item] = [_win_rates_plot(table, shown), _beside_the_paper(shown), _reproduced(checked)]

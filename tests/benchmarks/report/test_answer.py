@@ -156,6 +156,12 @@ def test_taikuns_adversaries_are_ranked_by_their_own_wins_before_and_after_retra
     ]
 
 
+def test_taikuns_answer_counts_only_the_findings_that_its_rows_can_check():
+    rows = pandas.read_csv(STORED / "taikun.csv")
+    assert "can check 13 of the paper's findings" in paragraphs(gamut.report(rows), "answer")
+    assert "can check 2 of the paper's findings" in paragraphs(gamut.report(rows, only="baseline"), "answer")
+
+
 def test_a_tournaments_p_weighs_sessions_by_their_data_sets_and_allows_for_stopping_early():
     sessions = np.repeat(np.arange(5), [1, 2, 3, 4, 10])
     leads = np.random.default_rng(0).normal(0.1, 0.05, len(sessions))
