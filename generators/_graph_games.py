@@ -7,13 +7,17 @@ from gamut.core.errors import GamutError
 from gamut.core.parameters import Name
 from gamut.core.spelling import either, parameter, switch
 from gamut.games.models import Network
+from gamut.games.models.on_graph import MOST_ARCS
 from gamut.generation.declarations import GraphDeclaration
 from gamut.generation.parts import PartFactory
 from gamut.generation.settings import Settings
+from gamut.generation.sizes import PLAYERS
 from gamut.generation.tracking import Group
 from gamut.graphs import GRAPHS
 
-GRAPH_PARAMS = (Name("graph", "the graph, or a set of graphs"), Group("graph_params", "the graph's flags"))
+GRAPH = Name("graph", "the graph, or a set of graphs")
+GRAPH_GROUP = Group("graph_params", "the graph's flags")
+GRAPH_PARAMS = (GRAPH, GRAPH_GROUP)
 
 _NodeRole = Literal["player", "action"]
 """What a node of a game's graph stands for."""
@@ -44,7 +48,14 @@ def make_network(
         )
         raise GamutError(f"{p.name} needs an undirected graph. {cure}.")
 
-    p.context.reserve(numbers(declared.arcs(graph)), f"The payoffs on this {declared.name}")
+    arcs = declared.arcs(graph)
+    p.context.reserve(numbers(arcs), f"The payoffs on this {declared.name}")
+    if node_is == "player" and nodes > PLAYERS.high:
+        p.context.original = False
+        p.require(
+            arcs <= MOST_ARCS,
+            f"a graph of at most {MOST_ARCS:,} arcs, but this {declared.name} has {arcs:,}. Choose a sparser one",
+        )
     p.trailer = lambda: f"\nGraph Params:\n{declared.brace_form(graph)}"
     attributes = {key: value for key, value in graph.items() if isinstance(value, int | float)}
     return Network(declared.build(graph), directed, {"name": declared.name, **attributes})

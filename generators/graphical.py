@@ -2,7 +2,7 @@
 
 from gamut.games.models.graphical import Graphical
 from gamut.generation.settings import Settings
-from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
+from gamut.generation.sizes import EQUAL_ACTIONS, MANY_PLAYERS
 from gamut.generators import generator
 from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
 
@@ -10,7 +10,7 @@ from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
 @generator(
     "RandomGraphicalGame",
     "Random Graphical Game",
-    PLAYERS,
+    MANY_PLAYERS,
     EQUAL_ACTIONS,
     *GRAPH_PARAMS,
     draw=draw_graph,

@@ -9,7 +9,7 @@ from gamut.generation.declarations import GeneratorDeclaration
 from gamut.generation.flag_validation import accept_own_size
 from gamut.generation.parts import PartFactory
 from gamut.generation.settings import Settings
-from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
+from gamut.generation.sizes import EQUAL_ACTIONS, MANY_PLAYERS
 from gamut.generation.tracking import Group
 from gamut.generators import GAMES, generator
 from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
@@ -57,7 +57,7 @@ def _subgame_matrices(p: Settings, factory: PartFactory[GeneratorDeclaration]) -
 @generator(
     "PolymatrixGame",
     "Polymatrix Game",
-    PLAYERS,
+    MANY_PLAYERS,
     EQUAL_ACTIONS,
     *GRAPH_PARAMS,
     Name("subgame", "the two-player game on each edge, or a set of games"),

@@ -14,7 +14,7 @@ from gamut.outputters._numbers import CHUNK, terminated
 def _require_graphical(actions: tuple[int, ...], model: type[Model]) -> None:
     require(
         issubclass(model, Graphical),
-        "SpecialOutput is only for a newly generated RandomGraphicalGame, or its presets. Choose another format.",
+        "SpecialOutput is only for a graphical game, such as a RandomGraphicalGame. Choose another format.",
     )
 
 

@@ -5,6 +5,7 @@ import warnings
 
 from gamut.core.errors import GamutError, GamutWarning, listing
 from gamut.core.files import PathLike, output, path_text
+from gamut.games.contents import check_table
 from gamut.games.game import Game, contents
 from gamut.generation.configuration import ConfiguredGenerator
 from gamut.outputters import OUTPUTTERS, Outputter
@@ -34,7 +35,7 @@ def check_writable(outputter: Outputter, generator: ConfiguredGenerator) -> None
     model = generator.declaration.model
     outputter.check(generator.settings.actions, model)
     if not issubclass(model, outputter.compact_for):
-        generator.settings.reserve_table()
+        check_table(generator.settings.actions, model, generator.settings.context.size_limit)
 
 
 def outputter_for_ending(ending: str) -> Outputter | None:

@@ -19,10 +19,12 @@ from gamut.benchmarks.runs.store import Store
 from gamut.core.checks import as_list
 from gamut.core.errors import require
 from gamut.core.extras import require_installed
+from gamut.core.limits import check_size
 from gamut.core.seeds import hashed_seed
 from gamut.execution.entrants import by_label, labels_in, require_unchanged
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.workers import Limits, Worker
+from gamut.games.models import table_size
 from gamut.learners.entrant import agent_for, check_fits
 from gamut.learners.matches import Pairing
 from gamut.learners.state import LANES
@@ -79,6 +81,7 @@ class LearningPlan(GridPlan[Task]):
     def _check_playable(self, source: Source) -> None:
         players = len(source.actions)
         require(players == 2, f"Learning is for two players, and {source.title} has {players}. Use games of two.")
+        check_size(table_size(source.actions), f"The table of {source.title}", source.size_limit)
         for agent, actions in itertools.product(self._agents.values(), source.actions):
             check_fits(agent, actions)
 

@@ -135,12 +135,14 @@ def _from_suite(definition: Definition, choice: GameChoice) -> ChosenGames:
     suite = build_suite(definition, instances=choice.instances, seed=choice.seed)
     sources = []
     for cell in suite.cells:
-        check_size(table_size(cell.actions), f"{cell.distribution}'s table", cell.series.base.size_limit)
+        if not cell.is_compact:
+            check_size(table_size(cell.actions), f"{cell.distribution}'s table", cell.series.base.size_limit)
         source = SeriesSource(
             name=f"{cell.distribution} {cell.size}",
             distribution=cell.distribution,
             actions=cell.actions,
             instances=suite.instances,
+            size_limit=cell.series.base.size_limit,
             series=cell.series,
         )
         sources.append(source)

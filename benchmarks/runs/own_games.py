@@ -13,10 +13,12 @@ from gamut.benchmarks.runs.distribution_names import Family, distribution_names
 from gamut.benchmarks.runs.sources import SingleGameSource
 from gamut.benchmarks.runs.stored_games import SourceRow
 from gamut.core.errors import GamutError, GamutWarning, require
-from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size, count_text
+from gamut.core.limits import count_text
 from gamut.core.text import printable
+from gamut.games.flat_layout import flattened
 from gamut.games.game import Game, contents
 from gamut.games.models import table_size
+from gamut.games.models.compact import CompactModel
 from gamut.readers.reading import read
 from gamut.suites import manifest
 from gamut.suites.instance import file_checksum
@@ -78,7 +80,6 @@ def _from_file(file: Path, distribution: str | None, given: Path) -> _OwnGame:
     name = os.path.abspath(file)
     require(name.isprintable(), f"The name {name!r} is not printable text, which a run must store. Rename the file.")
     game = read(name if str(file) == "-" else file)  # A file named "-" is not standard input here.
-    check_size(table_size(game.actions), f"The table of {file}", DEFAULT_SIZE_LIMIT)
     family = Family.of_command(None if distribution else game.command)
     distribution = distribution or family.name or given.absolute().name
     source = _source(game, name, distribution, file_checksum(file), Path(name))
@@ -88,13 +89,20 @@ def _from_file(file: Path, distribution: str | None, given: Path) -> _OwnGame:
 def _from_memory(game: Game) -> _OwnGame:
     family = Family.of_command(game.command)
     distribution = family.name or printable(game.title).strip() or _UNNAMED_DISTRIBUTION
-    if table_size(game.actions) > contents(game).size_limit:
+    held = contents(game)
+    digest = hashlib.sha256(repr((distribution, game.command, game.actions)).encode())
+    if held.stays_compact and isinstance(held.model, CompactModel):
+        flat = flattened(held.model)
+        digest.update(flat.kind.encode())
+        for array in (*flat.integers.values(), flat.values, held.scaling.numbers):
+            digest.update(array.data)
+    elif held.table_fits:
+        digest.update(held.table().data)
+    else:
         raise GamutError(
             f"A Game of {distribution} has {count_text(table_size(game.actions))} payoffs, above its size limit. "
-            "An experiment needs each game's whole table, so leave this one out."
+            "An experiment needs its whole table, so leave this one out."
         )
-    digest = hashlib.sha256(repr((distribution, game.command, game.actions)).encode())
-    digest.update(contents(game).table().data)
     name = f"game {digest.hexdigest()[:16]}"
     source = _source(game, name, distribution, f"sha256 {digest.hexdigest()}", game)
     return _OwnGame(source, family if family.name else None)
@@ -107,6 +115,7 @@ def _source(game: Game, name: str, distribution: str, checksum: str, content: Pa
         distribution=distribution,
         actions=game.actions,
         instances=1,
+        size_limit=contents(game).size_limit,
         checksum=checksum,
         seed=game.seed if seed_fits else None,
         command=game.command,

@@ -21,6 +21,12 @@ CHANGES = (
     Change("solver gambit-ipa", "It tries up to 100 rays, where it tried one.", new_option=("rays", "1")),
     Change("solver gambit-logit", "It is given the run's tolerance, where it used Gambit's default."),
     Change("solver gambit-simpdiv", "It is given the run's tolerance, where it used Gambit's default."),
+    Change(
+        "solver govindan-wilson",
+        "On a large compact game it uses the structure, where it used the table.",
+        new_option=("table", "1"),
+    ),
+    Change("solver auto", "On a polymatrix game, or any large compact game, it uses the structure."),
 )
 
 

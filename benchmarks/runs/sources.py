@@ -31,6 +31,7 @@ class Source(abc.ABC):
     distribution: str
     actions: tuple[int, ...]
     instances: int
+    size_limit: int
 
     @property
     @abc.abstractmethod

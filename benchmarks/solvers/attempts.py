@@ -53,9 +53,9 @@ def by_players(attempts: pandas.DataFrame) -> "pandas.Series[str]":
 def prepared(table: pandas.DataFrame) -> pandas.DataFrame:
     """The attempts whose solver applies to the game, fewest players first, with five more columns.
 
-    `game` is the same for attempts at the same game. `size` is like "2x150", and `payoffs` is the number of payoffs in
-    the game. `group` is the size, unless there are too many sizes to compare one by one. `seconds` is the CPU time, and
-    is infinite for an unsolved attempt.
+    `game` is the same for attempts at the same game. `size` is like "2x150", and `log_payoffs` is the logarithm of the
+    number of payoffs in the game. `group` is the size, unless there are too many sizes to compare one by one. `seconds`
+    is the CPU time, and is infinite for an unsolved attempt.
     """
     if table.attrs.get(_PREPARED):
         return table
@@ -77,21 +77,27 @@ def prepared(table: pandas.DataFrame) -> pandas.DataFrame:
     attempts = attempts.assign(
         size=size,
         group=size if size.nunique() <= _MOST_SIZES else by_players(attempts),
-        payoffs=size.map({text: _payoff_count(text) for text in size.unique()}).astype(float),
+        log_payoffs=size.map({text: _log_payoff_count(text) for text in size.unique()}).astype(float),
         seconds=np.where(attempts["status"] == "solved", np.maximum(attempts["cpu_seconds"], SHORTEST_TIME), np.inf),
-    ).sort_values(["players", "payoffs"], kind="stable")
+    ).sort_values(["players", "log_payoffs"], kind="stable")
     attempts.attrs = {**table.attrs, _PREPARED: True}
     return attempts
 
 
-def _payoff_count(size: str) -> int:
+def _log_payoff_count(size: str) -> float:
+    """A compact game may have more payoffs than a double can count."""
+    counts = action_counts(size)
+    return math.log(max(len(counts) * math.prod(counts), 1))
+
+
+def action_counts(size: str) -> list[int]:
     """After the x is either one count that all the players share, or a count for each with commas between."""
     require(re.fullmatch(r"\d+x\d+(,\d+)*", size), f"{size} is no size. Give the actions as 5, or as 2,3,4.")
     players, _, actions = size.partition("x")
     counts = [int(count) for count in actions.split(",")]
     if len(counts) == 1:
         counts *= int(players)
-    return int(players) * math.prod(counts)
+    return counts
 
 
 def _check_values(table: pandas.DataFrame) -> None:

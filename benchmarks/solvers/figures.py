@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
 from gamut.benchmarks.report.tables import Share, cell_text
-from gamut.benchmarks.solvers.attempts import prepared, solvers_of
+from gamut.benchmarks.solvers.attempts import action_counts, prepared, solvers_of
 from gamut.benchmarks.solvers.censored import Duels, DuelSide, on_common_games, quartiles
 from gamut.benchmarks.solvers.time_axis import SECONDS, TimeAxis, TimeRange
 from gamut.core.arrays import Floats
@@ -37,6 +37,7 @@ _MOST_VECTOR_POINTS = 5000
 _MOST_STEPS = 2000
 """A curve with more has only so many drawn, which no eye can tell from all of them."""
 _SHARE_TICKS = 5
+_LOG_OF_LARGEST_TABLE = np.log(2.0**40)
 _LONGEST_NAME_BESIDE_THE_UNIT = 24
 
 
@@ -227,7 +228,10 @@ def growth_with_size(axes: Axes, table: pandas.DataFrame) -> None:
     attempts = _attempts(table)
     time_axis = TimeAxis(axes, attempts, "y")
     sizes = attempts.drop_duplicates("size").set_index("size")
-    span = max(sizes["payoffs"].max() / sizes["payoffs"].min(), 2)
+    # By their tables, games of hundreds of players would crowd all smaller ones into one corner.
+    have_tables = sizes["log_payoffs"].max() <= _LOG_OF_LARGEST_TABLE
+    sizes["place"] = np.exp(sizes["log_payoffs"]) if have_tables else [sum(action_counts(size)) for size in sizes.index]
+    span = max(sizes["place"].max() / sizes["place"].min(), 2)
     solvers = solvers_of(attempts)
     legend: list[LegendEntry] = []
     for position, (solver, style) in enumerate(solvers.items()):
@@ -237,15 +241,16 @@ def growth_with_size(axes: Axes, table: pandas.DataFrame) -> None:
         low, median, high = time_axis.place(times).T
         # The solvers stand side by side at each size. On a logarithmic axis such a shift is a factor.
         shift = span ** (0.15 * offset(position, len(solvers)))
-        x = own_sizes["payoffs"].to_numpy() * shift
+        x = own_sizes["place"].to_numpy() * shift
         axes.vlines(x, low, high, color=colour(style), linewidth=0.8)
         (markers,) = axes.plot(x, median, **point_style(style))
         legend.append((markers, solver))
         _join_families(axes, style, own_sizes, x, median)
 
-    axes.set(xscale="log", xlabel="Players x actions, placed by the number of payoffs")
-    labelled = sizes.drop_duplicates("payoffs")
-    axes.set_xticks(labelled["payoffs"].to_numpy(), list(labelled.index), rotation=45 if len(labelled) > 3 else 0)
+    measure = "the number of payoffs" if have_tables else "all players' actions together"
+    axes.set(xscale="log", xlabel=f"Players x actions, placed by {measure}")
+    labelled = sizes.drop_duplicates("place")
+    axes.set_xticks(labelled["place"].to_numpy(), list(labelled.index), rotation=45 if len(labelled) > 3 else 0)
     axes.xaxis.set_minor_locator(NullLocator())
     axes.margins(x=0.1)
     axes.grid(axis="y")

@@ -98,7 +98,7 @@ def by_distribution(attempts: pandas.DataFrame) -> ReportTable:
     """The numbers of the paper's Figure 2."""
     places = {solver: place for place, solver in enumerate(solvers_of(attempts))}
     in_order = attempts.sort_values("solver", key=lambda solvers: solvers.map(places), kind="stable")
-    in_order = in_order.sort_values(["players", "payoffs", "size", "distribution"], kind="stable")
+    in_order = in_order.sort_values(["players", "log_payoffs", "size", "distribution"], kind="stable")
     beyond_the_cap = f"> {attempts['cap'].max():g}"
     rows: list[list[Cell]] = []
     for names, group in in_order.groupby(["size", "distribution", "solver"], sort=False)["seconds"]:

@@ -42,6 +42,10 @@ class Spread(NamedTuple):
     def has_outliers(self) -> bool:
         return self.ordinary_range < self.whole_range
 
+    @property
+    def outlier_ratio(self) -> float:
+        return self.whole_range / self.ordinary_range if self.has_outliers else 1.0
+
 
 def spreads_of(payoffs: Floats) -> list[Spread]:
     """Each player's spread."""
@@ -51,7 +55,14 @@ def spreads_of(payoffs: Floats) -> list[Spread]:
 
 def outlier_ratio(spreads: list[Spread]) -> float:
     """The most that outliers multiply a player's range by. It is 1 in a game that has none."""
-    return max(spread.whole_range / spread.ordinary_range if spread.has_outliers else 1.0 for spread in spreads)
+    return max(spread.outlier_ratio for spread in spreads)
+
+
+def spread_within(parts: Floats, whole_range: float) -> Spread:
+    """The spread of a player whose payoffs have that range, and are these numbers or sums of them."""
+    of_parts = _spread(parts)
+    has_outliers = of_parts.has_outliers and whole_range > _LEAST_RATIO * of_parts.ordinary_range
+    return Spread(whole_range, of_parts.ordinary_range if has_outliers else whole_range, of_parts.centre)
 
 
 def _spread(own_payoffs: Floats) -> Spread:

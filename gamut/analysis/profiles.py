@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gamut.analysis.compact_gains import compact_gains
 from gamut.analysis.gains import largest_gains
 from gamut.analysis.outliers import spreads_of
 from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError
 from gamut.games.game import Game, contents
+from gamut.games.models.compact import CompactModel
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -21,8 +23,7 @@ _SLACK = 1e-6
 def deviation_payoffs(game: Game, profile: "Iterable[ArrayLike]") -> list[Floats]:
     """Each action's expected payoff against the other players' mixed strategies.
 
-    A polymatrix, graphical, congestion, local-effect or action-graph game answers without building its table, unless
-    its payoffs are rounded to integers.
+    A polymatrix, graphical, congestion, local-effect or action-graph game answers without building its table.
 
     Parameters
     ----------
@@ -81,19 +82,11 @@ def regret(game: Game, profile: "Iterable[ArrayLike]") -> float:
     >>> gamut.regret(game, [[1, 0], [0.5, 0.5]])
     0.3
     """
-    held = contents(game)
+    held = contents(game).without_rounding
     strategies = _checked(profile, game.actions)
-    if held.deviation_payoffs_need_table:
-        return largest_gains(game.payoffs, strategies, spreads_of(game.payoffs)).regret
-
-    largest = 0.0
-    # Halving keeps the differences from overflowing.
-    half_ranges = np.ptp(held.player_bounds() / 2, axis=1)
-    for values, strategy, half_range in zip(held.deviation_payoffs(strategies), strategies, half_ranges, strict=True):
-        if half_range > 0:
-            half_gain = (values.max() / 2 - values / 2) @ strategy
-            largest = max(largest, float(half_gain / half_range))
-    return largest
+    if isinstance(held.model, CompactModel):
+        return compact_gains(held, strategies).regret
+    return largest_gains(game.payoffs, strategies, spreads_of(game.payoffs)).regret
 
 
 def as_vectors(profile: "Iterable[ArrayLike]") -> list[Floats] | None:

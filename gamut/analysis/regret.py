@@ -20,6 +20,11 @@ def action_values(own_payoffs: Floats, player: int, profile: Sequence[Floats]) -
     return values
 
 
+def gain_at(values: Floats, strategy: Floats) -> float:
+    """How much more the best of these actions earns than the strategy does."""
+    return float((values.max() - values) @ strategy)
+
+
 def quick_regret(payoffs: Floats, profile: Sequence[Floats]) -> float:
     """The most that any player gains by deviating, as a share of that player's payoff range.
 

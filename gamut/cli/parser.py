@@ -51,7 +51,7 @@ class Parser(argparse.ArgumentParser):
             type=positive_integer,
             default=DEFAULT_SIZE_LIMIT,
             metavar="N",
-            help="the most payoffs that a table may hold (default: 2^28)",
+            help="the most numbers that a table or a compact game may hold (default: 2^28)",
         )
 
     def add_format(self, default: str) -> None:

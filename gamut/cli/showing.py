@@ -2,25 +2,37 @@
 
 from argparse import Namespace
 
+from gamut.cli.console import say
 from gamut.cli.parser import Parser
+from gamut.core.errors import GamutError
+from gamut.core.extras import require_installed
 from gamut.core.text import printable
-from gamut.games.display import as_text
+from gamut.games.contents import Contents
+from gamut.games.display import as_text, caption
 from gamut.games.game import contents
+from gamut.games.summary import network_of, summary_lines
 from gamut.readers.reading import read
 
+_MOST_PLAYERS_IN_A_CORNER = 8
 _ANSWERS = {True: "yes", False: "no", None: "undecided"}
 
 
 def declare(parser: Parser) -> None:
-    parser.describe("Show a game file as a table; of a large game, one corner.", "game.nfg --classify", run)
+    parser.describe("Show a game file as a table; of a large game, a corner or a summary.", "game.nfg --classify", run)
     parser.add_game_file("file", "FILE")
     parser.add_argument("--classify", action="store_true", help="also test the game for each property")
+    parser.add_argument("--plot", metavar="FILE", help="also draw a compact game's graph, as .pdf, .png or .svg")
     parser.add_size_limit()
 
 
 def run(flags: Namespace) -> int:
     game = read(flags.file, size_limit=flags.size_limit)
-    print(as_text(contents(game), first=1))
+    held = contents(game)
+    # With many players, a corner of the table says nothing.
+    is_only_summarised = held.stays_compact and game.players > _MOST_PLAYERS_IN_A_CORNER
+    print(printable(caption(held)) if is_only_summarised else as_text(held, first=1))
+    if summary := summary_lines(held):
+        print("", *map(printable, summary), sep="\n")
     if game.command:
         print(f"\nMade by: {printable(game.command)}")
     if flags.classify:
@@ -29,4 +41,18 @@ def run(flags: Namespace) -> int:
         print()
         for name, holds in classify(game).items():
             print(f"{name}: {_ANSWERS[holds]}")
+    if flags.plot is not None:
+        _plot(held, flags.plot)
     return 0
+
+
+def _plot(game: Contents, file: str) -> None:
+    network = network_of(game.model)
+    if network is None:
+        raise GamutError("This file holds only a table, with no graph. Write a compact game as JSON, .npz or .agg.")
+    require_installed("Drawing", "matplotlib")
+    from gamut.plotting.game_graph import graph_figure
+    from gamut.plotting.style import save_figure
+
+    save_figure(lambda: graph_figure(game, network), file)
+    say(f"Wrote {file}")

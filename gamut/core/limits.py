@@ -29,12 +29,16 @@ def count_text(count: int) -> str:
     return f"about {first_two_digits / 10}e{exponent}"
 
 
-def check_size(count: int, what: str, limit: int) -> None:
-    """Refuse `count` numbers before anything allocates them."""
+class TooLarge(GamutError):
+    """Something would hold more numbers than the size limit allows."""
+
+
+def check_size(count: int, what: str, limit: int, cure: str = "") -> None:
+    """Refuse `count` numbers before anything allocates them. `cure` replaces the advice to ask for a smaller game."""
     if count <= limit:
         return
     size = f"{count_text(count)} numbers"
     if count < _TOO_LONG_TO_SPELL_OUT:
         size += f" ({bytes_text(_BYTES_PER_NUMBER * count)})"
-    cure = f"Ask for a smaller game, or raise {parameter('size_limit')}."
-    raise GamutError(f"{what} would hold {size}, above the limit of {limit:,}. {cure}")
+    cure = f"{cure or 'Ask for a smaller game'}, or raise {parameter('size_limit')}."
+    raise TooLarge(f"{what} would hold {size}, above the limit of {limit:,}. {cure}")

@@ -7,7 +7,7 @@ Without Numba a module of kernels can still be imported and listed. Calling one 
 
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 from typing import Any, TypeVar, cast
 
@@ -107,3 +107,22 @@ def shared(function: Kernel) -> Kernel:
     overload = optional("numba.extending", _PURPOSE).overload
     overload(function, **_SHARED_SETTINGS)(implementation)
     return function
+
+
+def by_first_type(implementations: Mapping[type, Callable[..., None]]) -> Callable[..., None]:
+    """A `shared` function that calls the implementation for its first argument's class of named tuple."""
+
+    def dispatch(first: object, *arguments: object) -> None:
+        implementations[type(first)](first, *arguments)
+
+    def for_types(first: Any, *arguments: object) -> Callable[..., None]:
+        chosen = implementations[first.instance_class]
+
+        def call(first: object, *arguments: object) -> None:
+            chosen(first, *arguments)
+
+        return call
+
+    if _has_numba():
+        optional("numba.extending", _PURPOSE).overload(dispatch, **_SHARED_SETTINGS)(for_types)
+    return dispatch

@@ -4,48 +4,53 @@ Each action node lists one payoff for every reachable configuration of its neigh
 writer of .agg files prints this listing, and `==` compares it with a game that was read from such a file.
 """
 
+import functools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.core.limits import check_size
-from gamut.games.models import Model
+from gamut.games.models.action_graph import ActionGraph
+from gamut.games.models.compact import CompactModel
 from gamut.games.models.congestion import Congestion
-from gamut.games.models.graphical import Graphical
 from gamut.games.models.local_effect import LocalEffect
-
-COMPACT_MODELS = (Graphical, LocalEffect, Congestion)
-"""The models that `compact_listing` knows."""
+from gamut.games.models.node_graph import FunctionNode, NodeGraph
+from gamut.games.models.on_graph import GraphModel
 
 
 class Listing(NamedTuple):
-    action_sets: Sequence[Sequence[int]]
-    """Each player's action nodes."""
-    neighbours: list[list[int]]
-    """Those of the action nodes, and then those of the function nodes, which are all sums."""
-    function_nodes: int
+    graph: NodeGraph
     payoffs: Callable[[int], Floats]
     """Makes a new array of an action node's payoffs."""
-    size: int
-    """A bound on the number of payoffs of all action nodes together."""
-
-    @property
-    def action_nodes(self) -> int:
-        return len(self.neighbours) - self.function_nodes
 
 
-def compact_listing(model: Model, size_limit: int) -> Listing | None:
-    """The listing of the model's unscaled payoffs, or None if it has no form that is smaller than its table."""
-    if isinstance(model, Graphical) and max(model.actions) > 1:
-        return _graphical_listing(model)
+def listing_size(model: CompactModel) -> int:
+    """A bound on the numbers that `compact_listing` needs. Check it against the size limit first."""
+    players = len(model.actions)
+    if isinstance(model, GraphModel):
+        return sum(map(model.local_size, range(players)))
     if isinstance(model, LocalEffect):
-        return _local_effect_listing(model, size_limit)
+        places = _places(model)
+        configurations = [math.comb(players + count - 2, players - 1) for count in places]
+        return max(sum(configurations), max(configurations) * max(places))
+    if isinstance(model, Congestion):
+        by_action = [players**facilities for facilities in model.facilities_used().sum(axis=1).tolist()]
+        return len(model.worth) * int(sum(by_action))
+    return model.stored_size
+
+
+def compact_listing(model: CompactModel) -> Listing:
+    """The listing of the model's unscaled payoffs."""
+    if isinstance(model, GraphModel):
+        return _graph_listing(model)
+    if isinstance(model, LocalEffect):
+        return _local_effect_listing(model)
     if isinstance(model, Congestion):
         return _congestion_listing(model)
-    return None
+    assert isinstance(model, ActionGraph)
+    return Listing(model.graph, lambda node: model.nodes[node].payoffs.copy())
 
 
 def dense_listing(actions: tuple[int, ...], table: Floats) -> Listing:
@@ -63,9 +68,12 @@ def dense_listing(actions: tuple[int, ...], table: Floats) -> Listing:
     return _listing_by_players(actions, others, local_table)
 
 
-def _graphical_listing(model: Graphical) -> Listing:
-    others = [model.others(player) for player in range(len(model.actions))]
+def _graph_listing(model: GraphModel) -> Listing:
+    """An action graph cannot add payoffs up, so a polymatrix game too lists every profile of each neighbourhood."""
+    players = range(len(model.actions))
+    others = [[other for other in model.others(player) if model.actions[other] > 1] for player in players]
 
+    @functools.lru_cache(maxsize=1)
     def local_table(player: int) -> Floats:
         shape = [model.actions[member] for member in (player, *others[player])]
         return model.local_table(player).reshape(shape, order="F")
@@ -80,36 +88,37 @@ def _listing_by_players(
     action_sets = []
     player_and_action: list[tuple[int, int]] = []
     for player, count in enumerate(actions):
-        action_sets.append(range(len(player_and_action), len(player_and_action) + count))
+        action_sets.append(list(range(len(player_and_action), len(player_and_action) + count)))
         player_and_action += [(player, action) for action in range(count)]
 
     neighbours = []
-    size = 0
     for player, count in enumerate(actions):
         # With a player's nodes listed backwards, the configuration in which they play their first action sorts first.
         scope = [node for other in others[player] for node in reversed(action_sets[other])]
         neighbours += [scope] * count
-        size += count * math.prod(actions[other] for other in others[player])
 
     def payoffs(node: int) -> Floats:
         player, action = player_and_action[node]
         listed: Floats = local_table(player)[action].flatten()
         return listed
 
-    return Listing(action_sets, neighbours, function_nodes=0, payoffs=payoffs, size=size)
+    return Listing(NodeGraph(action_sets, neighbours, functions=[]), payoffs)
 
 
-def _local_effect_listing(model: LocalEffect, size_limit: int) -> Listing:
+def _places(model: LocalEffect) -> list[int]:
+    """For each node, where its rivals can be: on a node of its scope or, if there are other nodes, elsewhere."""
+    nodes = model.actions[0]
+    return [min(len(set(model.scope(node))) + 1, nodes) for node in range(nodes)]
+
+
+def _local_effect_listing(model: LocalEffect) -> Listing:
     players = len(model.actions)
     nodes = model.actions[0]
     neighbours = [
         [node, *(neighbour for neighbour in model.network.neighbours[node] if neighbour != node)]
         for node in range(nodes)
     ]
-    # Players on nodes that are no neighbours count as being in one more place, if there are such nodes.
-    places = [min(len(scope) + 1, nodes) for scope in neighbours]
-    configurations = [math.comb(players + count - 2, players - 1) for count in places]
-    check_size(max(configurations) * max(places), "A node's list", size_limit)
+    places = _places(model)
 
     def payoffs(node: int) -> Floats:
         users = _spreads(players - 1, places[node])
@@ -118,7 +127,7 @@ def _local_effect_listing(model: LocalEffect, size_limit: int) -> Listing:
         rows = [place_of[member] for member in model.scope(node)]
         return model.payoffs_for_counts(node, users[rows])
 
-    return Listing([range(nodes)] * players, neighbours, function_nodes=0, payoffs=payoffs, size=sum(configurations))
+    return Listing(NodeGraph([list(range(nodes))] * players, neighbours, functions=[]), payoffs)
 
 
 def _spreads(players: int, places: int) -> Ints:
@@ -143,9 +152,8 @@ def _spreads(players: int, places: int) -> Ints:
     return np.array(rows[::-1])
 
 
-def _congestion_listing(model: Congestion) -> Listing:
+def congestion_graph(model: Congestion) -> NodeGraph:
     """Players who value the facilities alike share their action nodes. A function node counts a facility's users."""
-    players = len(model.actions)
     count = model.actions[0]
     valuations = len(model.worth)
     action_nodes = valuations * count
@@ -154,9 +162,17 @@ def _congestion_listing(model: Congestion) -> Listing:
     neighbours = [[action_nodes + facility for facility in facilities] for facilities in facilities_of]
     for facility in range(model.facilities):
         neighbours.append([node for node in range(action_nodes) if facility in facilities_of[node]])
+    first_nodes = [player % valuations * count for player in range(len(model.actions))]
+    action_sets = [list(range(first, first + count)) for first in first_nodes]
+    return NodeGraph(action_sets, neighbours, [FunctionNode()] * model.facilities)
+
+
+def _congestion_listing(model: Congestion) -> Listing:
+    graph = congestion_graph(model)
+    players, count = len(model.actions), model.actions[0]
 
     def payoffs(node: int) -> Floats:
-        facilities = facilities_of[node]
+        facilities = [neighbour - graph.action_nodes for neighbour in graph.neighbours[node]]
         worth = model.worth[node // count]
         other_users = np.ix_(*[np.arange(players)] * len(facilities))
         terms = (worth[facility][others + 1] for facility, others in zip(facilities, other_users, strict=True))
@@ -165,7 +181,4 @@ def _congestion_listing(model: Congestion) -> Listing:
             total = total[sum(other_users) >= players - 1]  # Everybody uses at least one facility.
         return total.ravel()
 
-    first_nodes = [player % valuations * count for player in range(players)]
-    action_sets = [range(first, first + count) for first in first_nodes]
-    size = sum(players ** len(facilities) for facilities in facilities_of)
-    return Listing(action_sets, neighbours, function_nodes=model.facilities, payoffs=payoffs, size=size)
+    return Listing(graph, payoffs)

@@ -8,10 +8,10 @@ import numpy as np
 
 from gamut.core.arrays import Ints
 from gamut.core.errors import GamutError
-from gamut.games.action_graph_comparison import compare_action_graphs
 from gamut.games.contents import Contents
 from gamut.games.definitions import have_same_definition
 from gamut.games.models import profiles_between, table_size
+from gamut.games.stored_comparison import listed_payoffs
 
 _SAMPLE_PROFILES = 128
 _SMALL_TABLE = 1 << 12
@@ -37,9 +37,8 @@ def are_equal(ours: Contents, theirs: Contents) -> bool:
         return False
     if ours.scaling == theirs.scaling and _have_same_model(ours, theirs):
         return True
-    verdict = compare_action_graphs(ours, theirs)
-    if verdict is not None:
-        return verdict
+    if by_node := listed_payoffs(ours, theirs):
+        return all(np.array_equal(our_payoffs, their_payoffs) for our_payoffs, their_payoffs in by_node)
     if size <= max(ours.size_limit, theirs.size_limit, _ALWAYS_COMPARABLE):
         return _all_payoffs_agree(ours, theirs)
 
@@ -79,6 +78,8 @@ def _sample_profiles(actions: tuple[int, ...]) -> Ints:
 
 
 def _all_payoffs_agree(ours: Contents, theirs: Contents) -> bool:
+    if ours.stays_compact or theirs.stays_compact:
+        return _all_blocks_agree(ours, theirs)
     try:
         return np.array_equal(ours.table(), theirs.table())
     except GamutError:

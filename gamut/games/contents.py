@@ -1,17 +1,27 @@
 """`Contents`: a payoff model with its scaling, its labels and its origin."""
 
+import functools
 from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
+from gamut.core.spelling import either
 from gamut.games.labels import Labels
 from gamut.games.models import Model, Table, table_size
 from gamut.games.models.base import MixedProfile
-from gamut.games.models.layout import profile_index
+from gamut.games.models.compact import CompactModel
+from gamut.games.models.layout import MOST_AXES, profile_index
 from gamut.games.origin import Origin, Recipe
 from gamut.games.scaling import Scaling
+
+if TYPE_CHECKING:
+    from gamut.games.structure import Structure
+
+SMALL_TABLE = 2**18
+"""Up to this many payoffs, a table costs so little that solvers and files use it even for a compact game."""
 
 
 class Contents:
@@ -63,8 +73,31 @@ class Contents:
             return self._scale_and_keep(self._unscaled_table(to_change=self.scaling.changes_payoffs))
         return self._table
 
+    @property
+    def has_table(self) -> bool:
+        """Whether the table has been built."""
+        return self._table is not None
+
+    @property
+    def table_fits(self) -> bool:
+        """Whether `table` would give the table, and not refuse it."""
+        return self.has_table or table_size(self.model.actions) <= self.size_limit
+
+    @functools.cached_property
+    def stays_compact(self) -> bool:
+        """Whether solvers and files should do without the table: it is neither small, nor the smaller form."""
+        if not isinstance(self.model, CompactModel):
+            return False
+        size = table_size(self.model.actions)
+        has_no_array = size > self.size_limit or len(self.model.actions) >= MOST_AXES
+        return has_no_array or size > max(SMALL_TABLE, self.model.stored_size)
+
     def normalize(self, low: float, high: float) -> None:
-        """Fit the scaling to the payoffs, which builds the table. Only for a game that is still being made."""
+        """Fit the scaling to the payoffs. Only for a game that is still being made."""
+        if isinstance(self.model, CompactModel):
+            self.scaling = Scaling.fit(self.unscaled_bounds, low, high, self.scaling.multiplier)
+            self.player_bounds()  # This refuses payoffs that are not finite.
+            return
         payoffs = self._unscaled_table(to_change=True)
         self.scaling = Scaling.fit(payoffs, low, high, self.scaling.multiplier)
         self._scale_and_keep(payoffs)
@@ -76,43 +109,71 @@ class Contents:
         with np.errstate(all="ignore"):
             return self.scaling.apply(self.model.at(profile))
 
+    def at_profiles(self, profiles: Ints) -> Floats:
+        """The rows for a (players, profiles) array of actions."""
+        if self._table is not None:
+            return self._tabulated().at_profiles(profiles)
+        with np.errstate(all="ignore"):
+            return self.scaling.apply(self.model.at_profiles(profiles))
+
     def at_profiles_unchecked(self, profiles: Ints) -> Floats:
-        """The rows for a (players, profiles) array of actions. A payoff that overflows is returned, not refused."""
+        """As `at_profiles`, but a payoff that overflows is returned, not refused."""
         if self._table is not None:
             return self._tabulated().at_profiles(profiles)
         with np.errstate(all="ignore"):
             return self.scaling.apply_unchecked(self.model.at_profiles(profiles))
 
     @property
-    def deviation_payoffs_need_table(self) -> bool:
-        # An expectation commutes with an affine map, but not with rounding.
-        return self.model.deviation_payoffs_need_table or bool(self.scaling.multiplier)
+    def without_rounding(self) -> "Contents":
+        """The same payoffs, with any rounding done in the model, so that the scaling commutes with expectations."""
+        return self._rounded if self.scaling.multiplier else self
+
+    @functools.cached_property
+    def _rounded(self) -> "Contents":
+        from gamut.games.rounded import rounded_model
+
+        if not (isinstance(self.model, CompactModel) and self.stays_compact):
+            return Contents(self._tabulated(), size_limit=self.size_limit)
+        return Contents(rounded_model(self.model, self.scaling, self.size_limit), size_limit=self.size_limit)
+
+    @functools.cached_property
+    def structure(self) -> "Structure | None":
+        from gamut.games.structure import structure_of
+
+        return structure_of(self.model, self.scaling)
 
     def deviation_payoffs(self, profile: MixedProfile) -> list[Floats]:
         """One array a player: each action's expected payoff against the others' mixed strategies."""
-        if self.deviation_payoffs_need_table:
-            return self._tabulated().deviation_payoffs(profile)
+        game = self.without_rounding
+        if not isinstance(game.model, CompactModel):
+            return game._tabulated().deviation_payoffs(profile)
         with np.errstate(all="ignore"):
-            return [self.scaling.apply(payoffs) for payoffs in self.model.deviation_payoffs(profile)]
+            return [game.scaling.apply(payoffs) for payoffs in game.model.deviation_payoffs(profile)]
 
     def player_bounds(self) -> Floats:
         """A (players, 2) array of each player's least and greatest payoff. Both are exact."""
-        if self.model.bounds_need_table:
+        if not isinstance(self.model, CompactModel):
             return self._tabulated().player_bounds()
         # Scaling keeps the payoffs in order, and so does rounding.
         with np.errstate(all="ignore"):
-            return self.scaling.apply(self.model.player_bounds())
+            return self.scaling.apply(self.unscaled_bounds.copy())
 
     def bounds(self) -> tuple[float, float]:
         """The least and the greatest payoff of any player. Both are exact."""
         bounds = self.player_bounds()
         return float(bounds.min()), float(bounds.max())
 
+    @functools.cached_property
+    def unscaled_bounds(self) -> Floats:
+        """Those of a compact model, to be read and not changed."""
+        with np.errstate(all="ignore"):
+            return self.model.player_bounds()
+
     def _tabulated(self) -> Table:
         return Table(self.model.actions, self.table())
 
     def _unscaled_table(self, *, to_change: bool) -> Floats:
-        check_size(table_size(self.model.actions), "The payoff table", self.size_limit)
+        check_table(self.model.actions, type(self.model), self.size_limit)
         with np.errstate(all="ignore"):
             return self.model.take_table() if to_change else self.model.table()
 
@@ -126,3 +187,14 @@ class Contents:
             self.scaling = Scaling()
         self._table = payoffs
         return payoffs
+
+
+def check_table(actions: Sequence[int], model: type[Model], size_limit: int) -> None:
+    """Refuse a table that is over the size limit, and say how a compact game can do without."""
+    cure = ""
+    if issubclass(model, CompactModel):
+        cure = either(
+            shell="This game needs none to be solved, or written as JSON or .npz. Choose one of those",
+            python="This game needs none for game.payoff, gamut.regret, gamut.solve, JSON or .npz. Use those",
+        )
+    check_size(table_size(actions), "The payoff table", size_limit, cure)

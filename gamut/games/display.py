@@ -6,6 +6,8 @@ import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from gamut.core.text import printable
 from gamut.games.contents import Contents
 
@@ -13,6 +15,7 @@ _MOST_ROWS = 12
 _MOST_COLUMNS = 6
 _MOST_PROFILES = 32
 _MOST_PLAYERS = 8
+_MOST_COUNTS_LISTED = 30
 _SIGNIFICANT_DIGITS = 12
 """Payoffs that agree to this many digits differ only by rounding error, and may look alike."""
 _LEAST_WITH_EXPONENT = 1e12
@@ -29,6 +32,8 @@ class _Cells(NamedTuple):
 def size_text(actions: tuple[int, ...]) -> str:
     """Such as `2 players, 3 x 4 actions`, or `5 players, 2 actions each`."""
     players = "1 player" if len(actions) == 1 else f"{len(actions)} players"
+    if len(actions) > _MOST_COUNTS_LISTED and len(set(actions)) > 1:
+        return f"{players}, {min(actions)} to {max(actions)} actions each"
     if len(actions) > 2 and len(set(actions)) == 1:
         noun = "action" if actions[0] == 1 else "actions"
         return f"{players}, {actions[0]} {noun} each"
@@ -158,7 +163,8 @@ def _first_profiles(actions: tuple[int, ...]) -> list[tuple[int, ...]]:
 
 
 def _payoff_texts(game: Contents, profiles: Sequence[tuple[int, ...]]) -> dict[tuple[int, ...], list[str]]:
-    payoffs = {profile: game.at(profile)[:_MOST_PLAYERS].tolist() for profile in profiles}
+    rows = game.at_profiles(np.array(profiles).T)
+    payoffs = dict(zip(profiles, rows[:, :_MOST_PLAYERS].tolist(), strict=True))
     texts = number_texts([value for values in payoffs.values() for value in values], game.integer)
     return {profile: [texts[value] for value in values] for profile, values in payoffs.items()}
 

@@ -2,24 +2,25 @@
 
 import copy
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
-
-import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.command_line import command_text
 from gamut.core.errors import GamutError, require
+from gamut.core.limits import DEFAULT_SIZE_LIMIT
 from gamut.games.contents import Contents
 from gamut.games.labels import Labels
-from gamut.games.models import Table
+from gamut.games.models import Model, Table, table_size
+from gamut.games.models.compact import CompactModel
+from gamut.games.models.layout import MOST_AXES
+from gamut.games.scaling import Scaling
 
 if TYPE_CHECKING:
     import networkx
-    from numpy.typing import ArrayLike, NDArray
+    from numpy.typing import ArrayLike
 
-_MOST_AXES = 64
-_LARGEST_EXACT_INTEGER = 2**53
+    from gamut.games.structure import Structure
 
 
 class Game:
@@ -39,16 +40,98 @@ class Game:
         player_names: Sequence[str] | None = None,
         action_names: Sequence[Sequence[str]] | None = None,
     ) -> None:
-        require(isinstance(title, str), "The title must be a string.")
-        array = _checked_array(payoffs)
-        table = Table(array.shape[1:], array.astype(np.float64, order="F").ravel(order="F"))
-        self._contents = Contents(
-            table,
-            integer=array.dtype.kind in "iub",
-            title=title,
-            labels=Labels.checked(table.actions, player_names, action_names),
-            size_limit=array.size,
-        )
+        from gamut.games.given_payoffs import given_table
+
+        model, integer = given_table(payoffs)
+        self._contents = _given_contents(model, integer, title, player_names, action_names, table_size(model.actions))
+
+    @staticmethod
+    def from_polymatrix(
+        matrices: "Mapping[tuple[int, int], ArrayLike]",
+        *,
+        actions: Sequence[int] | None = None,
+        title: str = "",
+        player_names: Sequence[str] | None = None,
+        action_names: Sequence[Sequence[str]] | None = None,
+    ) -> "Game":
+        """A game in which each player gets the sum of a matrix game with each neighbour. It builds no table.
+
+        Parameters
+        ----------
+        matrices : mapping
+            `matrices[i, j]` is player i's payoff from player j, indexed [i's action, j's action]. Players count from
+            0, up to 10,000 of them. Without `matrices[j, i]`, j's payoff does not depend on i. The diagonal of
+            `matrices[i, i]` is a payoff for i's own action. The arrays are copied.
+        actions : sequence of int, optional
+            Each player's number of actions. It is needed only if some player is in no matrix.
+        title, player_names, action_names : optional
+            Labels, as for `Game`.
+
+        Returns
+        -------
+        Game
+
+        Raises
+        ------
+        GamutError
+            If the matrices disagree on a player's number of actions, or hold anything but finite numbers.
+
+        Examples
+        --------
+        >>> import gamut
+        >>> match, differ = [[1, 0], [0, 1]], [[0, 1], [1, 0]]
+        >>> game = gamut.Game.from_polymatrix({(0, 1): match, (1, 0): differ, (1, 2): match, (2, 1): match})
+        >>> game.payoff([0, 1, 1])
+        array([0., 2., 1.])
+        """
+        from gamut.games.given_payoffs import given_polymatrix
+
+        model, integer = given_polymatrix(matrices, actions)
+        return game_of(_given_contents(model, integer, title, player_names, action_names))
+
+    @staticmethod
+    def from_graphical(
+        neighbours: Sequence[Iterable[int]] | Mapping[int, Iterable[int]],
+        tables: "Sequence[ArrayLike] | Mapping[int, ArrayLike]",
+        *,
+        title: str = "",
+        player_names: Sequence[str] | None = None,
+        action_names: Sequence[Sequence[str]] | None = None,
+    ) -> "Game":
+        """A game in which each player's payoff is a table over their neighbourhood. It builds no table of the whole.
+
+        Parameters
+        ----------
+        neighbours : sequence or mapping
+            `neighbours[i]` lists the other players whom player i's payoff depends on. Players count from 0, up to
+            10,000 of them.
+        tables : sequence or mapping
+            `tables[i]` is indexed by i's own action, and then by that of each of `neighbours[i]` in order. The arrays
+            are copied.
+        title, player_names, action_names : optional
+            Labels, as for `Game`.
+
+        Returns
+        -------
+        Game
+
+        Raises
+        ------
+        GamutError
+            If a table does not fit its neighbours, or holds anything but finite numbers.
+
+        Examples
+        --------
+        >>> import gamut
+        >>> follow = [[1, 0], [0, 1]]
+        >>> game = gamut.Game.from_graphical([[], [0], [1]], [[3, 5], follow, follow])
+        >>> game.payoff([1, 1, 0])
+        array([5., 1., 0.])
+        """
+        from gamut.games.given_payoffs import given_graphical
+
+        model, integer = given_graphical(neighbours, tables)
+        return game_of(_given_contents(model, integer, title, player_names, action_names))
 
     @property
     def players(self) -> int:
@@ -65,7 +148,7 @@ class Game:
         table = self._contents.table()
         actions = self.actions
         shape = (len(actions), *actions)
-        if len(shape) > _MOST_AXES:
+        if len(shape) > MOST_AXES:
             raise GamutError(f"NumPy has no array with an axis for each of {len(actions)} players. Use game.payoff.")
         return table.T.reshape(shape, order="F")
 
@@ -80,6 +163,27 @@ class Game:
             if not 0 <= action < count:
                 raise GamutError(f"Player {player} has the actions 0..{count - 1}, not {action}.")
         return self._contents.at(chosen)
+
+    @property
+    def structure(self) -> "Structure | None":
+        """The parts of a polymatrix or graphical game, read-only and in the game's final units.
+
+        Returns
+        -------
+        object or None
+            Its `kind` is "polymatrix" or "graphical", and `neighbours[i]` lists the other players whom i depends on.
+            A polymatrix game has `matrices`, as `from_polymatrix` takes them, and a graphical one has `tables`, as
+            `from_graphical` does. Any other game has None. So does a polymatrix game that was rounded to integers,
+            since its payoffs are no longer sums.
+
+        Examples
+        --------
+        >>> import gamut
+        >>> structure = gamut.generate("PolymatrixGame-Road", players=1000, actions=3, seed=1).structure
+        >>> structure.kind, structure.neighbours[4], structure.matrices[4, 6].shape
+        ('polymatrix', (2, 6, 5), (3, 3))
+        """
+        return self._contents.structure
 
     @property
     def title(self) -> str:
@@ -194,36 +298,34 @@ def game_of(held: Contents) -> Game:
 
 
 def detached(game: Game) -> Game:
-    """A copy with a table of its own, which pickles as that table and not as a recipe."""
+    """A game that pickles as its numbers and not as a recipe. It has its own table, or shares a compact model."""
     held = contents(game)
-    model = Table(game.actions, held.table().copy())
-    model.network = held.model.network
+    model, scaling = held.model, held.scaling
+    if not isinstance(model, CompactModel):
+        model, scaling = Table(game.actions, held.table().copy()), Scaling()
+        model.network = held.model.network
     origin = held.origin._replace(recipe=None) if held.origin else None
     twin = Contents(
-        model, integer=held.integer, title=held.title, origin=origin, labels=held.labels, size_limit=held.size_limit
+        model,
+        scaling,
+        integer=held.integer,
+        title=held.title,
+        origin=origin,
+        labels=held.labels,
+        size_limit=held.size_limit,
     )
     twin.node_names = held.node_names
     return game_of(twin)
 
 
-def _checked_array(payoffs: "ArrayLike") -> "NDArray[np.generic]":
-    form = "Payoffs must be real numbers in one array a player, each with one axis a player"
-    try:
-        array = np.asarray(payoffs)
-        if array.dtype.kind == "O":
-            array = array.astype(np.float64)
-    except (TypeError, ValueError, OverflowError):
-        raise GamutError(f"{form}, all of one shape.") from None
-    require(array.dtype.kind in "iubf", f"{form}, but these are of type {array.dtype}.")
-    has_an_axis_a_player = array.ndim >= 2 and len(array) == array.ndim - 1
-    require(
-        has_an_axis_a_player and array.size,
-        f"{form}, but these have the shape {array.shape}. For two players, pass [A, B].",
-    )
-    require(np.isfinite(array).all(), "Payoffs must be finite, but these hold NaN or infinity.")
-    if array.dtype.kind in "iu":
-        require(
-            max(int(array.max()), -int(array.min())) <= _LARGEST_EXACT_INTEGER,
-            "Integer payoffs above 2^53 would be rounded. Scale them down, or pass floats.",
-        )
-    return array
+def _given_contents(
+    model: Model,
+    integer: bool,
+    title: str,
+    player_names: Sequence[str] | None,
+    action_names: Sequence[Sequence[str]] | None,
+    size_limit: int = DEFAULT_SIZE_LIMIT,
+) -> Contents:
+    require(isinstance(title, str), "The title must be a string.")
+    labels = Labels.checked(model.actions, player_names, action_names)
+    return Contents(model, integer=integer, title=title, labels=labels, size_limit=size_limit)

@@ -9,10 +9,12 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Literal, TypedDict
 
 from gamut.core.errors import require
+from gamut.core.limits import DEFAULT_SIZE_LIMIT
 from gamut.games.contents import Contents
 from gamut.games.game import Game, contents
 from gamut.games.labels import Labels
 from gamut.games.model_data import ModelData, compact_data, restored_model, table_data
+from gamut.games.models.compact import CompactModel
 from gamut.games.origin import Origin
 from gamut.games.scaling import Affine, Scaling
 
@@ -72,11 +74,11 @@ def plain_data(game: Game) -> StoredGame | GeneratedGame:
     if remake:
         return GeneratedGame(version=VERSION, kind="generated", remake=remake, node_names=held.node_names)
 
-    model = compact_data(held.model)
-    scaling = held.scaling
-    if model is None:
-        model = table_data(held.model, held.table())
-        scaling = Scaling()  # The table is scaled already.
+    model: ModelData
+    if isinstance(held.model, CompactModel):
+        model, scaling = compact_data(held.model), held.scaling
+    else:
+        model, scaling = table_data(held.model, held.table()), Scaling()  # The table is scaled already.
     return StoredGame(
         version=VERSION,
         kind="stored",
@@ -97,7 +99,7 @@ def plain_data(game: Game) -> StoredGame | GeneratedGame:
 def _stored_contents(data: StoredGame) -> Contents:
     affine = Affine(*data["affine"]) if data["affine"] else None
     return Contents(
-        restored_model(data["model"]),
+        restored_model(data["model"], max(data["size_limit"], DEFAULT_SIZE_LIMIT)),
         Scaling(affine, data["multiplier"]),
         integer=data["integer"],
         title=data["title"],

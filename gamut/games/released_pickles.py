@@ -5,17 +5,16 @@ layout 1 of `gamut.games.pickling`. Only `gamut.moved_modules` leads here.
 """
 
 import enum
-from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
 from gamut.games import model_data, pickling
+from gamut.games.flat_layout import node_graph_arrays
 from gamut.games.game import contents
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+from gamut.games.models.node_graph import FunctionNode, NodeGraph, Operation
 
 
 class Labels(NamedTuple):
@@ -73,27 +72,23 @@ class Rule(enum.Enum):
 
 class Scope:
     effects: Ints
-    _bound: int
-    _type: np.dtype[np.int64]
+    """Indexed [action node, neighbour]."""
     _special: list[tuple[int, Rule, int]]
     """The column, the rule and the default of each neighbour that is not a sum."""
 
-    def plain_data(self) -> model_data.ScopeData:
-        aggregators = [("sum", 0)] * self.effects.shape[1]
-        for column, rule, default in self._special:
-            aggregators[column] = (rule.name.lower(), default)
-        return model_data.ScopeData(effects=self.effects, aggregators=aggregators)
-
-    def configurations(self, keys: "NDArray[np.bytes_]") -> Ints:
-        """A key was a configuration plus `_bound`, as big-endian integers."""
-        width = self.effects.shape[1]
-        digits = np.frombuffer(keys.tobytes(), dtype=self._type.newbyteorder(">"), count=len(keys) * width)
-        return digits.reshape(len(keys), width) - self._bound
+    def functions(self) -> Iterator[tuple[list[int], FunctionNode]]:
+        """The file's own graph was not kept. So each neighbour becomes a weighted function node, with its sources."""
+        special = {column: (Operation[rule.name], default) for column, rule, default in self._special}
+        for column, weights in enumerate(self.effects.T.tolist()):
+            operation, default = special.get(column, (Operation.SUM, 0))
+            nothing = default if operation in (Operation.HIGHEST, Operation.LOWEST) else 0
+            sources = [node for node, weight in enumerate(weights) if weight != nothing]
+            yield sources, FunctionNode(operation, nothing, tuple(weights))
 
 
 class Node(NamedTuple):
     scope: Scope
-    keys: "NDArray[np.bytes_]"
+    keys: object
     payoffs: Floats
 
 
@@ -101,18 +96,25 @@ class ActionGraph:
     _action_sets: list[Ints]
     _nodes: list[Node]
 
-    def plain_data(self) -> model_data.ActionGraphData:
-        positions: dict[Scope, int] = {}
-        nodes = []
-        for scope, keys, payoffs in self._nodes:
-            position = positions.setdefault(scope, len(positions))
-            configurations = scope.configurations(keys)
-            nodes.append(model_data.ActionNodeData(scope=position, configurations=configurations, payoffs=payoffs))
-        return model_data.ActionGraphData(
+    def plain_data(self) -> model_data.CompactData:
+        function_sources: list[list[int]] = []
+        functions: list[FunctionNode] = []
+        neighbours_of: dict[Scope, list[int]] = {}
+        for scope in dict.fromkeys(node.scope for node in self._nodes):
+            neighbours_of[scope] = []
+            for sources, function in scope.functions():
+                neighbours_of[scope].append(len(self._nodes) + len(functions))
+                function_sources.append(sources)
+                functions.append(function)
+        neighbours = [neighbours_of[node.scope] for node in self._nodes] + function_sources
+        graph = NodeGraph([action_set.tolist() for action_set in self._action_sets], neighbours, functions)
+        return model_data.CompactData(
             kind="action graph",
-            action_sets=[action_set.tolist() for action_set in self._action_sets],
-            scopes=[scope.plain_data() for scope in positions],
-            nodes=nodes,
+            actions=tuple(map(len, self._action_sets)),
+            integers=node_graph_arrays(graph),
+            values=np.concatenate([node.payoffs for node in self._nodes]),
+            directed=False,
+            attributes=None,
         )
 
 

@@ -34,6 +34,9 @@ class Affine(NamedTuple):
             values += self.floor
 
 
+UNCHANGED = Affine(shift=0.0, factor=1.0, floor=0.0)
+
+
 class Scaling(NamedTuple):
     """First the affine map, if there is one. Then, with a multiplier, the integer nearest to the payoff times that."""
 
@@ -41,15 +44,20 @@ class Scaling(NamedTuple):
     multiplier: int | None = None
 
     @classmethod
-    def fit(cls, table: Floats, low: float, high: float, multiplier: int | None = None) -> "Scaling":
-        """The scaling that takes the table's least and greatest payoff to `low` and `high`."""
-        least, greatest = float(table.min()), float(table.max())
+    def fit(cls, payoffs: Floats, low: float, high: float, multiplier: int | None = None) -> "Scaling":
+        """The scaling that takes the least and the greatest of these payoffs to `low` and `high`."""
+        least, greatest = float(payoffs.min()), float(payoffs.max())
         factor = (high - low) / (greatest - least) if greatest > least else 0.0
         return cls(Affine(least, factor, low), multiplier)
 
     @property
     def changes_payoffs(self) -> bool:
         return bool(self.affine or self.multiplier)
+
+    @property
+    def numbers(self) -> Floats:
+        """The shift, the factor, the floor and the multiplier, which is 0 if there is none. Files hold these."""
+        return np.array([*(self.affine or UNCHANGED), self.multiplier or 0], dtype=np.float64)
 
     def apply(self, values: Floats) -> Floats:
         """Scale a C-ordered array in place, a block at a time so that no second copy is made."""

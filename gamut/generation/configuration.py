@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from gamut.core.errors import GamutError
 from gamut.core.spelling import parameter
+from gamut.games.models.compact import CompactModel
 from gamut.generation.arguments import Arguments
 from gamut.generation.catalogue import Catalogue
 from gamut.generation.declarations import GeneratorDeclaration
@@ -47,7 +48,7 @@ def configure(spec: GameSpec, catalogue: Catalogue) -> ConfiguredGenerator:
         context.original = False  # GAMUT 1.0.1 never derives a parameter from the size.
     settings.actions = declaration.size(settings)
     accept_own_size(declaration, settings, arguments, strict=selection.was_named)
-    if spec.bounds:
+    if spec.bounds and not issubclass(declaration.model, CompactModel):
         settings.reserve_table()
     return ConfiguredGenerator(declaration, settings, selection, arguments)
 

@@ -10,7 +10,7 @@ from gamut.core.spelling import either, parameter, switch
 from gamut.games.models import Model
 from gamut.generation.arguments import Arguments
 from gamut.generation.settings import BuildContext, Settings
-from gamut.generation.sizes import EQUAL_ACTIONS, action_counts
+from gamut.generation.sizes import EQUAL_ACTIONS, MANY_PLAYERS, PLAYERS, action_counts
 from gamut.generation.tracking import Group, TrackedArguments
 
 Product = TypeVar("Product", covariant=True)
@@ -196,6 +196,8 @@ class GeneratorDeclaration(Declaration[Model]):
     def values_for(self, actions: tuple[int, ...]) -> dict[str, object] | None:
         """The parameters that give a game of this size, or None if none are known to."""
         values: dict[str, object] = {}
+        if len(actions) > PLAYERS.high and self.params.get("players") is not MANY_PLAYERS:
+            return None
         if "players" in self.params:
             values["players"] = len(actions)
         elif len(actions) != 2:

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from gamut.core.errors import GamutError
 from gamut.core.parameters import Int, IntList
 from gamut.core.spelling import parameter
+from gamut.games.models.on_graph import MOST_PLAYERS
 from gamut.generation.arguments import Arguments
 
 PLAYERS = Int("players", 2, 100, "the number of players", drawn=False)
+MANY_PLAYERS = Int(PLAYERS.name, 2, MOST_PLAYERS, PLAYERS.help, drawn=False)
+"""For games whose players are the nodes of a graph."""
 ACTIONS = IntList("actions", 1, "the number of actions: one for everybody, or one a player", drawn=False)
 EQUAL_ACTIONS = IntList("actions", 1, "the number of actions, the same for every player", drawn=False)
 SIZE_PARAMETERS = (PLAYERS.name, ACTIONS.name)
@@ -33,7 +36,7 @@ def given_actions(parameters: Arguments) -> tuple[int, ...]:
 def requested_size(parameters: Arguments) -> tuple[int, ...]:
     """Each player's number of actions. Unless the parameters say otherwise, there are two players."""
     given, actions = parameters.by_name, given_actions(parameters)
-    players = PLAYERS.read(given["players"].values) if "players" in given else max(len(actions), 2)
+    players = MANY_PLAYERS.read(given["players"].values) if "players" in given else max(len(actions), 2)
     return action_counts(players, actions)
 
 

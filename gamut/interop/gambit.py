@@ -12,6 +12,7 @@ from gamut.core.errors import GamutError, require
 from gamut.core.extras import optional
 from gamut.games.game import Game, contents, game_of
 from gamut.games.labels import default_player_names
+from gamut.outputters.action_graph import action_graph
 from gamut.outputters.solver_formats import gambit
 from gamut.readers.header import described
 
@@ -30,10 +31,32 @@ def is_version_16(library: ModuleType) -> bool:
     return not hasattr(library, "StrategicGame")
 
 
-def to_gambit(game: Game) -> "pygambit.Game":
-    """The game as a `pygambit.Game`, with its title and labels. Each payoff becomes its shortest decimal."""
+def to_gambit(game: Game, *, compact: bool = False) -> "pygambit.Game":
+    """The game as a `pygambit.Game`. Each payoff becomes its shortest decimal.
+
+    Parameters
+    ----------
+    game : Game
+        Any game.
+    compact : bool
+        Give an action-graph game, which has no title or labels. That is also what a compact game becomes if its table
+        is over the size limit. Otherwise the result is a table, with the game's title and labels.
+
+    Returns
+    -------
+    pygambit.Game
+
+    Examples
+    --------
+    >>> import gamut
+    >>> game = gamut.generate("GraphicalGame-Road", players=40, actions=2, seed=1)
+    >>> len(gamut.to_gambit(game, compact=True).players)  # doctest: +SKIP
+    40
+    """
     game_contents = contents(game)
     library = optional("pygambit", "to_gambit")
+    if compact or (game_contents.stays_compact and not game_contents.table_fits):
+        return library.read_agg(io.BytesIO(b"".join(action_graph(game_contents))))
     try:
         # Version 16 takes quadratic time to read a file, and version 17 to take arrays.
         if is_version_16(library):

@@ -1,4 +1,4 @@
-"""JSON and NumPy's .npz. Both hold an array of payoffs, and the same JSON fields to describe it."""
+"""JSON and NumPy's .npz. Both hold a table or a compact structure, and the same JSON fields to describe the game."""
 
 import io
 import math
@@ -11,68 +11,117 @@ import orjson
 
 from gamut.core.errors import GamutError, require
 from gamut.core.files import require_known_version
-from gamut.core.limits import check_size
+from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.games.contents import Contents
 from gamut.games.game import Game, contents
 from gamut.games.labels import Labels
+from gamut.games.models import Model
+from gamut.games.models.layout import MOST_AXES
+from gamut.games.scaling import Scaling
 from gamut.readers.header import described
+from gamut.readers.structures import ARRAY_NAMES, read_structure
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-_LATEST_VERSION = 1
-_MOST_AXES = 64
-"""NumPy's own limit."""
+_LATEST_VERSION = 2
 
 
 def read_json(text: str, size_limit: int) -> Contents:
-    """A JSON object with "payoffs" and, if it likes, the fields that describe them."""
+    """A JSON object with "payoffs" or a "structure" and, if it likes, the fields that describe them."""
     fields = _parse_json(text)
     # A bare list is refused: at 2 x 2 it could as well be a matrix of payoff pairs.
-    if not isinstance(fields, dict) or "payoffs" not in fields:
-        raise GamutError('The JSON must be an object with "payoffs": nested lists indexed [player][a1]...[an].')
-    _require_array_of_numbers(fields["payoffs"])
-    return _game(fields["payoffs"], fields, size_limit)
+    if not isinstance(fields, dict) or not fields.keys() & {"payoffs", "structure"}:
+        raise GamutError(
+            'The JSON must be an object with "payoffs": nested lists indexed [player][a1]...[an], or with the '
+            '"structure" of a compact game.'
+        )
+    if "payoffs" in fields:
+        _require_array_of_numbers(fields["payoffs"])
+    return _game(fields.get("payoffs"), fields, size_limit)
 
 
 def read_npz(data: bytes, size_limit: int) -> Contents:
-    """An archive with the array "payoffs" and, if it likes, a "description" that holds the fields as JSON."""
-    description = "{}"
+    """An archive with the array "payoffs" or those of a structure, and a "description" with the fields as JSON."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-        require("payoffs.npy" in archive.namelist(), 'The archive has no array "payoffs", indexed [player, a1, ...].')
-        payoffs = _load_array(archive, "payoffs", size_limit)
-        if "description.npy" in archive.namelist():
-            description = str(_load_array(archive, "description", size_limit))
+        stored = {member.removesuffix(".npy") for member in archive.namelist() if member.endswith(".npy")}
+        fields = _parse_json(str(_load_array(archive, "description", size_limit))) if "description" in stored else {}
+        if not isinstance(fields, dict):
+            raise GamutError('The "description" must be a JSON object.')
+        require_known_version(fields.get("version", 1), _LATEST_VERSION, "the file")
+        if _has_structure(fields):
+            # Arrays of nodes are not payoffs, and may outnumber them.
+            most = max(size_limit, DEFAULT_SIZE_LIMIT)
+            fields["structure"] |= {name: _load_array(archive, name, most) for name in stored & set(ARRAY_NAMES)}
+            if "actions" in stored:
+                _agree_on_actions(fields, _load_array(archive, "actions", most).tolist())
+        else:
+            require("payoffs" in stored, 'The archive has no array "payoffs", indexed [player, a1, ...].')
+        payoffs = _load_array(archive, "payoffs", size_limit) if "payoffs" in stored else None
     except (GamutError, MemoryError):
         raise
     except Exception as error:  # Damaged bytes reach zipfile, zlib and Python's own parser, each with its exceptions.
         raise GamutError(f"The .npz archive is damaged, cut short or holds Python objects ({error!s:.80}).") from None
-    fields = _parse_json(description)
-    if not isinstance(fields, dict):
-        raise GamutError('The "description" must be a JSON object.')
     return _game(payoffs, fields, size_limit)
 
 
-def _game(payoffs: "ArrayLike", fields: Mapping[str, object], size_limit: int) -> Contents:
+def _has_structure(fields: Mapping[str, object]) -> bool:
+    """Beside a table, anything but an object with a "kind" is a field of the user's own that has the same name."""
+    structure = fields.get("structure")
+    return isinstance(structure, dict) and "kind" in structure and ("payoffs" not in fields or "values" in structure)
+
+
+def _agree_on_actions(fields: dict[str, object], actions: object) -> None:
+    stated = fields.setdefault("actions", actions)
+    require(stated == actions, f'"actions" is {stated!s:.60}, but the payoffs have {actions!s:.60}.')
+
+
+def _game(payoffs: "ArrayLike | None", fields: dict[str, object], size_limit: int) -> Contents:
     require_known_version(fields.get("version", 1), _LATEST_VERSION, "the file")
-    title = _text_field(fields, "title")
-    header = _text_field(fields, "header")
-    comment = _text_field(fields, "comment")
+    if payoffs is None:
+        return _compact_game(fields, size_limit)
+    dense = _dense_game(payoffs, fields, size_limit)
+    if not _has_structure(fields):
+        return dense
+    compact = _compact_game(fields, size_limit)
+    require(
+        np.array_equal(compact.table(), dense.table()),
+        'The "payoffs" and the "structure" are not the same game. If you edited one of them, delete the other.',
+    )
+    return compact
+
+
+def _dense_game(payoffs: "ArrayLike", fields: dict[str, object], size_limit: int) -> Contents:
     if fields.get("integer") is True and np.asarray(payoffs).dtype.kind == "i":
         # Our own integer payoffs came from doubles, so even the largest convert back exactly.
         payoffs = np.array(payoffs, dtype=np.float64)
-
     game = contents(Game(payoffs))
     check_size(game.table().size, "The payoff table", size_limit)
-    actions = list(game.model.actions)
-    stated = fields.get("actions", actions)
-    require(stated == actions, f'"actions" is {stated!s:.60}, but the payoffs have {actions}.')
-
+    _agree_on_actions(fields, list(game.model.actions))
     said_to_be_integer = bool(fields.get("integer", game.integer))
     integer = said_to_be_integer and not (game.table() % 1).any()
-    labels = Labels.checked(actions, fields.get("player_names"), fields.get("action_names"), comment)
-    return described(game.model, header or title, integer, size_limit, labels)
+    return _described(game.model, Scaling(), integer, fields, size_limit)
+
+
+def _compact_game(fields: Mapping[str, object], size_limit: int) -> Contents:
+    structure = read_structure(fields["structure"], fields.get("actions"), size_limit)
+    integer = bool(fields.get("integer")) and structure.has_integer_payoffs
+    game = _described(structure.model, structure.scaling, integer, fields, size_limit)
+    game.node_names = structure.node_names
+    return game
+
+
+def _described(
+    model: Model, scaling: Scaling, integer: bool, fields: Mapping[str, object], size_limit: int
+) -> Contents:
+    title = _text_field(fields, "title")
+    header = _text_field(fields, "header")
+    comment = _text_field(fields, "comment")
+    labels = Labels.checked(model.actions, fields.get("player_names"), fields.get("action_names"), comment)
+    game = described(model, header or title, integer, size_limit, labels)
+    game.scaling = scaling
+    return game
 
 
 def _text_field(fields: Mapping[str, object], name: str) -> str:
@@ -102,7 +151,7 @@ def _require_array_of_numbers(payoffs: object) -> None:
                 raise GamutError(f"{_place(position, shape)} has {found}, but {_place(0, shape)} has {length}.")
             next_level.extend(item)
         shape.append(length)
-        require(len(shape) <= _MOST_AXES, "The payoffs are nested too deeply.")
+        require(len(shape) <= MOST_AXES, "The payoffs are nested too deeply.")
         level = next_level
 
     # The types are compared exactly, because isinstance would take true and false for integers.
@@ -130,7 +179,7 @@ def _load_array(archive: zipfile.ZipFile, name: str, size_limit: int) -> "NDArra
         else:
             shape, _, dtype = np.lib.format.read_array_header_2_0(file)
         size = math.prod(shape)
-        check_size(size, "The payoff table", size_limit)
+        check_size(size, "The payoff table" if name == "payoffs" else f'The array "{name}"', size_limit)
         bytes_left = archive.getinfo(member).file_size - file.tell()
         require(size * dtype.itemsize <= bytes_left, f"{name} has the shape {shape}, but only {bytes_left:,} bytes.")
         file.seek(0)

@@ -9,7 +9,8 @@ from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, require
 from gamut.games.display import size_text
 from gamut.games.game import Game, contents
-from gamut.games.models import profiles_between, table_size
+from gamut.games.models import profiles_between
+from gamut.games.stored_comparison import stored_numbers
 from gamut.generation.build import build
 from gamut.generation.configuration import ConfiguredGenerator
 from gamut.generation.spec import GameSpec
@@ -50,16 +51,18 @@ def regenerate(stored: Game) -> Regenerated:
 
 
 def _compare(stored: Game, remade: Game) -> Regenerated:
+    if contents(stored).stays_compact and (compared := _compare_stored_numbers(stored, remade)):
+        return compared
     # Both arrays of payoffs are indexed [profile, player].
-    if table_size(stored.actions) <= contents(stored).size_limit:
+    if contents(stored).table_fits:
         sample = None
         remade_payoffs = contents(remade).table()
         stored_payoffs = contents(stored).table()
         where = ""
     else:
         sample = np.random.default_rng(0).integers(stored.actions, size=(_SAMPLED_PROFILES, stored.players))
-        remade_payoffs = np.array([remade.payoff(profile) for profile in sample])
-        stored_payoffs = np.array([stored.payoff(profile) for profile in sample])
+        remade_payoffs = contents(remade).at_profiles(sample.T)
+        stored_payoffs = contents(stored).at_profiles(sample.T)
         where = f" at {_SAMPLED_PROFILES} random profiles (the table is too large to compare whole)"
 
     # The difference of two halves cannot overflow.
@@ -79,6 +82,26 @@ def _compare(stored: Game, remade: Game) -> Regenerated:
     draws_functions = any("func" in name for name in remade.params)
     if draws_functions and half_gaps.max() < _INCREASING_POLY_TOLERANCE * np.abs(remade_payoffs).max():
         verdict += " GAMUT 1.0.1 itself varies by this much from run to run where it draws an IncreasingPoly."
+    return Regenerated(remade, False, verdict)
+
+
+def _compare_stored_numbers(stored: Game, remade: Game) -> Regenerated | None:
+    """Compare every number of two compact games. None if they are not of one form."""
+    pair = stored_numbers(contents(stored), contents(remade))
+    if pair is None:
+        return None
+    stored_values, remade_values = pair
+    half_gaps = np.abs(remade_values / 2 - stored_values / 2)
+    if not half_gaps.any():
+        return Regenerated(remade, True, "The payoffs match exactly.")
+    are_rounded = contents(remade).integer and not (stored_values % 1).any()
+    if not are_rounded and _within_rounding(half_gaps, remade_values):
+        return Regenerated(remade, True, f"The payoffs match, to a rounding error of {2 * half_gaps.max():.1e}.")
+    worst = half_gaps.argmax()
+    verdict = (
+        f"The payoffs do not match: {np.count_nonzero(half_gaps):,} of the {half_gaps.size:,} numbers that define them "
+        f"differ. The file has {stored_values[worst]} where its header gives {remade_values[worst]}."
+    )
     return Regenerated(remade, False, verdict)
 
 

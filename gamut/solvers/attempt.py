@@ -21,7 +21,7 @@ from gamut.solvers.options import SolveOptions
 from gamut.solvers.solution import Solution
 from gamut.solvers.verifying import KeptActions, rounding_hint
 from gamut.solvers.warming import warm_up
-from gamut.solvers.worker_calls import Claim, Cold, Timed
+from gamut.solvers.worker_calls import Claim, Cold, Refusal, Timed
 from gamut.suites.instance import Instance
 
 Result = TypeVar("Result")
@@ -81,19 +81,23 @@ class Attempt:
 
     def _solve(self, worker: Worker, folder: str) -> Solution:
         started = time.perf_counter()
-        self.details.actions, self.details.outlier_ratio = self._untimed(worker, worker_calls.make, self._instance)
-        players = len(self.details.actions)
+        made = self._untimed(worker, worker_calls.make, self._instance, self._options.dominance != "none")
+        self.details.actions, self.details.outlier_ratio = made.actions, made.outlier_ratio
+        players = len(made.actions)
         if not takes(self._entrant, players):
             return Solution("unsupported", detail=f"this solver is for two players, not {players}")
+        if made.refusal:
+            return Solution("unsupported", detail=made.refusal.reason)
 
         kept = self._remove_dominated_actions(worker)
         if kept and all(len(actions) == 1 for actions in kept):
             return self._verify(worker, Claim([np.ones(1)] * players, steps=0, detail=BY_DOMINANCE), kept)
 
         instance, tolerance = self._instance_for(worker), self._options.tolerance
-        self.details.start = self._untimed(
-            worker, worker_calls.load, self._entrant, instance, kept, self._seed, tolerance, folder
-        )
+        start = self._untimed(worker, worker_calls.load, self._entrant, instance, kept, self._seed, tolerance, folder)
+        if isinstance(start, Refusal):
+            return Solution("unsupported", detail=start.reason)
+        self.details.start = start
         self.details.setup_seconds = time.perf_counter() - started - (self._cpu_seconds or 0.0)
         return self._verify(worker, self._timed_once_warm(worker, worker_calls.solve), kept)
 
@@ -107,7 +111,8 @@ class Attempt:
             claim = self._timed_once_warm(
                 worker, worker_calls.refine, self._instance_for(worker), self._seed, tolerance
             )
-            solution = self._verify(worker, claim._replace(steps=solution.steps), kept=None)
+            if claim.profile is not None:
+                solution = self._verify(worker, claim._replace(steps=solution.steps), kept=None)
         except CallFailed as failure:
             solution = solution._replace(detail=f"{solution.detail}; the search for a smaller gain ended: {failure}")
         return solution._replace(cpu_seconds=min(self._cpu_seconds or 0.0, self._options.cap))

@@ -4,21 +4,23 @@ import itertools
 import math
 import os
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from gamut.core.errors import GamutError
+from gamut.core.limits import TooLarge
 from gamut.execution.failures import MachineFault
 from gamut.execution.programs import RunningProgram
-from gamut.games.game import Game
+from gamut.games.contents import Contents
+from gamut.games.game import Game, contents, game_of
 from gamut.outputters.writing import write
 from gamut.readers.scanner import number
-from gamut.solvers.algorithms import Answer, Loaded
+from gamut.solvers.algorithms import Answer, Loaded, require_table
 
-_FORMATS = ("nfg", "gam")
+_FORMATS = ("nfg", "gam", "agg", "json", "npz")
+_TABLE_FORMATS = ("nfg", "gam")
 _EQUILIBRIUM = b"NE,"
 _SECONDS = b"TIME,"
 _LINE_FOR_US = re.compile(rb"^(?:%b|%b).*" % (_EQUILIBRIUM, _SECONDS), re.MULTILINE)
@@ -26,7 +28,7 @@ _BYTES_A_PROBABILITY = 10_000
 
 
 def load_program(words: tuple[str, ...], game: Game, folder: str) -> Loaded:
-    """`{nfg}` or `{gam}` in a word stands for the game's file. With neither, the .nfg comes on standard input."""
+    """A format in a word, such as `{nfg}`, stands for the game's file. With none, the .nfg comes on standard input."""
     named_formats = [format for format in _FORMATS if any(_placeholder(format) in word for word in words)]
     for format in named_formats:
         path = _write_game(game, folder, format)
@@ -40,10 +42,18 @@ def _placeholder(format: str) -> str:
 
 
 def _write_game(game: Game, folder: str, format: str) -> str:
+    """The file has the payoffs alone, with no header or labels."""
+    held = contents(game)
+    if format in _TABLE_FORMATS:
+        require_table(held, f"a .{format} file")
+        game = Game(game.payoffs)
+    else:
+        game = game_of(Contents(held.model, held.scaling, size_limit=held.size_limit))
     path = Path(folder, f"game.{format}")
     try:
-        with warnings.catch_warnings(action="ignore"):
-            write(Game(game.payoffs), path)
+        write(game, path)
+    except TooLarge:
+        raise
     except GamutError as error:
         raise MachineFault(str(error)) from None
     return str(path)

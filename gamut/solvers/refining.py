@@ -16,7 +16,7 @@ from gamut.solvers.barrier import BarrierGame
 CLIPPED_RANGES = 1e4
 """How many ordinary ranges an outlier keeps when it is clipped."""
 
-_CLIPPED_TOLERANCE = 1e-10
+CLIPPED_TOLERANCE = 1e-10
 _CLIPPED_ATTEMPTS_A_TURN = 6
 _MOST_ACTIONS_WHEN_SMALL = 40
 _MOST_PAYOFFS_WHEN_SMALL = 20_000
@@ -82,7 +82,7 @@ def _turns(
     rng = np.random.default_rng(seed)
     clipped_attempts = None
     if not is_small(payoffs):
-        clipped_attempts = attempts(Problem(_clipped(payoffs, spreads), seed, _CLIPPED_TOLERANCE, {}, require_warm))
+        clipped_attempts = attempts(Problem(_clipped(payoffs, spreads), seed, CLIPPED_TOLERANCE, {}, require_warm))
     for turn in itertools.count():
         if clipped_attempts:
             yield _polished(game, clipped_attempts)

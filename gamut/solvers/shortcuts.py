@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.analysis.gains import largest_gains
-from gamut.analysis.outliers import Spread, spreads_of
+from gamut.analysis.outliers import Spread
 from gamut.analysis.tolerance import unit_scaled
 from gamut.core.arrays import Floats
-from gamut.games.game import Game
+from gamut.games.game import Game, contents
 from gamut.games.models import table_size
 from gamut.solvers.algorithms import Problem
 from gamut.solvers.algorithms.auto import first_pure_equilibrium, is_constant_sum
@@ -23,7 +23,7 @@ from gamut.solvers.options import SolveOptions
 from gamut.solvers.refining import CLIPPED_RANGES, is_small
 from gamut.solvers.simplex import saddle_point
 from gamut.solvers.solution import Solution
-from gamut.solvers.verifying import Verified, verified
+from gamut.solvers.verifying import Verified, Verifier
 
 _MOST_PAYOFFS = 2**21
 """Nothing can stop this process from outside, so a step must stay short and its arrays small."""
@@ -41,10 +41,13 @@ class _Candidate(NamedTuple):
 
 def shortcut(game: Game, options: SolveOptions, seed: int) -> Verified | None:
     """The answer, or None if it takes a worker. So does any limit on memory, since only a worker's is measured."""
-    if table_size(game.actions) > _MOST_PAYOFFS or options.memory or options.dominance != "none":
+    if contents(game).stays_compact or table_size(game.actions) > _MOST_PAYOFFS:
+        return None
+    if options.memory or options.dominance != "none":
         return None
     payoffs = game.payoffs
-    spreads = spreads_of(payoffs)
+    verifier = Verifier(game)
+    spreads = verifier.spreads
     started = time.thread_time()
 
     def has_time() -> bool:
@@ -54,7 +57,7 @@ def shortcut(game: Game, options: SolveOptions, seed: int) -> Verified | None:
         seconds = time.thread_time() - started
         if seconds > options.cap:
             break
-        solution, gains = verified(payoffs, spreads, profile, options.tolerance)
+        solution, gains = verifier.verified(profile, options.tolerance)
         if gains is None:
             continue
         share = gains.share_of_stakes if may_balance_outliers else gains.share_of_ordinary_range

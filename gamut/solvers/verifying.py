@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gamut.analysis.compact_gains import compact_gains, compact_spreads
 from gamut.analysis.gains import Gains, largest_gains
-from gamut.analysis.outliers import Spread
+from gamut.analysis.outliers import spreads_of
 from gamut.analysis.profiles import normalized, why_no_profile
 from gamut.core.arrays import Floats, Ints
+from gamut.games.game import Game, contents
 from gamut.solvers.solution import Solution
 
 KeptActions = list[Ints]
@@ -25,28 +27,36 @@ class Verified(NamedTuple):
     """None unless the answer is a mixed profile."""
 
 
-def verified(
-    payoffs: Floats,
-    spreads: Sequence[Spread],
-    profile: Sequence[Floats],
-    tolerance: float,
-    kept: KeptActions | None = None,
-) -> Verified:
-    """Judge a profile over the kept actions on the whole game."""
-    actions = payoffs.shape[1:]
-    kept = kept or [np.arange(count) for count in actions]
-    slack = min(max(tolerance, _LEAST_PROBABILITY_ERROR), _MOST_PROBABILITY_ERROR)
-    if problem := why_no_profile(profile, [len(own) for own in kept], slack):
-        return Verified(Solution("wrong", detail=problem))
+class Verifier:
+    """Measures gains in one game: from its structure if it stays compact, and otherwise from its table."""
 
-    whole = tuple(np.zeros(count) for count in actions)
-    for strategy, own, probabilities in zip(whole, kept, profile, strict=True):
-        strategy[own] = normalized(probabilities)
-    gains = largest_gains(payoffs, whole, spreads)
-    if gains.regret <= tolerance:
-        return Verified(Solution("solved", whole, gains.regret, gain=gains.gain), gains)
-    detail = f"the regret {gains.regret:.3g} is above the tolerance"
-    return Verified(Solution("wrong", whole, gains.regret, detail=detail, gain=gains.gain), gains)
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        held = contents(game)
+        self._compact = held.without_rounding if held.stays_compact else None
+        self.spreads = compact_spreads(self._compact) if self._compact else spreads_of(game.payoffs)
+
+    def gains(self, profile: Sequence[Floats]) -> Gains:
+        if self._compact:
+            return compact_gains(self._compact, profile, self.spreads)
+        return largest_gains(self._game.payoffs, profile, self.spreads)
+
+    def verified(self, profile: Sequence[Floats], tolerance: float, kept: KeptActions | None = None) -> Verified:
+        """Judge a profile over the kept actions on the whole game."""
+        actions = self._game.actions
+        kept = kept or [np.arange(count) for count in actions]
+        slack = min(max(tolerance, _LEAST_PROBABILITY_ERROR), _MOST_PROBABILITY_ERROR)
+        if problem := why_no_profile(profile, [len(own) for own in kept], slack):
+            return Verified(Solution("wrong", detail=problem))
+
+        whole = tuple(np.zeros(count) for count in actions)
+        for strategy, own, probabilities in zip(whole, kept, profile, strict=True):
+            strategy[own] = normalized(probabilities)
+        gains = self.gains(whole)
+        if gains.regret <= tolerance:
+            return Verified(Solution("solved", whole, gains.regret, gain=gains.gain), gains)
+        detail = f"the regret {gains.regret:.3g} is above the tolerance"
+        return Verified(Solution("wrong", whole, gains.regret, detail=detail, gain=gains.gain), gains)
 
 
 def rounding_hint(profile: Sequence[Floats]) -> str:

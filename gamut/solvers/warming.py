@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from gamut.analysis.maximin import maximin
-from gamut.solvers.algorithms import LINEAR_PROGRAM, SOLVERS, Problem
+from gamut.solvers.algorithms import BEST_RESPONSES, LINEAR_PROGRAM, ON_COMPACT, SOLVERS, Problem
+from gamut.solvers.compact_attempts import best_responses
+from gamut.solvers.compact_game import CompactGame
 
 _MATCHING_PENNIES = [[[1.0, 0.0], [0.0, 1.0]], [[0.0, 1.0], [1.0, 0.0]]]
 
@@ -28,16 +30,20 @@ def require_warm(method: str) -> None:
 
 
 def warm_up(method: str) -> None:
-    """Solve a small game once with a built-in solver, or by LINEAR_PROGRAM. Whatever that may go on to stays cold."""
+    """Solve a small game once by a method that `require_warm` knows. Whatever that may go on to stays cold."""
     if method in _WARM:
         return
     payoffs = np.array(_MATCHING_PENNIES)
+    problem = Problem(payoffs, seed=0, tolerance=1e-6, options={}, require_warm=require_warm)
+    compact_problem = problem._replace(table=None, compact=CompactGame.of_two_players(payoffs))
     if method == LINEAR_PROGRAM:
         maximin(payoffs[0])
+    elif method == BEST_RESPONSES:
+        best_responses(compact_problem)
     else:
-        declared = SOLVERS[method]
+        declared = SOLVERS[method.removesuffix(ON_COMPACT)]
         defaults: dict[str, Any] = {param.name: param.default for param in declared.params}
-        problem = Problem(payoffs, seed=0, tolerance=1e-6, options=defaults, require_warm=require_warm)
+        chosen = compact_problem if method.endswith(ON_COMPACT) else problem
         with contextlib.suppress(NotWarm):
-            declared.load(problem).solve()
+            declared.load(chosen._replace(options=defaults)).solve()
     _WARM.add(method)

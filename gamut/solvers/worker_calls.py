@@ -6,18 +6,22 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 import numpy as np
 
 from gamut.analysis.dominance import dominated, eliminate, restricted
-from gamut.analysis.outliers import Spread, outlier_ratio, spreads_of
+from gamut.analysis.outliers import outlier_ratio
 from gamut.analysis.profiles import as_vectors
 from gamut.core.arrays import Floats
+from gamut.core.limits import TooLarge
 from gamut.core.text import printable
 from gamut.execution.entrants import Entrant
 from gamut.execution.worker_process import cpu_seconds, living_children_seconds
-from gamut.games.game import Game
+from gamut.games.contents import Contents
+from gamut.games.game import Game, contents, game_of
+from gamut.games.models.polymatrix import Polymatrix
 from gamut.solvers import refining
-from gamut.solvers.algorithms import UNLIMITED, Loaded
+from gamut.solvers.algorithms import UNLIMITED, Loaded, Unsupported, require_table
+from gamut.solvers.compact_refining import refine_compact
 from gamut.solvers.entrant import load_entrant
 from gamut.solvers.solution import STATUSES, Solution
-from gamut.solvers.verifying import KeptActions, Verified, verified
+from gamut.solvers.verifying import KeptActions, Verified, Verifier
 from gamut.solvers.warming import NotWarm, require_warm
 from gamut.suites.instance import Instance, game_in
 
@@ -25,8 +29,8 @@ Result = TypeVar("Result")
 
 _LONGEST_DETAIL = 500
 
-_LAST_SPREADS: dict[str, list[Spread]] = {}
-"""Those of the last game, by its identity."""
+_LAST_VERIFIER: dict[str, Verifier] = {}
+"""That of the last game, by its identity."""
 _loaded: Loaded | None = None
 """The solver that `load` prepared for `solve`."""
 
@@ -53,9 +57,16 @@ class Cold(NamedTuple):
     method: str
 
 
+class Refusal(NamedTuple):
+    """In place of a step's result: why the solver is unsupported on this game."""
+
+    reason: str
+
+
 class Made(NamedTuple):
     actions: tuple[int, ...]
-    outlier_ratio: float
+    outlier_ratio: float | None
+    refusal: Refusal | None = None
 
 
 class _Stopwatch:
@@ -68,10 +79,17 @@ class _Stopwatch:
         return max(cpu_seconds() + living_children_seconds() - self._start, 0.0)
 
 
-def make(instance: Instance) -> Made:
+def make(instance: Instance, for_dominance: bool) -> Made:
+    """A compact game may be too large for dominance, or even for verifying once it is rounded."""
     global _loaded
     _loaded = None
-    return Made(game_in(instance).actions, outlier_ratio(_spreads_in(instance)))
+    game = game_in(instance)
+    try:
+        if for_dominance:
+            require_table(contents(game), "removing dominated actions")
+        return Made(game.actions, outlier_ratio(_verifier_for(instance).spreads))
+    except (Unsupported, TooLarge) as error:
+        return Made(game.actions, outlier_ratio=None, refusal=Refusal(str(error)))
 
 
 def reduce(instance: Instance, strict: bool) -> Timed[KeptActions]:
@@ -85,14 +103,27 @@ def reduce(instance: Instance, strict: bool) -> Timed[KeptActions]:
 
 def load(
     entrant: Entrant, instance: Instance, kept: KeptActions | None, seed: int, tolerance: float, folder: str
-) -> str:
+) -> str | Refusal:
     """Do all that is not timed, and return where the solver will start."""
     global _loaded
     game = game_in(instance)
     if kept and tuple(map(len, kept)) != game.actions:
-        game = Game(restricted(game.payoffs, kept))
-    _loaded = load_entrant(entrant, game, seed, tolerance, folder)
+        game = _restricted_game(game, kept)
+    try:
+        _loaded = load_entrant(entrant, game, seed, tolerance, folder)
+    except (Unsupported, TooLarge) as error:
+        return Refusal(str(error))
     return _loaded.start
+
+
+def _restricted_game(game: Game, kept: KeptActions) -> Game:
+    """A polymatrix game stays one, so that a solver which needs that still takes it."""
+    held = contents(game)
+    if not isinstance(held.model, Polymatrix):
+        return Game(restricted(game.payoffs, kept))
+    matrices = {(i, j): matrix[np.ix_(kept[i], kept[j])] for (i, j), matrix in held.model.matrices.items()}
+    model = Polymatrix([len(actions) for actions in kept], held.model.network, matrices)
+    return game_of(Contents(model, held.scaling, size_limit=held.size_limit))
 
 
 def solve() -> Timed[Claim | Cold]:
@@ -101,13 +132,15 @@ def solve() -> Timed[Claim | Cold]:
     stopwatch = _Stopwatch()
     try:
         answer = _loaded.solve()
+        returned = answer.profile
+        strategies = returned.profile if isinstance(returned, Solution) else returned
+        if isinstance(strategies, Iterator):
+            strategies = tuple(strategies)  # A generator does its work only now.
     except NotWarm as reached:
         return Timed(Cold(reached.method), 0.0)
-    returned = answer.profile
-    strategies = returned.profile if isinstance(returned, Solution) else returned
-    if isinstance(strategies, Iterator):
-        strategies = tuple(strategies)  # A generator does its work only now.
-    seconds = stopwatch.seconds()
+    except TooLarge as error:
+        return Timed(Claim(None, None, str(error), "unsupported"), 0.0)
+    seconds = max(stopwatch.seconds() - _loaded.untimed_seconds(), 0.0)
     _loaded = None
 
     claim = _claim_in(returned) if isinstance(returned, Solution) else Claim(None, answer.steps, answer.detail)
@@ -137,22 +170,25 @@ def _claim_in(solution: Solution) -> Claim:
 
 def refine(instance: Instance, seed: int, tolerance: float) -> Timed[Claim | Cold]:
     game = game_in(instance)
-    spreads = _spreads_in(instance)
+    verifier = _verifier_for(instance)
     np.random.default_rng()  # It is imported on first use, which should not be timed.
     stopwatch = _Stopwatch()
     try:
-        answer = refining.refine(game.payoffs, spreads, seed, tolerance, require_warm)
+        if contents(game).stays_compact:
+            answer = refine_compact(contents(game), verifier, seed, tolerance, require_warm)
+        else:
+            answer = refining.refine(game.payoffs, verifier.spreads, seed, tolerance, require_warm)
     except NotWarm as reached:
         return Timed(Cold(reached.method), 0.0)
     return Timed(Claim(answer.profile, answer.steps, answer.detail), stopwatch.seconds())
 
 
 def verify(instance: Instance, kept: KeptActions | None, profile: list[Floats], tolerance: float) -> Verified:
-    return verified(game_in(instance).payoffs, _spreads_in(instance), profile, tolerance, kept)
+    return _verifier_for(instance).verified(profile, tolerance, kept)
 
 
-def _spreads_in(instance: Instance) -> list[Spread]:
-    if instance.identity not in _LAST_SPREADS:
-        _LAST_SPREADS.clear()
-        _LAST_SPREADS[instance.identity] = spreads_of(game_in(instance).payoffs)
-    return _LAST_SPREADS[instance.identity]
+def _verifier_for(instance: Instance) -> Verifier:
+    if instance.identity not in _LAST_VERIFIER:
+        _LAST_VERIFIER.clear()
+        _LAST_VERIFIER[instance.identity] = Verifier(game_in(instance))
+    return _LAST_VERIFIER[instance.identity]

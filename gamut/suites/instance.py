@@ -46,11 +46,12 @@ _LAST_GAME: dict[str, Game] = {}
 
 
 def game_in(instance: Instance) -> Game:
-    """In a worker: the game, with its table built."""
+    """In a worker: the game, with its table built unless it stays compact."""
     if instance.identity not in _LAST_GAME:
         _LAST_GAME.clear()
         game = _made(instance)
-        contents(game).table()
+        if not contents(game).stays_compact:
+            contents(game).table()
         _LAST_GAME[instance.identity] = game
     return _LAST_GAME[instance.identity]
 

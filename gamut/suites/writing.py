@@ -12,24 +12,22 @@ from gamut.catalogue import CATALOGUE
 from gamut.core.command_line import command_text
 from gamut.core.errors import GamutError, require
 from gamut.core.files import make_folder, remove_leftovers
-from gamut.core.limits import bytes_text
+from gamut.core.limits import TooLarge, bytes_text
 from gamut.core.locking import sole_writer
 from gamut.core.progress import progress_bar
 from gamut.execution.pool import run_locally
 from gamut.execution.workers import CallFailed, Worker
-from gamut.games.models import table_size
+from gamut.games.game import Game, contents
 from gamut.generation.arguments import Arguments
 from gamut.generation.build import build
-from gamut.generation.configuration import configure
 from gamut.generation.spec import GameSpec
-from gamut.outputters import Outputter
-from gamut.outputters.writing import check_writable, choose_outputter, write
+from gamut.outputters import OUTPUTTERS, Outputter
+from gamut.outputters.writing import choose_outputter, write
 from gamut.suites import manifest
 from gamut.suites.definition import Cell, Suite, file_stem
+from gamut.suites.disk_space import bytes_a_game
 from gamut.suites.manifest import FolderPlan, ManifestEntry, PlannedCell
-from gamut.taxonomy.properties import classify
-
-_HEADER_BYTES = 450
+from gamut.taxonomy.properties import PROPERTIES, classify
 
 Entries = Mapping[str, ManifestEntry]
 
@@ -61,12 +59,7 @@ class _TaskResult(NamedTuple):
 def describe(suite: Suite) -> str:
     """The number of games and their size on disk. It refuses a suite that its format cannot hold."""
     outputter = _outputter(suite)
-    for cell in suite.cells:
-        try:
-            check_writable(outputter, configure(cell.series.spec(0), CATALOGUE))
-        except GamutError as error:
-            raise GamutError(f"{cell.distribution} at {cell.size}: {error}") from None
-    size = suite.instances * sum(_bytes_a_game(cell, outputter) for cell in suite.cells)
+    size = suite.instances * sum(bytes_a_game(cell, suite.instances, outputter) for cell in suite.cells)
     return f"{len(suite.cells) * suite.instances:,} games as {outputter.name}: up to about {bytes_text(size)} on disk"
 
 
@@ -113,10 +106,6 @@ def _ending(suite: Suite) -> str:
 
 def _stem(cell: Cell) -> str:
     return f"{cell.size}/{file_stem(cell.distribution)}"
-
-
-def _bytes_a_game(cell: Cell, outputter: Outputter) -> float:
-    return _HEADER_BYTES + table_size(cell.actions) * outputter.bytes_a_payoff
 
 
 def _prepare_folder(folder: Path, suite: Suite, entries: Entries) -> None:
@@ -167,11 +156,11 @@ def _is_instance(command: str, cell: Cell, index: int) -> bool:
 def _require_space(folder: Path, suite: Suite, entries: Entries) -> None:
     outputter = _outputter(suite)
     done = collections.Counter(name.rpartition("-")[0] for name in entries)
-    needed = sum(max(suite.instances - done[_stem(cell)], 0) * _bytes_a_game(cell, outputter) for cell in suite.cells)
+    missing = {cell: suite.instances - done[_stem(cell)] for cell in suite.cells}
+    needed = sum(count * bytes_a_game(cell, suite.instances, outputter) for cell, count in missing.items() if count > 0)
     free = shutil.disk_usage(folder).free
-    # The estimate is that of whole tables, so it says little of a format that may do without them.
     require(
-        needed <= free or outputter.compact_for,
+        needed <= free,
         f"The suite needs about {bytes_text(needed)}, and {folder} has {bytes_text(free)} free. "
         "Use fewer --instances, --format npz, or another disk.",
     )
@@ -200,10 +189,13 @@ def _write_one(task: _Task) -> _TaskResult:
         return _TaskResult()
     try:
         game, _, warnings = build(task.spec, CATALOGUE)
-        properties = classify(game)
+        properties = _properties(game, OUTPUTTERS[task.format])
     except GamutError as error:
         return _TaskResult(failure=f"{task.entry['file']}: {error}")
-    write(game, path, task.format)
+    try:
+        write(game, path, task.format)
+    except TooLarge as error:
+        return _TaskResult(failure=f"{task.entry['file']}: {error}")
     entry: ManifestEntry = {
         **task.entry,
         "generator": game.generator,
@@ -215,3 +207,11 @@ def _write_one(task: _Task) -> _TaskResult:
         "properties": properties,
     }
     return _TaskResult(entry, warnings)
+
+
+def _properties(game: Game, outputter: Outputter) -> dict[str, bool | None]:
+    """Classifying takes the table, so a game that is written without its table is left undecided."""
+    held = contents(game)
+    if held.stays_compact and isinstance(held.model, outputter.compact_for):
+        return dict.fromkeys(PROPERTIES, None)
+    return classify(game)

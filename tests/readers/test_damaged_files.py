@@ -60,7 +60,7 @@ def test_a_last_number_that_may_be_cut_short_warns(written, load):
         ("(1, 2) (3, 4)\n(5, 6)", "Line 2.*1 cells.*2 columns"),
         ('{"payoffs": [[[1, 2]], [[3]]]}', r"payoffs\[1\]\[0\] has 1 entries"),
         ('{"payoffs": [[[1]], [[true]]]}', "not a number"),
-        ('{"payoffs": [[[1]], [[2]]], "version": 2}', "later version"),
+        ('{"payoffs": [[[1]], [[2]]], "version": 3}', "later version"),
         ('{"payoffs": [[[1]], [[2]]], "version": "1"}', "version of the file is '1', but must be a number"),
         ('NFG 1 R "été" x', "Line 1, column 15: Expected {"),
         ("#AGG\n2 2 0 2 2 0 1 0 1 2 0 1 2 0 1 0 1 2 0 3", "needs 2 payoffs, but the file ends after 1"),

@@ -1,6 +1,6 @@
 """Payoff models: the ways in which a game holds its payoffs, a module each.
 
-The names here are those that most generators need. The structured models are imported from their own modules.
+The names here are those that most generators need. The compact models are imported from their own modules.
 """
 
 from gamut.games.models.base import Model, Network

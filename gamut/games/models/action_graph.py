@@ -1,151 +1,28 @@
-"""`ActionGraph`: each action is a node, whose payoff depends on the configuration of its neighbours.
+"""`ActionGraph`: each action is a node, whose payoff depends on the configuration of its neighbours."""
 
-A configuration has one integer for each neighbour: an action node's number of users, or a function node's value.
-"""
-
-import enum
+import functools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.games.models.base import MixedProfile, Model
+from gamut.core.errors import GamutError
+from gamut.core.limits import check_size
+from gamut.games.models.base import MixedProfile
+from gamut.games.models.compact import CompactModel, nearest_to_zero
 from gamut.games.models.layout import profiles_between
+from gamut.games.models.node_graph import NodeGraph
+from gamut.games.models.scope import EFFECTS_PER_PAYOFF, Scope
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from gamut.games.models.scope import Keys
 
-    Keys = NDArray[np.bytes_]
-
-_BLOCK = 1 << 20
 _BLOCK_PAYOFFS = 1 << 16
 
-
-class Operation(enum.Enum):
-    """How the players' contributions to one neighbour combine. Pickles hold the values, so those never change."""
-
-    SUM = "sum"
-    ANY = "any"
-    HIGHEST = "highest"
-    LOWEST = "lowest"
-
-
-class Aggregator(NamedTuple):
-    """How one neighbour gets its value. An action node counts its users, which is the default."""
-
-    operation: Operation = Operation.SUM
-    default: int = 0
-    """The contribution that stands for none, which the highest and the lowest pass over."""
-
-    def combine(self, left: Ints, right: Ints) -> Ints:
-        if self.operation is Operation.SUM:
-            return left + right
-        if self.operation is Operation.ANY:
-            return np.maximum(left, right)
-        extreme = np.maximum(left, right) if self.operation is Operation.HIGHEST else np.minimum(left, right)
-        unless_right_is_none = np.where(right == self.default, left, extreme)
-        return np.where(left == self.default, right, unless_right_is_none)
-
-
-class Scope:
-    """A list of neighbours. `effects[node]` is the configuration that one player on that action node would give."""
-
-    def __init__(self, effects: Ints, aggregators: Sequence[Aggregator], action_sets: Sequence[Sequence[int]]) -> None:
-        self._largest_value = int(np.abs(effects).max(initial=0)) * len(action_sets)
-        # The type has room for a value plus `_largest_value`, which `keys` adds so that none is negative.
-        self._value_type = np.min_scalar_type(-2 * self._largest_value - 1)
-        self.effects = np.ascontiguousarray(effects, dtype=self._value_type)
-        self.aggregators = list(aggregators)
-        self._other_than_sums = {
-            column: aggregator
-            for column, aggregator in enumerate(aggregators)
-            if aggregator.operation is not Operation.SUM
-        }
-        self._action_sets = action_sets
-        self._effects_by_player: list[Ints] | None = None
-
-    @property
-    def only_sums(self) -> bool:
-        return not self._other_than_sums
-
-    def combine(self, left: Ints, right: Ints) -> Ints:
-        """The configurations that two groups of players give together."""
-        combined: Ints = left + right
-        for column, aggregator in self._other_than_sums.items():
-            combined[..., column] = aggregator.combine(left[..., column], right[..., column])
-        return combined
-
-    def keys(self, configurations: Ints) -> "Keys":
-        """One byte string a row, which sort as the rows do."""
-        if not self.aggregators:
-            return np.zeros(len(configurations), dtype="S1")
-        digits = (configurations + self._largest_value).astype(self._value_type.newbyteorder(">"), order="C")
-        return digits.view(f"S{len(self.aggregators) * digits.itemsize}")[:, 0]
-
-    def configurations(self, keys: "Keys") -> Ints:
-        """The inverse of `keys`."""
-        if not self.aggregators:
-            return np.zeros((len(keys), 0), dtype=self._value_type)
-        digits = np.ascontiguousarray(keys).view(self._value_type.newbyteorder(">"))
-        configurations: Ints = digits.reshape(len(keys), len(self.aggregators)) - self._largest_value
-        return configurations
-
-    def reachable(self, node: int, most: int) -> Ints | None:
-        """The sorted configurations that someone on `node` can meet. None if there are more than `most`."""
-        if self._effects_by_player is None:
-            self._effects_by_player = [self._distinct(self.effects[nodes]) for nodes in self._action_sets]
-        # Players with the same actions meet the same configurations, so one of them stands for all.
-        owners = {tuple(nodes): player for player, nodes in enumerate(self._action_sets) if node in nodes}
-        met = [self.effects[:0]]
-        for owner in owners.values():
-            configurations = self.effects[[node]]
-            for player, effects in enumerate(self._effects_by_player):
-                if player == owner:
-                    continue
-                extended = self._with_one_more_player(configurations, effects, most)
-                if extended is None:
-                    return None
-                configurations = extended
-            met.append(configurations)
-        return self._distinct(np.concatenate(met))
-
-    def distribution(self, node: int, owner: int, profile: MixedProfile) -> tuple[Ints, Floats]:
-        """The configurations that `owner` can meet on `node`, and their probabilities if the others play `profile`."""
-        configurations = self.effects[[node]]
-        probabilities = np.ones(1)
-        for player, strategy in enumerate(profile):
-            if player == owner:
-                continue
-            pairs = self._pairs(configurations, self.effects[self._action_sets[player]])
-            _, first_rows, positions = np.unique(self.keys(pairs), return_index=True, return_inverse=True)
-            configurations = pairs[first_rows]
-            pair_probabilities = np.outer(probabilities, strategy).ravel()
-            probabilities = np.zeros(len(configurations))
-            np.add.at(probabilities, positions, pair_probabilities)
-        return configurations, probabilities
-
-    def _pairs(self, configurations: Ints, effects: Ints) -> Ints:
-        """Each configuration combined with each effect, with the effect varying fastest."""
-        pairs = self.combine(configurations[:, None], effects)
-        return pairs.reshape(len(configurations) * len(effects), len(self.aggregators))
-
-    def _with_one_more_player(self, configurations: Ints, effects: Ints, most: int) -> Ints | None:
-        """The distinct `_pairs`. It goes a block at a time, to give up before memory runs out."""
-        step = max(_BLOCK // max(effects.size, 1), 1)
-        blocks: list[Ints] = []
-        for start in range(0, len(configurations), step):
-            blocks.append(self._distinct(self._pairs(configurations[start : start + step], effects)))
-            if len(blocks) > 1 and sum(len(block) for block in blocks) > 2 * most:
-                blocks = [self._distinct(np.concatenate(blocks))]
-            if len(blocks[0]) > most:
-                return None
-        return self._distinct(np.concatenate(blocks)) if len(blocks) > 1 else blocks[0]
-
-    def _distinct(self, configurations: Ints) -> Ints:
-        _, first_rows = np.unique(self.keys(configurations), return_index=True)
-        return configurations[first_rows]
+NodePayoffs = Callable[[int, Ints], Floats]
+"""Given a node and the sorted configurations that can be met there, it gives the payoff in each."""
 
 
 class ActionNode(NamedTuple):
@@ -159,33 +36,68 @@ class ActionNode(NamedTuple):
         return self.payoffs[np.searchsorted(self.keys, self.scope.keys(configurations))]
 
 
-class ActionGraph(Model):
-    """`action_sets[i][a]` is the number of the node that is player i's action a."""
+class ActionGraph(CompactModel):
+    """`graph.action_sets[i][a]` is the number of the node that is player i's action a."""
 
-    deviation_payoffs_need_table = False
-    bounds_need_table = False
+    kind = "action graph"
 
-    def __init__(self, action_sets: Sequence[Sequence[int]], nodes: Sequence[ActionNode]) -> None:
-        self.actions = tuple(len(action_set) for action_set in action_sets)
-        self.action_sets = [np.array(action_set) for action_set in action_sets]
-        self.nodes = nodes
+    def __init__(self, graph: NodeGraph, node_payoffs: NodePayoffs, most_payoffs: int, size_limit: int) -> None:
+        """`node_payoffs` is called for each action node in turn. It has at most `most_payoffs` to give."""
+        self.actions = tuple(len(action_set) for action_set in graph.action_sets)
+        self.graph = graph
+        self._owners = graph.owners()
+        self._outcomes: dict[tuple[int, int | None], Floats] = {}
+        self.nodes = [
+            ActionNode(scope, scope.keys(reachable), node_payoffs(node, reachable))
+            for node, (scope, reachable) in enumerate(self._scopes_and_configurations(most_payoffs, size_limit))
+        ]
+
+    def _scopes_and_configurations(self, most: int, size_limit: int) -> Iterator[tuple[Scope, Ints]]:
+        scopes: dict[tuple[int, ...], Scope] = {}
+        effects_size = 0
+        reachable_by_rivals = functools.lru_cache(maxsize=1)(Scope.reachable_by_rivals)
+        for node, owners in enumerate(self._owners):
+            neighbours = tuple(self.graph.neighbours[node])
+            if neighbours not in scopes:
+                scopes[neighbours] = Scope(self.graph, neighbours, self._owners, size_limit)
+                effects_size += scopes[neighbours].effects_size
+                check_size(effects_size, "The action graph", EFFECTS_PER_PAYOFF * size_limit)
+            scope = scopes[neighbours]
+            met = []
+            # Owners of one role meet the same configurations, so one of them stands for all.
+            for owner in {scope.role(owner): owner for owner in owners}.values():
+                by_rivals = reachable_by_rivals(scope, owner, most)
+                if by_rivals is None:
+                    raise GamutError(f"Node {node} has more configurations than the file has payoffs.")
+                met.append(scope.with_owner(by_rivals, owner, self.graph.action_sets[owner].index(node)))
+            yield scope, scope.distinct(met)
 
     def definition(self) -> tuple[object, ...]:
-        return self.action_sets, [(node.scope.effects, node.scope.aggregators, node.payoffs) for node in self.nodes]
+        return self.graph, self.stored_arrays()
+
+    def stored_arrays(self) -> list[Floats]:
+        return [node.payoffs for node in self.nodes]
+
+    def numbers_of(self, player: int) -> Floats:
+        # A node also lists payoffs that only its other owners can meet.
+        return np.concatenate([self.outcomes(player, action) for action in range(self.actions[player])])
 
     def at_profiles(self, profiles: Ints) -> Floats:
-        chosen = np.array([nodes[actions] for nodes, actions in zip(self.action_sets, profiles, strict=True)])
+        action_sets = self.graph.action_sets
+        chosen = np.array([np.take(nodes, actions) for nodes, actions in zip(action_sets, profiles, strict=True)])
         table = np.empty(chosen.T.shape)
-        for number in np.unique(chosen):
+        for number in np.unique(chosen).tolist():
             node = self.nodes[number]
-            is_here = chosen == number
+            owners = np.array(self._owners[number])
+            is_here = chosen[owners] == number
             occupied = np.flatnonzero(is_here.any(axis=0))
-            configurations = node.scope.effects[chosen[0, occupied]]
-            for choices in chosen[1:]:
-                configurations = node.scope.combine(configurations, node.scope.effects[choices[occupied]])
+            configurations = node.scope.empty.repeat(len(occupied), axis=0)
+            for player in node.scope.players:
+                effects = node.scope.effects(player)[profiles[player, occupied]]
+                configurations = node.scope.combine(configurations, effects)
             payoffs = node.payoffs_in(configurations)
-            positions, players = np.nonzero(is_here[:, occupied].T)
-            table[occupied[positions], players] = payoffs[positions]
+            positions, present = np.nonzero(is_here[:, occupied].T)
+            table[occupied[positions], owners[present]] = payoffs[positions]
         return table
 
     def table(self) -> Floats:
@@ -196,25 +108,43 @@ class ActionGraph(Model):
             table[start:stop] = self.at_profiles(profiles_between(self.actions, start, stop))
         return table
 
+    def actions_by_scope(self, player: int) -> dict[Scope, list[int]]:
+        by_scope: dict[Scope, list[int]] = {}
+        for action, number in enumerate(self.graph.action_sets[player]):
+            by_scope.setdefault(self.nodes[number].scope, []).append(action)
+        return by_scope
+
+    def outcomes(self, player: int, action: int) -> Floats:
+        """The action's payoff in each of the last states of its scope's diagram."""
+        number = self.graph.action_sets[player][action]
+        node = self.nodes[number]
+        key = number, node.scope.role(player)
+        if key not in self._outcomes:
+            by_rivals = node.scope.diagram(player).configurations
+            self._outcomes[key] = node.payoffs_in(node.scope.with_owner(by_rivals, player, action))
+        return self._outcomes[key]
+
     def deviation_payoffs(self, profile: MixedProfile) -> list[Floats]:
-        expected = []
-        for player in range(len(self.actions)):
-            lotteries = self._lotteries(player, profile)
-            expected.append(np.array([payoffs @ probabilities for payoffs, probabilities in lotteries]))
+        return [self._expected(player, profile, offset=0.0) for player in range(len(self.actions))]
+
+    def advantages(self, profile: MixedProfile) -> list[Floats]:
+        players = range(len(self.actions))
+        return [self._expected(player, profile, nearest_to_zero(self.numbers_of(player))) for player in players]
+
+    def _expected(self, player: int, profile: MixedProfile, offset: float) -> Floats:
+        expected = np.empty(self.actions[player])
+        for scope, actions in self.actions_by_scope(player).items():
+            diagram = scope.diagram(player)
+            states: Ints = np.zeros(1, dtype=np.int64)
+            chances: Floats = np.ones(1)
+            for rival, transitions in zip(scope.rivals(player), diagram.transitions, strict=True):
+                by_state = np.bincount(transitions[states].ravel(), np.outer(chances, profile[rival]).ravel())
+                states = np.flatnonzero(by_state)
+                chances = np.asarray(by_state[states], dtype=np.float64)
+            for action in actions:
+                expected[action] = (self.outcomes(player, action)[states] - offset) @ chances
         return expected
 
     def player_bounds(self) -> Floats:
-        # A node also lists payoffs that only its other owners can meet, so its own extremes would not be exact.
-        any_profile = [np.full(count, 1 / count) for count in self.actions]
-        bounds = np.empty((len(self.actions), 2))
-        for player in range(len(self.actions)):
-            possible = np.concatenate([payoffs for payoffs, _ in self._lotteries(player, any_profile)])
-            bounds[player] = possible.min(), possible.max()
-        return bounds
-
-    def _lotteries(self, player: int, profile: MixedProfile) -> Iterator[tuple[Floats, Floats]]:
-        """For each of the player's actions, the payoffs that it can bring and their probabilities."""
-        for number in self.action_sets[player].tolist():
-            node = self.nodes[number]
-            configurations, probabilities = node.scope.distribution(number, player, profile)
-            yield node.payoffs_in(configurations), probabilities
+        possible = (self.numbers_of(player) for player in range(len(self.actions)))
+        return np.array([(payoffs.min(), payoffs.max()) for payoffs in possible])

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,15 +26,12 @@ class Model(ABC):
     """A game's payoffs before scaling.
 
     A model gives its payoffs at chosen profiles, and its whole table. The other answers follow from the table, unless
-    the model overrides them with a way that needs none.
+    it is a `CompactModel`.
     """
 
     actions: tuple[int, ...]
     """Each player's number of actions."""
     network: Network | None = None
-
-    deviation_payoffs_need_table: ClassVar[bool] = True
-    bounds_need_table: ClassVar[bool] = True
 
     @abstractmethod
     def definition(self) -> tuple[object, ...]:

@@ -6,18 +6,18 @@ import numpy as np
 
 from gamut.core.arrays import Floats, Ints
 from gamut.games.models.base import MixedProfile
+from gamut.games.models.compact import CompactModel
 from gamut.games.models.formula import Grid, GridModel
 from gamut.games.models.user_counts import least_sums, other_users_distribution
 
 
-class Congestion(GridModel):
+class Congestion(GridModel, CompactModel):
     """`worth[i, k, c]` is facility k's worth to player i when it has c users. A single row serves all players.
 
     Action a uses the facilities whose bits are set in a + 1.
     """
 
-    deviation_payoffs_need_table = False
-    bounds_need_table = False
+    kind = "congestion"
 
     def __init__(self, actions: Sequence[int], worth: Floats) -> None:
         self.actions = tuple(actions)
@@ -36,6 +36,13 @@ class Congestion(GridModel):
     def definition(self) -> tuple[object, ...]:
         return (self.worth,)
 
+    def stored_arrays(self) -> list[Floats]:
+        return [self.worth]
+
+    def numbers_of(self, player: int) -> Floats:
+        """What each facility is worth to the player, indexed [facility, its other users]."""
+        return self.worth[player % len(self.worth), :, 1:]
+
     def on_grid(self, grid: Grid) -> Iterator[Floats]:
         facilities = range(self.facilities)
         uses = [[((action + 1) >> facility) & 1 for action in grid] for facility in facilities]
@@ -53,14 +60,17 @@ class Congestion(GridModel):
         return list(expected_worth @ used.T)
 
     def player_bounds(self) -> Floats:
-        bounds = np.array([(self._least_payoff(worth), -self._least_payoff(-worth)) for worth in self.worth])
+        bounds = np.column_stack([self._least_payoffs(self.worth), -self._least_payoffs(-self.worth)])
         return bounds[np.arange(len(self.actions)) % len(self.worth)]
 
-    def _least_payoff(self, worth: Floats) -> float:
+    def _least_payoffs(self, worth: Floats) -> Floats:
+        """One for each row of `worth`."""
         rivals = len(self.actions) - 1
-        least = []
+        by_facility = worth[:, :, 1:].swapaxes(0, 1)
+        by_action = []
         for is_used in self.facilities_used():
-            by_rival_uses = least_sums(np.where(is_used[:, None], worth[:, 1:], 0.0))
+            by_rival_uses = least_sums(np.where(is_used[:, None, None], by_facility, 0.0))
             # Each rival uses at least one facility.
-            least.append(by_rival_uses[rivals:].min())
-        return float(min(least))
+            by_action.append(by_rival_uses[:, rivals:].min(axis=1))
+        least: Floats = np.min(by_action, axis=0)
+        return least

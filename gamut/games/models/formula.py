@@ -80,7 +80,7 @@ def _blocks(actions: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Grid]]:
     leading_grid = []
     leading_shape: tuple[int, ...] = ()
     for count in actions[:split_player]:
-        leading_grid.append(_on_new_axis(np.arange(count), leading_shape))
+        leading_grid.append(on_new_axis(np.arange(count), leading_shape))
         # A player with one action gets no axis, because NumPy allows fewer axes than a game may have players.
         if count > 1:
             leading_shape = (count, *leading_shape)
@@ -92,10 +92,10 @@ def _blocks(actions: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Grid]]:
         later_grid = [np.array([action]) for action in reversed(backwards)]
         for first in range(0, actions[split_player], step):
             split_actions = np.arange(first, min(first + step, actions[split_player]))
-            grid = [*leading_grid, _on_new_axis(split_actions, leading_shape), *later_grid]
+            grid = [*leading_grid, on_new_axis(split_actions, leading_shape), *later_grid]
             yield (len(split_actions), *leading_shape), grid
 
 
-def _on_new_axis(actions: Ints, shape: tuple[int, ...]) -> Ints:
+def on_new_axis(actions: Ints, shape: tuple[int, ...]) -> Ints:
     """The actions along an axis in front of those of `shape`."""
     return actions.reshape((-1,) + (1,) * len(shape))

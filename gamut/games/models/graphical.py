@@ -1,23 +1,20 @@
 """`Graphical`: each player's payoff depends on their own action and on their neighbours'."""
 
 import functools
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
 from gamut.games.models.base import MixedProfile, Network
-from gamut.games.models.formula import Grid, GridModel
-from gamut.games.models.layout import average_over_others, profiles_between, strides
+from gamut.games.models.layout import average_over_others, strides
+from gamut.games.models.on_graph import GraphModel, LocalGrid
 
 
-class Graphical(GridModel):
+class Graphical(GraphModel):
     """`tables[i]` lists player i's payoffs with their own action varying fastest, then each neighbour's in order."""
 
-    network: Network
-    deviation_payoffs_need_table = False
-    bounds_need_table = False
+    kind = "graphical"
 
     def __init__(self, actions: Sequence[int], network: Network, tables: Sequence[Floats]) -> None:
         self.actions = tuple(actions)
@@ -25,48 +22,44 @@ class Graphical(GridModel):
         self.tables = tables
 
     def definition(self) -> tuple[object, ...]:
-        return self.network.neighbours, self.tables
+        return self.network.neighbours, self.stored_arrays()
 
-    def on_grid(self, grid: Grid) -> Iterator[Floats]:
-        for player, table in enumerate(self.tables):
-            yield table[self._positions(player, grid)]
+    def stored_arrays(self) -> list[Floats]:
+        return list(self.tables)
 
-    def others(self, player: int) -> list[int]:
-        """The other players whom this one depends on, each once, in the order of the neighbours."""
-        distinct = dict.fromkeys(self.network.neighbours[player])
-        return [other for other in distinct if other != player]
+    def numbers_of(self, player: int) -> Floats:
+        return self.local_table(player)
+
+    def own_payoffs(self, player: int, grid: LocalGrid) -> Floats:
+        positions: Ints | int = 0
+        for member, step in self._steps[player]:
+            positions = positions + grid[member] * step
+        return self.tables[player][positions]
 
     def local_table(self, player: int) -> Floats:
-        """The player's payoffs with their own action varying fastest, then that of each of `others(player)`.
+        """This is `tables[player]`, unless the player is their own neighbour or has a neighbour twice.
 
-        This is `tables[player]`, unless the player is their own neighbour or has a neighbour twice. That table then
-        also has entries in which one player plays two actions at once, and they are left out here.
+        That table then also has entries in which one player plays two actions at once, and they are left out here.
         """
-        others = self.others(player)
-        if others == self.network.neighbours[player]:
+        if self.others(player) == self.network.neighbours[player]:
             return self.tables[player]
-        members = [player, *others]
-        counts = [self.actions[member] for member in members]
-        grid = dict(zip(members, profiles_between(counts, 0, math.prod(counts)), strict=True))
-        return self.tables[player][self._positions(player, grid)]
+        return super().local_table(player)
 
     def deviation_payoffs(self, profile: MixedProfile) -> list[Floats]:
-        expected = []
-        for player in range(len(self.actions)):
-            local_profile = [profile[member] for member in (player, *self.others(player))]
-            expected.append(average_over_others(self.local_table(player), 0, local_profile))
-        return expected
+        return [self._averaged(self.local_table(player), player, profile) for player in range(len(self.actions))]
+
+    def own_advantages(self, player: int, profile: MixedProfile) -> Floats:
+        by_own_action = self.local_table(player).reshape(-1, self.actions[player])
+        differences = by_own_action - by_own_action[:, profile[player].argmax(), None]
+        return self._averaged(differences.ravel(), player, profile)
 
     def player_bounds(self) -> Floats:
         tables = (self.local_table(player) for player in range(len(self.actions)))
         return np.array([(table.min(), table.max()) for table in tables])
 
-    def _positions(self, player: int, grid: Grid | dict[int, Ints]) -> Ints | int:
-        """Where the grid's profiles lie in `tables[player]`."""
-        positions: Ints | int = 0
-        for member, step in self._steps[player]:
-            positions = positions + grid[member] * step
-        return positions
+    def _averaged(self, local_table: Floats, player: int, profile: MixedProfile) -> Floats:
+        local_profile = [profile[member] for member in (player, *self.others(player))]
+        return average_over_others(local_table, 0, local_profile)
 
     @functools.cached_property
     def _steps(self) -> list[list[tuple[int, int]]]:

@@ -10,6 +10,9 @@ import numpy as np
 
 from gamut.core.arrays import Floats, Ints
 
+MOST_AXES = 64
+"""NumPy's limit."""
+
 
 def table_size(actions: Sequence[int]) -> int:
     """The number of payoffs in the table of a game of this size."""

@@ -1,24 +1,42 @@
 """`LocalEffect`: actions are nodes, and the users of a node and of its neighbours each add to its cost."""
 
+import collections
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.games.models.base import MixedProfile, Model, Network
+from gamut.games.models.base import MixedProfile, Network
+from gamut.games.models.compact import CompactModel
 from gamut.games.models.layout import profiles_between, symmetric_table
 from gamut.games.models.user_counts import least_sums, other_users_distribution
 
 _BLOCK = 1 << 17
 
 
-class LocalEffect(Model):
+class _Shape(NamedTuple):
+    """How the rivals may spread over the places of a scope."""
+
+    is_settled: tuple[bool, ...]
+    """For each place, whether its users are already decided."""
+    free_rivals: int
+    can_stay_outside: bool
+
+    def least_sum(self, terms: Floats) -> float:
+        """The least sum over the places of `terms[place, case, free rivals there]`, in any case."""
+        places = (term[:, :1] if settled else term for term, settled in zip(terms, self.is_settled, strict=True))
+        by_rivals_inside = least_sums(places, self.free_rivals)
+        return float(by_rivals_inside.min() if self.can_stay_outside else by_rivals_inside[:, self.free_rivals].min())
+
+
+class LocalEffect(CompactModel):
     """`costs[x][t, c]` is what c users of the t-th node of `scope(x)` cost a player who chooses node x."""
 
     network: Network
-    deviation_payoffs_need_table = False
-    bounds_need_table = False
+    kind = "local effect"
 
     def __init__(self, actions: Sequence[int], network: Network, costs: Sequence[Floats]) -> None:
         self.actions = tuple(actions)
@@ -26,7 +44,13 @@ class LocalEffect(Model):
         self.costs = costs
 
     def definition(self) -> tuple[object, ...]:
-        return self.network.neighbours, self.costs
+        return self.network.neighbours, self.stored_arrays()
+
+    def stored_arrays(self) -> list[Floats]:
+        return list(self.costs)
+
+    def numbers_of(self, player: int) -> Floats:
+        return np.concatenate([self.costs_by_other_users(node) for node in range(len(self.costs))])
 
     def scope(self, node: int) -> list[int]:
         """The nodes whose users matter at this one: itself, and then its neighbours."""
@@ -74,33 +98,48 @@ class LocalEffect(Model):
         other_users = other_users_distribution(np.array(profile))
         expected = np.empty((len(self.actions), self.actions[0]))
         for node in range(len(self.costs)):
-            expected[:, node] = -np.tensordot(other_users[:, self.scope(node)], self._costs_by_other_users(node))
+            expected[:, node] = -np.tensordot(other_users[:, self.scope(node)], self.costs_by_other_users(node))
         return list(expected)
 
     def player_bounds(self) -> Floats:
-        least, greatest = math.inf, -math.inf
+        # Cases of one shape are solved together, since a game may have hundreds of nodes.
+        by_shape = collections.defaultdict(list)
         for node in range(len(self.costs)):
-            costs = self._costs_by_other_users(node)
-            least = min(least, self._least_sum(node, -costs))
-            greatest = max(greatest, -self._least_sum(node, costs))
-        return np.tile([least, greatest], (len(self.actions), 1))
+            for shape, costs in self._cases(node):
+                by_shape[shape].append(costs)
 
-    def _costs_by_other_users(self, node: int) -> Floats:
+        payoffs = []
+        for shape, cases in by_shape.items():
+            by_place = np.stack(cases, axis=1)
+            payoffs += [shape.least_sum(-by_place), -shape.least_sum(by_place)]
+        return np.tile([np.min(payoffs), np.max(payoffs)], (len(self.actions), 1))
+
+    def _cases(self, node: int) -> Iterator[tuple[_Shape, Floats]]:
+        """The node's costs, once for each way to settle the users of the nodes that its scope lists twice.
+
+        The places that are left then have independent counts. Most scopes list no node twice, and so have one case.
+        """
+        scope = self.scope(node)
+        costs = self.costs_by_other_users(node)
+        rivals = len(self.actions) - 1
+        times_listed = collections.Counter(scope)
+        repeated = [member for member, times in times_listed.items() if times > 1]
+        is_settled = tuple(member in repeated for member in scope)
+        can_stay_outside = len(times_listed) < self.actions[0]
+        for settled_rivals in range(rivals + 1):
+            for choices in itertools.combinations_with_replacement(repeated, settled_rivals):
+                settled = costs.copy()
+                for place in np.flatnonzero(is_settled):
+                    settled[place] = costs[place, choices.count(scope[place])]
+                free_rivals = rivals - settled_rivals
+                if can_stay_outside or free_rivals == 0 or not all(is_settled):
+                    yield _Shape(is_settled, free_rivals, can_stay_outside), settled
+
+    def costs_by_other_users(self, node: int) -> Floats:
         """`costs[node]` for a player on this node, who is one more user of it."""
         costs = self.costs[node]
         is_own_node = np.array(self.scope(node)) == node
         return np.where(is_own_node[:, None], costs[:, 1:], costs[:, :-1])
-
-    def _least_sum(self, node: int, terms: Floats) -> float:
-        """Over all that the rivals can do, the least sum of `terms[t, rivals on the t-th node of the scope]`."""
-        rivals = len(self.actions) - 1
-        # A node that the scope lists twice has one count. Joining its terms can change the last bit of the sum.
-        by_node: dict[int, Floats] = {}
-        for member, term in zip(self.scope(node), terms, strict=True):
-            by_node[member] = by_node.get(member, 0.0) + term
-        by_rivals_in_scope = least_sums(by_node.values(), rivals)
-        can_stay_outside = len(by_node) < self.actions[0]
-        return float(by_rivals_in_scope.min() if can_stay_outside else by_rivals_in_scope[rivals])
 
     def _users(self, node: int, choices: Ints | Sequence[Ints | int]) -> Ints:
         """The users of each node of the scope (rows) in each profile (columns), given each player's choices."""

@@ -6,40 +6,60 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.games.models.base import MixedProfile, Network
-from gamut.games.models.formula import Grid, GridModel
+from gamut.games.models.on_graph import GraphModel, LocalGrid
+
+Arc = tuple[int, int]
+"""A player, and a neighbour whom their payoff depends on."""
 
 
-class Polymatrix(GridModel):
+class Polymatrix(GraphModel):
     """`matrices[i, j]` is player i's payoff from neighbour j, indexed [i's action, j's action].
 
     The terms are added in the order of `network.neighbours[i]`, which decides a payoff's last bits. A player who is
     their own neighbour gets the diagonal of `matrices[i, i]`.
     """
 
-    network: Network
-    deviation_payoffs_need_table = False
-    bounds_need_table = False
+    kind = "polymatrix"
 
-    def __init__(self, actions: Sequence[int], network: Network, matrices: Mapping[tuple[int, int], Floats]) -> None:
+    def __init__(self, actions: Sequence[int], network: Network, matrices: Mapping[Arc, Floats]) -> None:
         self.actions = tuple(actions)
         self.network = network
         self.matrices = matrices
 
     def definition(self) -> tuple[object, ...]:
-        return self.network.neighbours, dict(self.matrices)
+        return self.network.neighbours, self.stored_arrays()
 
-    def on_grid(self, grid: Grid) -> Iterator[Floats]:
-        for player, neighbours in enumerate(self.network.neighbours):
-            terms = (self.matrices[player, other][grid[player], grid[other]] for other in neighbours)
-            yield sum(terms, np.zeros(1))
+    def stored_arrays(self) -> list[Floats]:
+        return [self.matrices[arc] for arc in arcs_of(self.network.neighbours)]
+
+    def terms_of(self, player: int) -> Iterator[tuple[int, Floats]]:
+        """Each neighbour, with the player's payoffs from them. Those from the player themselves are one column."""
+        for other in self.network.neighbours[player]:
+            matrix = self.matrices[player, other]
+            yield other, matrix.diagonal()[:, None] if other == player else matrix
+
+    def numbers_of(self, player: int) -> Floats:
+        matrices = [matrix for _, matrix in self.terms_of(player)]
+        return np.hstack(matrices) if matrices else np.zeros(1)
+
+    def own_payoffs(self, player: int, grid: LocalGrid) -> Floats:
+        terms = (self.matrices[player, other][grid[player], grid[other]] for other in self.network.neighbours[player])
+        return sum(terms, np.zeros(1))
 
     def deviation_payoffs(self, profile: MixedProfile) -> list[Floats]:
         expected = [np.zeros(count) for count in self.actions]
-        for player, neighbours in enumerate(self.network.neighbours):
-            for other in neighbours:
-                matrix = self.matrices[player, other]
-                expected[player] += matrix.diagonal() if other == player else matrix @ profile[other]
+        for player, own in enumerate(expected):
+            for other, matrix in self.terms_of(player):
+                own += matrix[:, 0] if other == player else matrix @ profile[other]
         return expected
+
+    def own_advantages(self, player: int, profile: MixedProfile) -> Floats:
+        advantages = np.zeros(self.actions[player])
+        likeliest = profile[player].argmax()
+        for other, matrix in self.terms_of(player):
+            differences = matrix - matrix[likeliest]
+            advantages += differences[:, 0] if other == player else differences @ profile[other]
+        return advantages
 
     def player_bounds(self) -> Floats:
         return np.array([self._bounds_of(player) for player in range(len(self.actions))])
@@ -49,10 +69,14 @@ class Polymatrix(GridModel):
         # rises, so the extreme terms, added in the usual order, give the extreme payoffs to the bit.
         least = np.zeros(self.actions[player])
         greatest = np.zeros(self.actions[player])
-        for other in self.network.neighbours[player]:
-            matrix = self.matrices[player, other]
-            if other == player:
-                matrix = matrix.diagonal()[:, None]
+        for _, matrix in self.terms_of(player):
             least += matrix.min(axis=1)
             greatest += matrix.max(axis=1)
         return least.min(), greatest.max()
+
+
+def arcs_of(neighbours: Sequence[Sequence[int]]) -> Iterator[Arc]:
+    """Player by player, in the order of their neighbours."""
+    for player, own_neighbours in enumerate(neighbours):
+        for other in own_neighbours:
+            yield player, other

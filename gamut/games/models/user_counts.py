@@ -27,15 +27,17 @@ def other_users_distribution(usage: Floats) -> Floats:
 
 
 def least_sums(terms: Iterable[Floats], most_users: int | None = None) -> Floats:
-    """For each total number of users, the least sum of one `term[users]` for each resource.
+    """For each total number of users, the least sum of one `term[..., users]` for each resource.
 
-    A rounded sum never falls when a term rises, so the result is exact to the bit for terms added in this order.
+    The leading axes hold separate problems. A rounded sum never falls when a term rises, so the result is exact to the
+    bit for terms added in this order.
     """
     least = np.zeros(1)
     for term in terms:
-        extended = np.full(len(least) + len(term) - 1, np.inf)
-        for users, value in enumerate(term):
-            reached = extended[users : users + len(least)]
-            np.minimum(reached, least + value, out=reached)
-        least = extended if most_users is None else extended[: most_users + 1]
+        totals, counts = least.shape[-1], term.shape[-1]
+        extended = np.full((*term.shape[:-1], totals + counts - 1), np.inf)
+        for users in range(counts):
+            reached = extended[..., users : users + totals]
+            np.minimum(reached, least + term[..., users, None], out=reached)
+        least = extended if most_users is None else extended[..., : most_users + 1]
     return least

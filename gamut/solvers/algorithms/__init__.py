@@ -1,39 +1,81 @@
 """The built-in solvers. A module here is found without being listed, and imports its library only when it loads."""
 
 import itertools
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from gamut.analysis.regret import quick_regret
 from gamut.core.arrays import Floats
+from gamut.core.limits import DEFAULT_SIZE_LIMIT, count_text
 from gamut.core.parameters import Parameter
 from gamut.core.registry import Registry
+from gamut.games.contents import Contents
+from gamut.games.models.layout import MOST_AXES, table_size
+from gamut.solvers.compact_game import CompactGame
 
 UNLIMITED = 2**62
 """A budget of steps that is never reached, and that still fits a kernel's integers."""
+MOST_ACTIONS = math.isqrt(DEFAULT_SIZE_LIMIT)
+"""Of all players together, for a solver that keeps a matrix with a row and a column for each."""
 LINEAR_PROGRAM = "linear program"
+BEST_RESPONSES = "best responses"
+ON_COMPACT = " on a compact game"
+
+_FIRST_BUDGET = 1000
+_BUDGET_GROWTH = 1.5
+_LAST_GROWING_TURN = 70
+"""The budget stops growing here, so that it always fits a kernel's integers."""
+
+SolverOptions = Mapping[str, bool | int | float]
+
+
+class Unsupported(Exception):
+    """A solver does not take this game. The message says why, as a row's `detail` does."""
 
 
 class Problem(NamedTuple):
     """What a solver is given."""
 
-    payoffs: Floats
-    """In C order, with each player's scaled to 0..1. That keeps the equilibria, and several solvers need it."""
+    table: Floats | None
+    """None if the solver said that it needs none. Read it as `payoffs`."""
     seed: int
     tolerance: float
     """The most regret that an answer may have."""
-    options: Mapping[str, bool | int | float]
+    options: SolverOptions
     """A value for each of the solver's `params`."""
     require_warm: Callable[[str], None] = lambda method: None
-    """Call it with another solver's name, or LINEAR_PROGRAM, before using that.
+    """Call it with another solver's name, LINEAR_PROGRAM or BEST_RESPONSES, before using that.
 
     If that must first be compiled or imported, it raises. The solve then starts again, with its clock at 0.
     """
+    compact: CompactGame | None = None
+    """None if the game has no structure. Read it as `structure`."""
+
+    @property
+    def payoffs(self) -> Floats:
+        """The table in C order, with each player's scaled to 0..1, which keeps the equilibria."""
+        assert self.table is not None
+        return self.table
+
+    @property
+    def structure(self) -> CompactGame:
+        assert self.compact is not None
+        return self.compact
 
     @property
     def actions(self) -> tuple[int, ...]:
-        return tuple(self.payoffs.shape[1:])
+        return self.compact.model.actions if self.compact else tuple(self.payoffs.shape[1:])
+
+    def regret(self, profile: Sequence[Floats]) -> float:
+        """The quick check for a solver's own loop."""
+        return self.structure.regret(profile) if self.table is None else quick_regret(self.payoffs, profile)
+
+    def prepare_terms(self) -> None:
+        """Convert the compact game for the kernels now, so that this is not timed."""
+        _ = self.structure.terms
 
     @property
     def target_regret(self) -> float:
@@ -75,9 +117,17 @@ class Loaded(NamedTuple):
     """The part that is timed."""
     start: str = ""
     """The ray, starting profile or label, for the record."""
+    untimed_seconds: Callable[[], float] = lambda: 0.0
+    """Afterwards: how much of the CPU time went into making the game after all."""
 
 
 Load = Callable[[Problem], Loaded]
+NeedsTable = Callable[[Contents, SolverOptions], bool]
+"""Whether a solver is to be given this game's table. It may raise `Unsupported`."""
+
+
+def _always(game: Contents, options: SolverOptions) -> bool:
+    return True
 
 
 class SolverDeclaration(NamedTuple):
@@ -91,21 +141,48 @@ class SolverDeclaration(NamedTuple):
     two_players: bool = False
     """Whether it takes two-player games only."""
     params: Sequence[Parameter] = ()
+    needs_table: NeedsTable = _always
 
 
 SOLVERS: Registry[SolverDeclaration] = Registry("solver", __name__)
 
 
 def solver(
-    name: str, package: str, *, two_players: bool = False, params: Sequence[Parameter] = ()
+    name: str,
+    package: str,
+    *,
+    two_players: bool = False,
+    params: Sequence[Parameter] = (),
+    needs_table: NeedsTable = _always,
 ) -> Callable[[Load], Load]:
     """Register the decorated function as a solver's `load`. The arguments are the fields of `SolverDeclaration`."""
 
     def declare(load: Load) -> Load:
-        SOLVERS.add(name, SolverDeclaration(name, load, package, two_players, params))
+        SOLVERS.add(name, SolverDeclaration(name, load, package, two_players, params, needs_table))
         return load
 
     return declare
+
+
+def require_table(game: Contents, needer: str) -> None:
+    if not game.table_fits or len(game.model.actions) >= MOST_AXES:
+        size = count_text(table_size(game.model.actions))
+        raise Unsupported(f"{needer} needs the payoff table, which with {size} numbers is too large to build")
+
+
+def require_square_fits(problem: Problem) -> None:
+    if (total := sum(problem.actions)) > MOST_ACTIONS:
+        raise Unsupported(f"this solver takes {MOST_ACTIONS:,} actions in all, not {total:,}; auto takes more")
+
+
+def on_compact(method: str) -> str:
+    """What `require_warm` calls a solver's kernels for compact games, which are compiled apart."""
+    return method + ON_COMPACT
+
+
+def turn_budget(turn: int) -> int:
+    """The steps that a method gets in this turn, where several take turns."""
+    return int(_FIRST_BUDGET * _BUDGET_GROWTH ** min(turn, _LAST_GROWING_TURN))
 
 
 def ray_text(ray: Floats) -> str:

@@ -8,18 +8,17 @@ import numpy as np
 
 from gamut.analysis.maximin import maximin
 from gamut.analysis.pure import pure_equilibria
-from gamut.analysis.regret import pure_profile, quick_regret
+from gamut.analysis.regret import pure_profile
 from gamut.core.arrays import Floats
-from gamut.solvers.algorithms import LINEAR_PROGRAM, Answer, Loaded, Problem, solver
+from gamut.games.contents import Contents
+from gamut.games.models.polymatrix import Polymatrix
+from gamut.solvers.algorithms import LINEAR_PROGRAM, Answer, Loaded, Problem, SolverOptions, solver, turn_budget
 from gamut.solvers.algorithms.govindan_wilson import run_global_newton
 from gamut.solvers.algorithms.lemke_howson import run_lemke_howson
 from gamut.solvers.algorithms.simplicial_subdivision import run_simplicial
+from gamut.solvers.compact_attempts import compact_attempts
 
 _FIRST_PIVOT_CAP = 20
-_FIRST_BUDGET = 1000
-_BUDGET_GROWTH = 1.5
-_LAST_GROWING_TURN = 80
-"""The budget stops growing here, so that it always fits a kernel's integers."""
 
 
 def is_constant_sum(problem: Problem) -> bool:
@@ -40,6 +39,9 @@ def first_pure_equilibrium(payoffs: Floats) -> list[Floats] | None:
 
 def attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
     """Each method's name and answer, without end. A method is compiled, and runs, only when its answer is asked for."""
+    if problem.table is None:
+        yield from compact_attempts(problem)
+        return
     payoffs = problem.payoffs
     if pure := first_pure_equilibrium(payoffs):
         yield "pure equilibrium", Answer(pure, steps=0)
@@ -53,19 +55,26 @@ def attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
     if len(payoffs) == 2:
         problem.require_warm("lemke-howson")
         yield "lemke-howson", run_lemke_howson(problem, restart=_FIRST_PIVOT_CAP)
+    elif problem.compact and isinstance(problem.compact.model, Polymatrix):
+        yield from compact_attempts(problem)
 
     problem.require_warm("govindan-wilson")
     # Each of these is sometimes far slower than the other, so they take turns under a growing budget.
     next_ray = problem.rays()
     for turn in itertools.count():
-        budget = int(_FIRST_BUDGET * _BUDGET_GROWTH ** min(turn, _LAST_GROWING_TURN))
+        budget = turn_budget(turn)
         yield "govindan-wilson", run_global_newton(problem, next_ray, rays=1, budget=budget)
         problem.require_warm("simplicial-subdivision")
         reseeded = problem._replace(seed=problem.seed + turn)
         yield "simplicial-subdivision", run_simplicial(reseeded, budget=2 * budget)
 
 
-@solver("auto", "numba")
+def _needs_table(game: Contents, options: SolverOptions) -> bool:
+    """With two players Lemke-Howson is the quickest, and takes the table."""
+    return not game.stays_compact or (len(game.model.actions) == 2 and game.table_fits)
+
+
+@solver("auto", "numba", needs_table=_needs_table)
 def auto(problem: Problem) -> Loaded:
     """A pure equilibrium if there is one, a linear program for a constant-sum game, and then our algorithms."""
 
@@ -73,7 +82,7 @@ def auto(problem: Problem) -> Loaded:
         steps = 0
         for method, answer in attempts(problem):
             steps += answer.steps or 0
-            if answer.profile is not None and quick_regret(problem.payoffs, answer.profile) <= problem.target_regret:
+            if answer.profile is not None and problem.regret(answer.profile) <= problem.target_regret:
                 return Answer(answer.profile, steps, f"by {method}")
         return Answer(None, steps)
 

@@ -18,7 +18,8 @@ def run_lemke_howson(problem: Problem, label: int = 0, restart: int = 0, budget:
     With `restart`, a path is abandoned for the next label's after that many pivots. The cap doubles whenever every
     label has had its turn.
     """
-    from gamut.solvers.kernels.lemke_howson import FOUND, STUCK, follow_path
+    from gamut.solvers.kernels.lemke_howson import follow_path
+    from gamut.solvers.kernels.tableau import FOUND, STUCK
 
     rows, columns = problem.actions
     labels = rows + columns

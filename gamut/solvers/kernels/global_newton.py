@@ -19,9 +19,18 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.execution.compiling import compiled, shared
+from gamut.execution.compiling import by_first_type, compiled, shared
+from gamut.solvers.kernels import supports, terms
 from gamut.solvers.kernels.linear import SINGULAR, solve_in_place
-from gamut.solvers.kernels.supports import RestrictedGame, gather, values_and_jacobian, worst_regret
+from gamut.solvers.kernels.supports import RestrictedGame, worst_regret
+from gamut.solvers.kernels.terms import RestrictedTerms
+
+# The path is the same in a table and in a compact game. Only these two steps differ (Blum, Shelton and Koller 2006).
+AnyGame = RestrictedGame | RestrictedTerms
+_gather = by_first_type({RestrictedGame: supports.gather, RestrictedTerms: terms.gather})
+_values_and_jacobian = by_first_type(
+    {RestrictedGame: supports.values_and_jacobian, RestrictedTerms: terms.values_and_jacobian}
+)
 
 _SCALE = -1
 """The scale's index in a point."""
@@ -50,7 +59,7 @@ _CROSSINGS_WITHIN_CORNER = 4
 class _Path(NamedTuple):
     """The problem, the current cell, and what was last evaluated. The number of unknowns is passed beside it."""
 
-    game: RestrictedGame
+    game: AnyGame
     ray: Floats
     final_scale: float
     reference: Ints
@@ -72,7 +81,7 @@ class _Path(NamedTuple):
 
 
 @compiled
-def _new_path(game: RestrictedGame, ray: Floats, final_scale: float) -> _Path:
+def _new_path(game: AnyGame, ray: Floats, final_scale: float) -> _Path:
     actions = len(ray)
     return _Path(
         game,
@@ -92,7 +101,7 @@ def _new_path(game: RestrictedGame, ray: Floats, final_scale: float) -> _Path:
 def _enter_cell(path: _Path) -> int:
     """Set up the cell of the game's present support, and return its number of unknowns."""
     game = path.game
-    gather(game)
+    _gather(game)
     size = 0
     for player in range(len(game.support_sizes)):
         reference = game.supports[game.starts[player]]
@@ -148,7 +157,7 @@ def _slack_gradient(path: _Path, size: int, boundary: int, gradient: Floats) -> 
 @shared
 def _evaluate(path: _Path, point: Floats) -> None:
     """Compute the values, the Jacobian and the slacks at a point."""
-    values_and_jacobian(path.game, point, path.values, path.jacobian)
+    _values_and_jacobian(path.game, point, path.values, path.jacobian)
     for action in range(len(path.ray)):
         if path.game.in_support[action]:
             path.slacks[action] = point[action]
@@ -316,13 +325,13 @@ def _cross_boundary(path: _Path, point: Floats, action: int, tangent: Floats) ->
 
 
 @shared
-def _next_step_limit(support_sizes: Ints, step_limit: float, scale: float, in_new_cell: bool) -> float:
+def _next_step_limit(game: AnyGame, step_limit: float, scale: float, in_new_cell: bool) -> float:
     """The longest step to try after one that succeeded."""
     mixing_players = 0
-    for support_size in support_sizes:
+    for support_size in game.support_sizes:
         if support_size > 1:
             mixing_players += 1
-    if len(support_sizes) == 2 or mixing_players <= 1:
+    if game.is_linear or mixing_players <= 1:
         return np.inf  # The equations are linear, so the path is straight.
     step_limit *= 2
     if in_new_cell:
@@ -346,7 +355,7 @@ def _copy(source: Floats, destination: Floats) -> None:
 
 
 @compiled
-def trace_path(game: RestrictedGame, ray: Floats, target: float, max_steps: int, point: Floats) -> tuple[bool, int]:
+def trace_path(game: AnyGame, ray: Floats, target: float, max_steps: int, point: Floats) -> tuple[bool, int]:
     """Follow one ray's path until the profile in `point` has a regret within `target`.
 
     Returns whether it got there, and the number of steps tried.
@@ -409,6 +418,6 @@ def trace_path(game: RestrictedGame, ray: Floats, target: float, max_steps: int,
             if orientation == _NO_ORIENTATION:
                 return False, steps
 
-        step_limit = _next_step_limit(game.support_sizes, step_limit, point[_SCALE], on_boundary)
+        step_limit = _next_step_limit(game, step_limit, point[_SCALE], on_boundary)
         next_boundary, distance = _next_boundary(path, size, tangent)
     return False, max_steps

@@ -25,6 +25,8 @@ class RestrictedGame(NamedTuple):
     supports: Ints
     """The actions in player i's support, listed from `supports[starts[i]]`."""
     support_sizes: Ints
+    is_linear: bool
+    """Whether each action's expected payoff is linear in the profile."""
     gathered: Floats
     """Each player's payoffs in turn, indexed [own action, pure profile within the others' supports]."""
     gathered_starts: Ints
@@ -48,6 +50,7 @@ def with_empty_support(payoffs: Floats) -> RestrictedGame:
         in_support=np.zeros(total_actions, dtype=np.bool_),
         supports=np.empty(total_actions, dtype=np.int64),
         support_sizes=np.empty(players, dtype=np.int64),
+        is_linear=players == 2,
         gathered=np.empty(payoffs.size),
         gathered_starts=np.zeros(players + 1, dtype=np.int64),
         offsets=np.empty(most_profiles_of_others, dtype=np.int64),
@@ -82,16 +85,20 @@ def _fill_offsets(game: RestrictedGame, player: int) -> tuple[int, int]:
 
 
 @shared
-def gather(game: RestrictedGame) -> None:
-    """List the supports that `in_support` marks, and copy out the payoffs against them."""
-    starts, sizes = game.starts, game.support_sizes
+def list_supports(starts: Ints, in_support: Bools, supports: Ints, sizes: Ints) -> None:
     for player in range(len(sizes)):
         sizes[player] = 0
         for action in range(starts[player], starts[player + 1]):
-            if game.in_support[action]:
-                game.supports[starts[player] + sizes[player]] = action
+            if in_support[action]:
+                supports[starts[player] + sizes[player]] = action
                 sizes[player] += 1
 
+
+@shared
+def gather(game: RestrictedGame) -> None:
+    """List the supports that `in_support` marks, and copy out the payoffs against them."""
+    starts, sizes = game.starts, game.support_sizes
+    list_supports(starts, game.in_support, game.supports, sizes)
     for player in range(len(sizes)):
         profiles, own_stride = _fill_offsets(game, player)
         row_start = game.gathered_starts[player]

@@ -1,0 +1,46 @@
+"""What players gain by deviating in a compact game, found without its table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gamut.analysis.gains import Gains
+from gamut.analysis.outliers import Spread, spread_within
+from gamut.analysis.regret import gain_at
+from gamut.core.arrays import Floats
+from gamut.games.contents import Contents
+from gamut.games.models.compact import CompactModel
+
+
+def compact_spreads(game: Contents) -> list[Spread]:
+    """Each player's spread before scaling. Outliers are sought among the numbers that the payoffs are made from."""
+    model = _compact_model(game)
+    with np.errstate(over="ignore"):
+        ranges = np.ptp(game.unscaled_bounds, axis=1).tolist()
+        return [spread_within(model.numbers_of(player), whole_range) for player, whole_range in enumerate(ranges)]
+
+
+def compact_gains(game: Contents, profile: Sequence[Floats], spreads: Sequence[Spread] = ()) -> Gains:
+    """The game's scaling must not round. Without `spreads`, no payoffs count as outliers."""
+    model = _compact_model(game)
+    game.player_bounds()  # This refuses payoffs that are not finite.
+    factor = game.scaling.affine.factor if game.scaling.affine else 1.0
+    with np.errstate(all="ignore"):
+        by_player = model.advantages(profile)
+        if not np.isfinite(np.concatenate(by_player)).all():
+            by_player = model.deviation_payoffs(profile)  # Their differences overflow.
+        # Halving keeps the differences from overflowing.
+        half_gains = np.array(
+            [gain_at(values / 2, strategy) for values, strategy in zip(by_player, profile, strict=True)]
+        )
+        half_ranges = np.ptp(game.unscaled_bounds / 2, axis=1)
+        regrets = np.where((half_ranges > 0) & (factor > 0), half_gains / half_ranges, 0.0)
+        gain = float(half_gains.max() * factor * 2)
+    ratios = [spread.outlier_ratio for spread in spreads] or 1.0
+    share_of_ordinary_range = float(np.max(regrets * ratios))
+    return Gains(float(regrets.max()), gain, share_of_ordinary_range, share_of_stakes=share_of_ordinary_range)
+
+
+def _compact_model(game: Contents) -> CompactModel:
+    assert isinstance(game.model, CompactModel)
+    return game.model

@@ -1,0 +1,67 @@
+"""`GraphModel`: the players are nodes, and each one's payoff depends on their neighbours alone."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from gamut.core.arrays import Floats, Ints
+from gamut.games.models.base import MixedProfile, Network
+from gamut.games.models.compact import CompactModel
+from gamut.games.models.formula import Grid, GridModel, on_new_axis
+
+MOST_PLAYERS = 10_000
+MOST_ARCS = 2**22
+"""An arc costs some hundred bytes beside its payoffs, so the size limit alone would not keep a game within memory."""
+
+LocalGrid = Grid | Mapping[int, Ints]
+"""A grid that needs to have only one player and their neighbours."""
+
+
+class GraphModel(GridModel, CompactModel):
+    network: Network
+
+    @abstractmethod
+    def own_payoffs(self, player: int, grid: LocalGrid) -> Floats:
+        """One player's payoffs, in an array that broadcasts to the grid's shape."""
+
+    @abstractmethod
+    def own_advantages(self, player: int, profile: MixedProfile) -> Floats:
+        """How much more each of one player's actions earns than their likeliest."""
+
+    def advantages(self, profile: MixedProfile) -> list[Floats]:
+        return [self.own_advantages(player, profile) for player in range(len(self.actions))]
+
+    def on_grid(self, grid: Grid) -> Iterator[Floats]:
+        for player in range(len(self.actions)):
+            yield self.own_payoffs(player, grid)
+
+    def others(self, player: int) -> list[int]:
+        """The other players whom this one depends on, each once, in the order of the neighbours."""
+        distinct = dict.fromkeys(self.network.neighbours[player])
+        return [other for other in distinct if other != player]
+
+    def local_size(self, player: int) -> int:
+        """The length of `local_table(player)`."""
+        return self.actions[player] * math.prod(self.actions[other] for other in self.others(player))
+
+    def local_table(self, player: int) -> Floats:
+        """The player's payoffs with their own action varying fastest, then that of each of `others(player)`."""
+        grid: dict[int, Ints] = {}
+        shape: tuple[int, ...] = ()
+        for member in (player, *self.others(player)):
+            count = self.actions[member]
+            if count == 1:
+                # This player gets no axis, because NumPy allows fewer axes than a node may have neighbours.
+                grid[member] = np.array([0])
+            else:
+                grid[member] = on_new_axis(np.arange(count), shape)
+                shape = (count, *shape)
+        return np.broadcast_to(self.own_payoffs(player, grid), shape or 1).flatten()
+
+
+def has_one_way_arcs(neighbours: list[list[int]]) -> bool:
+    """Whether these lists of neighbours can only be those of a directed graph."""
+    arcs = {(node, neighbour) for node, own_neighbours in enumerate(neighbours) for neighbour in own_neighbours}
+    return any((end, start) not in arcs for start, end in arcs)

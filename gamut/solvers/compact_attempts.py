@@ -1,0 +1,96 @@
+"""What the default solver tries on a compact game, with no table."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gamut.analysis.profiles import normalized
+from gamut.analysis.regret import pure_profile
+from gamut.core.arrays import Floats
+from gamut.games.models.on_graph import GraphModel
+from gamut.games.models.polymatrix import Polymatrix
+from gamut.solvers.algorithms import (
+    BEST_RESPONSES,
+    LINEAR_PROGRAM,
+    MOST_ACTIONS,
+    Answer,
+    Problem,
+    on_compact,
+    turn_budget,
+)
+from gamut.solvers.algorithms.govindan_wilson import run_global_newton
+from gamut.solvers.algorithms.howson import OUT_OF_PIVOTS, run_howson
+from gamut.solvers.regions import has_regions, mended
+from gamut.solvers.zero_sum import has_constant_sum_edges, zero_sum_equilibrium
+
+_ROUNDS_WITHOUT_PROGRESS = 20
+_STEPS_FOR_A_REGION = 300
+_PIVOTS_FOR_A_STEP = 10
+_RAY_NOISE = 0.3
+
+
+def compact_attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
+    """Each method's name and answer, without end. A method is compiled, and runs, only when its answer is asked for."""
+    problem = problem._replace(table=None)
+    model, ranges = problem.structure.model, problem.structure.ranges
+    if isinstance(model, Polymatrix) and has_constant_sum_edges(model, ranges, problem.target_regret / 4):
+        problem.require_warm(LINEAR_PROGRAM)
+        if (probabilities := zero_sum_equilibrium(model, ranges)) is not None:
+            yield LINEAR_PROGRAM, Answer(list(map(normalized, problem.split(probabilities))), steps=0)
+
+    method = "howson" if isinstance(model, Polymatrix) else "govindan-wilson"
+    next_ray = problem.rays()
+    for turn in itertools.count():
+        reseeded = problem._replace(seed=problem.seed + turn)
+        problem.require_warm(BEST_RESPONSES)
+        pure, is_equilibrium = best_responses(reseeded)
+        if is_equilibrium:
+            yield BEST_RESPONSES, Answer(pure, steps=0)
+
+        problem.require_warm(on_compact(method))
+        if isinstance(model, GraphModel) and has_regions(model):
+            yield f"{method} on regions", mended(reseeded, pure, _solve_region)
+        if sum(problem.actions) > MOST_ACTIONS:
+            continue
+        if isinstance(model, Polymatrix):
+            answer = run_howson(reseeded, _likeliest_actions(pure), _PIVOTS_FOR_A_STEP * turn_budget(turn))
+            yield method, answer
+            if answer.detail == OUT_OF_PIVOTS:
+                continue
+            problem.require_warm(on_compact("govindan-wilson"))
+        yield "govindan-wilson", run_global_newton(problem, next_ray, rays=1, budget=turn_budget(turn))
+
+
+def best_responses(problem: Problem) -> tuple[list[Floats], bool]:
+    """Let the players respond in turn, from random actions, while the number who switch in a round keeps falling.
+
+    Returns the pure profile that they come to, and whether nobody would switch. In a potential game that is the rule.
+    """
+    from gamut.solvers.kernels.terms import respond_in_turn
+
+    actions = problem.actions
+    rng = np.random.default_rng(problem.seed)
+    chosen = rng.integers(actions)
+    values = np.empty(sum(actions))
+    fewest_switches = len(actions) + 1
+    patience = _ROUNDS_WITHOUT_PROGRESS
+    while fewest_switches and patience:
+        switches = respond_in_turn(problem.structure.terms, rng.permutation(len(actions)), chosen, values)
+        patience = _ROUNDS_WITHOUT_PROGRESS if switches < fewest_switches else patience - 1
+        fewest_switches = min(switches, fewest_switches)
+    return pure_profile(actions, chosen.tolist()), fewest_switches == 0
+
+
+def _solve_region(problem: Problem, strategies: Sequence[Floats]) -> Answer:
+    """The path starts from each player's likeliest action, so that those who are content tend to stay."""
+    budget = _STEPS_FOR_A_REGION + 20 * len(strategies)
+    if isinstance(problem.structure.model, Polymatrix):
+        return run_howson(problem, _likeliest_actions(strategies), budget=budget)
+    ray = np.concatenate(strategies) + _RAY_NOISE * problem.rays()()
+    answer = run_global_newton(problem, lambda: ray / np.linalg.norm(ray), rays=1, budget=budget)
+    return answer._replace(profile=answer.profile and list(map(normalized, answer.profile)))
+
+
+def _likeliest_actions(profile: Sequence[Floats]) -> list[int]:
+    return [int(strategy.argmax()) for strategy in profile]
