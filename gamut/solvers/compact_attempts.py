@@ -26,6 +26,7 @@ from gamut.solvers.zero_sum import has_constant_sum_edges, zero_sum_equilibrium
 
 _ROUNDS_WITHOUT_PROGRESS = 20
 _STEPS_FOR_A_REGION = 300
+_STEPS_FOR_A_PLAYER = 20
 _PIVOTS_FOR_A_STEP = 10
 _RAY_NOISE = 0.3
 
@@ -54,7 +55,9 @@ def compact_attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
         if sum(problem.actions) > MOST_ACTIONS:
             continue
         if isinstance(model, Polymatrix):
-            answer = run_howson(reseeded, _likeliest_actions(pure), _PIVOTS_FOR_A_STEP * turn_budget(turn))
+            # Even a path that never turns back takes a few pivots for each player.
+            pivots = _PIVOTS_FOR_A_STEP * (turn_budget(turn) + sum(problem.actions))
+            answer = run_howson(reseeded, _likeliest_actions(pure), pivots)
             yield method, answer
             if answer.detail == OUT_OF_PIVOTS:
                 continue
@@ -84,7 +87,7 @@ def best_responses(problem: Problem) -> tuple[list[Floats], bool]:
 
 def _solve_region(problem: Problem, strategies: Sequence[Floats]) -> Answer:
     """The path starts from each player's likeliest action, so that those who are content tend to stay."""
-    budget = _STEPS_FOR_A_REGION + 20 * len(strategies)
+    budget = _STEPS_FOR_A_REGION + _STEPS_FOR_A_PLAYER * len(strategies)
     if isinstance(problem.structure.model, Polymatrix):
         return run_howson(problem, _likeliest_actions(strategies), budget=budget)
     ray = np.concatenate(strategies) + _RAY_NOISE * problem.rays()()

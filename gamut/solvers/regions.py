@@ -3,6 +3,7 @@
 A path through the whole of a large game is far too long, since every turn that it takes in one place undoes its work in
 all the others. So a region is cut out around a player who would deviate, and is solved while everybody outside keeps
 their strategy. The result is kept if fewer players would then deviate. Otherwise a larger region is tried.
+This is a heuristic: it works where the players who mix form small clusters, and gives up elsewhere.
 """
 
 import collections
@@ -21,7 +22,7 @@ from gamut.solvers.compact_game import CompactGame
 
 _FIRST_SIZE = 8
 _GROWTH = 1.15
-_LARGEST_SIZE = 60
+_LARGEST_SIZE = 50
 _PLAYERS_FOR_A_SHAKE = 10
 _LARGEST_SHARE = 0.5
 """Of all the players. A larger region is hardly easier than the whole game."""
@@ -38,7 +39,7 @@ def has_regions(model: GraphModel) -> bool:
 
 
 def mended(problem: Problem, profile: Sequence[Floats], solve_region: SolveRegion) -> Answer:
-    """The answer has no profile if a region had to grow too large."""
+    """The answer has no profile if too many regions had to grow too large."""
     return _Mender(problem, profile).run(solve_region)
 
 
