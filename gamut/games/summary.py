@@ -11,6 +11,7 @@ from gamut.games.models.action_graph import ActionGraph
 from gamut.games.models.compact import CompactModel
 from gamut.games.models.congestion import Congestion
 from gamut.games.models.local_effect import LocalEffect
+from gamut.games.models.on_graph import has_one_way_arcs
 
 _NAMES = {
     "polymatrix": "A polymatrix game",
@@ -36,7 +37,7 @@ def summary_lines(game: Contents) -> list[str]:
 def network_of(model: Model) -> Network | None:
     """The graph that the game is built on or, failing that, its action graph."""
     if isinstance(model, ActionGraph):
-        return Network(model.graph.neighbours, directed=True, attributes={})
+        return Network(model.graph.neighbours, has_one_way_arcs(model.graph.neighbours), attributes={})
     if isinstance(model, Congestion):
         return Network(congestion_graph(model).neighbours, directed=False, attributes={})
     return model.network
