@@ -12,10 +12,13 @@ WITH_EXAMPLES = [
     for name, file in source_files().items()
     if name.endswith(".py") and ">>> " in file.read_text()
 ]
+PEERS = {"gamut.interop.gambit": "pygambit", "gamut.interop.matrices": "quantecon"}
 
 
 @pytest.mark.parametrize("name", WITH_EXAMPLES)
 def test_examples_run(name, tmp_path, monkeypatch):
+    if name in PEERS:
+        pytest.importorskip(PEERS[name])
     monkeypatch.chdir(tmp_path)
     failed, attempted = doctest.testmod(importlib.import_module(name))
     assert attempted > 0

@@ -26,6 +26,11 @@ CHANGES = (
         "On a large compact game it uses the structure, where it used the table.",
         new_option=("table", "1"),
     ),
+    Change(
+        "solver gambit-gnm",
+        "On a large compact game it gets the action graph, where it got the table.",
+        new_option=("table", "1"),
+    ),
     Change("solver auto", "On a polymatrix game, or any large compact game, it uses the structure."),
 )
 

@@ -50,7 +50,7 @@ def to_gambit(game: Game, *, compact: bool = False) -> "pygambit.Game":
     --------
     >>> import gamut
     >>> game = gamut.generate("GraphicalGame-Road", players=40, actions=2, seed=1)
-    >>> len(gamut.to_gambit(game, compact=True).players)  # doctest: +SKIP
+    >>> len(gamut.to_gambit(game, compact=True).players)
     40
     """
     game_contents = contents(game)

@@ -48,7 +48,7 @@ def to_quantecon(game: Game, *, compact: bool = False) -> "NormalFormGame | Poly
     --------
     >>> import gamut
     >>> game = gamut.generate("PolymatrixGame-Road", players=40, actions=2, seed=1)
-    >>> gamut.to_quantecon(game, compact=True).N  # doctest: +SKIP
+    >>> gamut.to_quantecon(game, compact=True).N
     40
     """
     held = contents(game)

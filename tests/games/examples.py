@@ -1,11 +1,13 @@
 """A small and a large game of each payoff model."""
 
+import copy
 import itertools
 
 import numpy as np
 
 import gamut
-from gamut.games.game import contents
+from gamut.games.game import contents, detached
+from gamut.games.models import table_size
 from tests.support import make
 
 SMALL = {
@@ -32,6 +34,8 @@ LARGE = {
 }
 SCALINGS = ["", "-int_payoffs", "-normalize -min_payoff 0 -max_payoff 1"]
 WRITTEN_COMPACTLY = ["graphical", "local effect", "congestion"]
+COMPACT = [kind for kind in SMALL if kind not in ("table", "formula")]
+LARGE_COMPACT = [kind for kind in LARGE if kind != "formula"]
 
 
 def small(kind, more="", seed=1):
@@ -58,3 +62,15 @@ def all_profiles(actions):
 
 def some_profiles(actions):
     return np.random.default_rng(0).integers(actions, size=(5, len(actions))).tolist()
+
+
+def without_table(game):
+    """The same game, under a size limit that leaves no room for its table."""
+    twin = copy.deepcopy(detached(game))
+    contents(twin).size_limit = table_size(game.actions) - 1
+    return twin
+
+
+def mixed_profile(actions, seed=0):
+    rng = np.random.default_rng(seed)
+    return [rng.dirichlet(np.ones(count)) for count in actions]

@@ -8,6 +8,7 @@ import itertools
 import math
 from typing import NamedTuple
 
+import networkx
 import numpy as np
 import pytest
 
@@ -268,6 +269,49 @@ def polymatrix(game, u):
         assert not any(np.diff(u[i], axis=j).any() for j in others - set(game.graph[i]))
         for j, k in itertools.combinations(others, 2):
             assert np.abs(np.diff(np.diff(u[i], axis=j), axis=k)).max() <= 1e-12 * np.abs(u).max()
+
+
+def edges_of(game):
+    """Each edge's ends, and both players' matrices indexed [first's action, second's]. They must give the table."""
+    polymatrix(game, game.payoffs)
+    matrices = game.structure.matrices
+    assert {arc for arc in matrices if arc[0] < arc[1]} == {tuple(sorted(edge)) for edge in game.graph.edges}
+    return [(i, j, matrices[i, j], matrices[j, i].T) for i, j in game.graph.edges]
+
+
+@holds_for("CoordinationZeroSumPolymatrix")
+def coordination_or_zero_sum(game, u):
+    for _, _, first, second in edges_of(game):
+        assert np.array_equal(first, second) != np.array_equal(first, -second)
+
+
+@holds_for("GroupZeroSumPolymatrix")
+def groupwise_zero_sum(game, u):
+    coordination_or_zero_sum(game, u)
+    allies = networkx.Graph([(i, j) for i, j, first, second in edges_of(game) if np.array_equal(first, second)])
+    for group in networkx.connected_components(allies):
+        assert len(group) <= math.ceil(game.players / game.params["groups"])
+        assert allies.subgraph(group).number_of_edges() == game.graph.subgraph(group).number_of_edges()
+
+
+@holds_for("StrictlyCompetitivePolymatrix")
+def strictly_competitive(game, u):
+    for _, _, first, second in edges_of(game):
+        assert np.corrcoef(first.ravel(), second.ravel())[0, 1] == pytest.approx(-1)
+        assert np.ptp(first + second) > 1e-6
+
+
+@holds_for("WeightedCooperationPolymatrix")
+def weighted_cooperation(game, u):
+    assert brute.has_exact_potential(u)
+    for _, _, first, second in edges_of(game):
+        rows, columns = np.nonzero(first)
+        assert np.array_equal(first, second)
+        assert len(set(first[rows, columns])) <= 1
+        assert first.min() >= 0
+        # Both players list their colours in ascending order.
+        assert (np.diff(rows) > 0).all()
+        assert (np.diff(columns) > 0).all()
 
 
 @holds_for("RandomLEG", "UniformLEG", "BidirectionalLEG")

@@ -107,3 +107,29 @@ def test_a_missing_library_is_named():
     script = "import sys, gamut; sys.modules['pygambit'] = None; gamut.to_gambit(gamut.generate('Chicken'))"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert 'GamutError: to_gambit needs pygambit. Run: pip install ".[gambit]"' in done.stderr
+
+
+@pytest.mark.parametrize("name", ["PolymatrixGame-Road", "GraphicalGame-Road", "UniformLEG-SG"])
+def test_gambit_gets_a_large_game_as_the_same_action_graph(name):
+    pygambit = pytest.importorskip("pygambit")
+    game = gamut.generate(name, players=20, actions=3, random_params=True, normalize=(0, 1), seed=1)
+    profile = np.random.default_rng(0).dirichlet(np.ones(3), size=20)
+    theirs = gamut.to_gambit(game).mixed_strategy_profile(data=profile.tolist(), rational=False)
+    if hasattr(pygambit, "ActionGraphGame"):
+        assert isinstance(theirs.game, pygambit.ActionGraphGame)
+    gains = [
+        values.max() - values @ own for values, own in zip(gamut.deviation_payoffs(game, profile), profile, strict=True)
+    ]
+    assert theirs.max_regret() == pytest.approx(max(gains), rel=1e-9)
+
+
+def test_quantecon_gets_a_polymatrix_game_on_request():
+    pytest.importorskip("quantecon")
+    matrices = {(0, 2): [[1, 2, 3], [4, 5, 6]], (2, 2): np.diag([10, 20, 30]), (2, 1): np.arange(12).reshape(3, 4)}
+    game = gamut.Game.from_polymatrix(matrices)
+    theirs = gamut.to_quantecon(game, compact=True).to_nfg().payoff_profile_array
+    assert np.array_equal(np.moveaxis(theirs, -1, 0), game.payoffs)
+    with pytest.raises(gamut.GamutError, match="for a polymatrix game"):
+        gamut.to_quantecon(gamut.Game(game.payoffs), compact=True)
+    with pytest.raises(gamut.GamutError, match="compact=True"):
+        gamut.to_quantecon(gamut.generate("PolymatrixGame-Road", players=40, actions=2))

@@ -17,6 +17,8 @@ GAMES = [
     "CongestionGame -players 3 -facilities 3 -random_params",
     "CongestionGame -players 4 -facilities 2 -random_params -normalize -min_payoff 0 -max_payoff 1",
     "CongestionGame -players 2 -facilities 1 -random_params",
+    "PolymatrixGame-Road -players 5 -actions 2 -normalize -min_payoff 0 -max_payoff 1",
+    "PolymatrixGame -players 4 -actions 2 -subgame RandomGame -graph ListedGraph -graph_params [ -pairs 0 2 ]",
     "RandomGame -players 4 -actions 2 1 4 3",
 ]
 

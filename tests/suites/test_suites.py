@@ -122,3 +122,20 @@ def test_the_built_in_suites():
         "paper-learning": 13,
         "quick": 12,
     }
+
+
+@pytest.mark.parametrize("format", ["json", "npz", "agg"])
+def test_the_disk_estimate_is_right_for_compact_games(format, cli, tmp_path):
+    games = '"PolymatrixGame-Road", "GraphicalGame-Road", "UniformLEG-RG", "CongestionGame"'
+    (tmp_path / "s.toml").write_text(f'distributions = [{games}]\nsizes = ["3x3", "40x3"]\ninstances = 6')
+    status, _, errors = cli(f"suite s.toml --out out --jobs 1 --format {format}")
+    number, unit = errors.partition("up to about ")[2].split()[:2]
+    written = sum(file.stat().st_size for file in (tmp_path / "out").glob("*/*"))
+    assert status == 0
+    assert float(number) * {"kB": 1e3, "MB": 1e6}[unit] == pytest.approx(written, rel=0.1)
+
+
+def test_a_compact_suite_is_refused_in_a_format_that_needs_tables(cli):
+    status, _, errors = cli("suite compact-quick --dry-run --format nfg")
+    assert status == 1
+    assert "JSON or .npz" in errors

@@ -10,7 +10,7 @@ import numpy as np
 from gamut.analysis.regret import quick_regret
 from gamut.core.arrays import Floats
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, count_text
-from gamut.core.parameters import Parameter
+from gamut.core.parameters import Bool, Parameter
 from gamut.core.registry import Registry
 from gamut.games.contents import Contents
 from gamut.games.models.layout import MOST_AXES, table_size
@@ -23,6 +23,7 @@ MOST_ACTIONS = math.isqrt(DEFAULT_SIZE_LIMIT)
 LINEAR_PROGRAM = "linear program"
 BEST_RESPONSES = "best responses"
 ON_COMPACT = " on a compact game"
+TABLE = Bool("table", "use a large compact game's table, and not its structure", default=False)
 
 _FIRST_BUDGET = 1000
 _BUDGET_GROWTH = 1.5

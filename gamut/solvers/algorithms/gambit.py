@@ -12,13 +12,17 @@ from typing import Any
 
 import numpy as np
 
-from gamut.analysis.regret import quick_regret
 from gamut.core.arrays import Floats
 from gamut.core.extras import optional
 from gamut.core.parameters import Int
-from gamut.games.game import Game
+from gamut.games.action_graph_listing import listing_size
+from gamut.games.contents import Contents
+from gamut.games.game import Game, game_of
+from gamut.games.models import table_size
+from gamut.games.models.compact import CompactModel
+from gamut.games.scaling import Scaling
 from gamut.interop.gambit import is_version_16, to_gambit
-from gamut.solvers.algorithms import Answer, Loaded, Problem, ray_text, solver
+from gamut.solvers.algorithms import TABLE, Answer, Loaded, Problem, SolverOptions, ray_text, solver
 
 _LAST_GAME: dict[bytes, Any] = {}
 """At most one game, under a digest of its payoffs and shape."""
@@ -35,7 +39,10 @@ def _pygambit() -> Any:
 
 
 def _gambit_game(problem: Problem) -> Any:
-    """The game in pygambit. Converting it can take far longer than solving it, so the last one is kept."""
+    """The game in pygambit. Converting it can take far longer than solving it, so the last table is kept."""
+    if problem.table is None:
+        model = problem.structure.model
+        return to_gambit(game_of(Contents(model, Scaling.fit(model.player_bounds(), 0, 1))), compact=True)
     key = hashlib.sha256(problem.payoffs.data).digest() + repr(problem.actions).encode()
     if key not in _LAST_GAME:
         _LAST_GAME.clear()
@@ -107,7 +114,7 @@ def _try_rays(problem: Problem, game: Any, method: Callable[[Any], Any], next_ra
             if profile is None:
                 last_failure = "numbers that are no probabilities"
                 continue
-            profile_regret = quick_regret(problem.payoffs, profile)
+            profile_regret = problem.regret(profile)
             if profile_regret <= problem.tolerance:
                 return Answer(profile, detail=f"rays: {tried}")
             if profile_regret < least_regret:
@@ -147,7 +154,14 @@ def simpdiv(problem: Problem) -> Loaded:
     return _loaded(game, method, "first actions")
 
 
-@solver("gambit-gnm", "pygambit", params=[_RAYS])
+def _gnm_needs_table(game: Contents, options: SolverOptions) -> bool:
+    """Where our Govindan-Wilson has the structure, Gambit's has the action graph, if that is the smaller."""
+    if options[TABLE.name] or not (game.stays_compact and isinstance(game.model, CompactModel)):
+        return True
+    return listing_size(game.model) >= min(table_size(game.model.actions), game.size_limit)
+
+
+@solver("gambit-gnm", "pygambit", params=[_RAYS, TABLE], needs_table=_gnm_needs_table)
 def gnm(problem: Problem) -> Loaded:
     """Gambit's Govindan-Wilson, on our rays. Its time includes converting every payoff from a rational for each ray."""
     pygambit = _pygambit()

@@ -6,9 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.core.parameters import Bool, Int
+from gamut.core.parameters import Int
 from gamut.games.contents import Contents
 from gamut.solvers.algorithms import (
+    TABLE,
     UNLIMITED,
     Answer,
     Loaded,
@@ -43,7 +44,7 @@ def run_global_newton(problem: Problem, next_ray: Callable[[], Floats], rays: in
 
 
 def _needs_table(game: Contents, options: SolverOptions) -> bool:
-    return bool(options["table"]) or not game.stays_compact
+    return bool(options[TABLE.name]) or not game.stays_compact
 
 
 @solver(
@@ -52,7 +53,7 @@ def _needs_table(game: Contents, options: SolverOptions) -> bool:
     needs_table=_needs_table,
     params=[
         Int("rays", 1, 10**9, "the most rays to try", default=100),
-        Bool("table", "use a large compact game's table, and not its structure", default=False),
+        TABLE,
     ],
 )
 def govindan_wilson(problem: Problem) -> Loaded:

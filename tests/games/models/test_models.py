@@ -11,12 +11,7 @@ from gamut.games.models import Network, Table
 from gamut.games.models.graphical import Graphical
 from gamut.games.models.polymatrix import Polymatrix
 from tests.games import examples
-from tests.games.examples import all_profiles, large, model_of, small, through_agg
-
-
-def mixed_profile(actions):
-    rng = np.random.default_rng(0)
-    return [rng.dirichlet(np.ones(count)) for count in actions]
+from tests.games.examples import all_profiles, large, mixed_profile, model_of, small, through_agg
 
 
 def assert_answers_follow(answerer, payoffs):
