@@ -36,7 +36,7 @@ def compact_gains(game: Contents, profile: Sequence[Floats], spreads: Sequence[S
         half_ranges = np.ptp(game.unscaled_bounds / 2, axis=1)
         regrets = np.where((half_ranges > 0) & (factor > 0), half_gains / half_ranges, 0.0)
         gain = float(half_gains.max() * factor * 2)
-    ratios = [spread.outlier_ratio for spread in spreads] or 1.0
+    ratios = [spread.outlier_ratio for spread in spreads] if spreads else np.ones(len(regrets))
     share_of_ordinary_range = float(np.max(regrets * ratios))
     return Gains(float(regrets.max()), gain, share_of_ordinary_range, share_of_stakes=share_of_ordinary_range)
 

@@ -6,6 +6,8 @@ from gamut.core.errors import GamutError
 from gamut.core.spelling import parameter
 
 DEFAULT_SIZE_LIMIT = 2**28
+LARGEST_EXACT_INTEGER = 2**53
+"""Doubles hold every integer up to this one."""
 
 _BYTES_PER_NUMBER = 8
 _TOO_LONG_TO_SPELL_OUT = 10**18

@@ -83,14 +83,17 @@ class Contents:
         """Whether `table` would give the table, and not refuse it."""
         return self.has_table or table_size(self.model.actions) <= self.size_limit
 
+    @property
+    def has_payoff_array(self) -> bool:
+        """Whether the table fits, and NumPy can give it an axis for each player, as `Game.payoffs` needs."""
+        return self.table_fits and len(self.model.actions) < MOST_AXES
+
     @functools.cached_property
     def stays_compact(self) -> bool:
         """Whether solvers and files should do without the table: it is neither small, nor the smaller form."""
         if not isinstance(self.model, CompactModel):
             return False
-        size = table_size(self.model.actions)
-        has_no_array = size > self.size_limit or len(self.model.actions) >= MOST_AXES
-        return has_no_array or size > max(SMALL_TABLE, self.model.stored_size)
+        return not self.has_payoff_array or table_size(self.model.actions) > max(SMALL_TABLE, self.model.stored_size)
 
     def normalize(self, low: float, high: float) -> None:
         """Fit the scaling to the payoffs. Only for a game that is still being made."""

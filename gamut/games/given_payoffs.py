@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from gamut.core.errors import GamutError, require
-from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
+from gamut.core.limits import DEFAULT_SIZE_LIMIT, LARGEST_EXACT_INTEGER, check_size
 from gamut.games.models import Model, Network, Table
 from gamut.games.models.graphical import Graphical
 from gamut.games.models.on_graph import MOST_ARCS, MOST_PLAYERS, GraphModel, has_one_way_arcs
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
     Numbers = NDArray[np.generic]
 
-_LARGEST_EXACT_INTEGER = 2**53
 _INTEGER_KINDS = "iub"
 _NUMBER_THE_NODES = "Players are numbered from 0. For a graph, use networkx.convert_node_labels_to_integers."
 
@@ -72,7 +71,7 @@ def given_graphical(neighbours: object, tables: object) -> GivenModel:
     lists = []
     arrays = []
     for player, (given, table) in enumerate(zip(given_lists, given_tables, strict=True)):
-        if isinstance(given, set | frozenset) or not isinstance(given, Iterable):
+        if isinstance(given, set | frozenset) or not np.iterable(given):
             raise GamutError(f"neighbours[{player}] must be a list of players, in the order of the table's axes.")
         others = [counts.player(other) for other in given]
         require(
@@ -158,7 +157,7 @@ def _on_graph(model: GraphModel, arrays: Iterable["Numbers"]) -> GivenModel:
         largest = np.abs(model.player_bounds()).max()
     require(np.isfinite(largest), "Some player's payoffs add up to more than a double holds. Scale them down.")
     are_integers = all(array.dtype.kind in _INTEGER_KINDS for array in arrays)
-    return GivenModel(model, are_integers and bool(largest <= _LARGEST_EXACT_INTEGER))
+    return GivenModel(model, are_integers and bool(largest <= LARGEST_EXACT_INTEGER))
 
 
 def _real_array(given: "ArrayLike", form: str, if_ragged: str) -> "Numbers":
@@ -177,6 +176,6 @@ def _require_doubles(array: "Numbers", what: str) -> None:
     require(np.isfinite(array).all(), f"{what} must be finite, but these hold NaN or infinity.")
     if array.dtype.kind in "iu":
         require(
-            max(int(array.max()), -int(array.min())) <= _LARGEST_EXACT_INTEGER,
+            max(int(array.max()), -int(array.min())) <= LARGEST_EXACT_INTEGER,
             "Integer payoffs above 2^53 would be rounded. Scale them down, or pass floats.",
         )

@@ -1,8 +1,7 @@
 """What `Game.structure` shows of a polymatrix or graphical game: read-only copies, in the game's final units."""
 
 import dataclasses
-from collections.abc import Mapping
-from types import MappingProxyType
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 import numpy as np
@@ -15,6 +14,25 @@ from gamut.games.models.layout import MOST_AXES
 from gamut.games.models.on_graph import GraphModel
 from gamut.games.models.polymatrix import Arc, Polymatrix
 from gamut.games.scaling import Affine, Scaling
+
+
+class _Matrices(Mapping[Arc, Floats]):
+    """A read-only mapping that, unlike Python's own, can be pickled."""
+
+    def __init__(self, matrices: dict[Arc, Floats]) -> None:
+        self._matrices = matrices
+
+    def __getitem__(self, arc: Arc) -> Floats:
+        return self._matrices[arc]
+
+    def __iter__(self) -> Iterator[Arc]:
+        return iter(self._matrices)
+
+    def __len__(self) -> int:
+        return len(self._matrices)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} matrices by (player, neighbour)>"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -43,7 +61,7 @@ Structure = PolymatrixStructure | GraphicalStructure
 def structure_of(model: Model, scaling: Scaling) -> Structure | None:
     """None for other models, and for a polymatrix game that is rounded, whose payoffs are no longer sums."""
     if isinstance(model, Polymatrix) and not scaling.multiplier:
-        return PolymatrixStructure(_neighbours(model), MappingProxyType(_scaled_matrices(model, scaling.affine)))
+        return PolymatrixStructure(_neighbours(model), _Matrices(_scaled_matrices(model, scaling.affine)))
     if isinstance(model, Graphical):
         tables = tuple(_scaled_table(model, player, scaling) for player in range(len(model.actions)))
         return GraphicalStructure(_neighbours(model), tables)
@@ -61,13 +79,13 @@ def _scaled_matrices(model: Polymatrix, affine: Affine | None) -> dict[Arc, Floa
         for other in neighbours:  # A plugin's graph may list a neighbour twice.
             own[player, other] = own.get((player, other), 0.0) + model.matrices[player, other]
         if not own:
-            own[player, player] = np.zeros((model.actions[player], model.actions[player]))
-        for matrix in own.values():
+            own[player, player] = np.zeros((1, 1))
+        for (_, other), matrix in own.items():
             if affine:
                 # Normalising adds a constant to the payoff, and each matrix takes an equal share of it.
                 Affine(affine.shift / len(own), affine.factor, affine.floor / len(own)).apply(matrix)
             matrix.flags.writeable = False
-        scaled.update(own)
+            scaled[player, other] = np.broadcast_to(matrix, (model.actions[player], model.actions[other]))
     return scaled
 
 

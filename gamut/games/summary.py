@@ -13,14 +13,6 @@ from gamut.games.models.congestion import Congestion
 from gamut.games.models.local_effect import LocalEffect
 from gamut.games.models.on_graph import has_one_way_arcs
 
-_NAMES = {
-    "polymatrix": "A polymatrix game",
-    "graphical": "A graphical game",
-    "local effect": "A local-effect game",
-    "congestion": "A congestion game",
-    "action graph": "An action-graph game",
-}
-
 
 def summary_lines(game: Contents) -> list[str]:
     """Nothing for a game that is not compact."""
@@ -29,7 +21,7 @@ def summary_lines(game: Contents) -> list[str]:
         return []
     table = count_text(table_size(model.actions))
     return [
-        f"{_NAMES[model.kind]} {_shape_text(model)}.",
+        f"{model.kind.capitalize()} game {_shape_text(model)}.",
         f"It stores {counted(model.stored_size, 'number')}, where its table has {table}.",
     ]
 

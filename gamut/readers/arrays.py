@@ -13,6 +13,7 @@ from gamut.core.errors import GamutError, require
 from gamut.core.files import require_known_version
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.games.contents import Contents
+from gamut.games.flat_layout import INTEGER_ARRAYS
 from gamut.games.game import Game, contents
 from gamut.games.labels import Labels
 from gamut.games.models import Model
@@ -50,7 +51,7 @@ def read_npz(data: bytes, size_limit: int) -> Contents:
         if not isinstance(fields, dict):
             raise GamutError('The "description" must be a JSON object.')
         require_known_version(fields.get("version", 1), _LATEST_VERSION, "the file")
-        if _has_structure(fields):
+        if _has_structure(fields, has_table="payoffs" in stored):
             # Arrays of nodes are not payoffs, and may outnumber them.
             most = max(size_limit, DEFAULT_SIZE_LIMIT)
             fields["structure"] |= {name: _load_array(archive, name, most) for name in stored & set(ARRAY_NAMES)}
@@ -66,10 +67,10 @@ def read_npz(data: bytes, size_limit: int) -> Contents:
     return _game(payoffs, fields, size_limit)
 
 
-def _has_structure(fields: Mapping[str, object]) -> bool:
-    """Beside a table, anything but an object with a "kind" is a field of the user's own that has the same name."""
+def _has_structure(fields: Mapping[str, object], has_table: bool) -> bool:
+    """Beside a table, a "structure" of a kind that we do not know is a field of the user's own."""
     structure = fields.get("structure")
-    return isinstance(structure, dict) and "kind" in structure and ("payoffs" not in fields or "values" in structure)
+    return isinstance(structure, dict) and (not has_table or structure.get("kind") in list(INTEGER_ARRAYS))
 
 
 def _agree_on_actions(fields: dict[str, object], actions: object) -> None:
@@ -82,7 +83,7 @@ def _game(payoffs: "ArrayLike | None", fields: dict[str, object], size_limit: in
     if payoffs is None:
         return _compact_game(fields, size_limit)
     dense = _dense_game(payoffs, fields, size_limit)
-    if not _has_structure(fields):
+    if not _has_structure(fields, has_table=True):
         return dense
     compact = _compact_game(fields, size_limit)
     require(

@@ -7,14 +7,17 @@ import numpy as np
 
 from gamut.core.arrays import Floats, Ints
 from gamut.core.errors import GamutError, listing, require
-from gamut.core.limits import check_size
+from gamut.core.limits import LARGEST_EXACT_INTEGER, check_size
 from gamut.games.flat_layout import INTEGER_ARRAYS, FlatModel, rebuilt
 from gamut.games.models.compact import CompactModel, Kind
+from gamut.games.models.local_effect import LocalEffect
 from gamut.games.models.on_graph import MOST_PLAYERS
 from gamut.games.scaling import UNCHANGED, Affine, Scaling
+from gamut.generation.sizes import PLAYERS
 
 ARRAY_NAMES = sorted({"scaling", "values"}.union(*INTEGER_ARRAYS.values()))
-_LARGEST_EXACT_INTEGER = 2**53
+_COUNTING_KINDS = ("local effect", "congestion")
+"""Verifying these takes time that is cubic in the players."""
 
 
 class StoredStructure(NamedTuple):
@@ -30,10 +33,9 @@ def read_structure(fields: object, actions: object, size_limit: int) -> StoredSt
         raise GamutError('The "structure" must be a JSON object.')
     kind = _kind(fields.get("kind"))
     counts = _integers(actions, "actions").tolist()
-    require(
-        1 <= len(counts) <= MOST_PLAYERS and min(counts) >= 1,
-        f'"actions" must have a positive number for each player, and there may be {MOST_PLAYERS:,} players.',
-    )
+    require(min(counts, default=0) >= 1, '"actions" must have a positive number for each player.')
+    most_players = PLAYERS.high if kind in _COUNTING_KINDS else MOST_PLAYERS
+    require(len(counts) <= most_players, f"This kind of game may have {most_players:,} players, not {len(counts):,}.")
     values = _reals(fields.get("values"), "values")
     check_size(len(values), "The structure", size_limit)
     check_size(sum(counts), "A profile", max(size_limit, MOST_PLAYERS))
@@ -43,10 +45,18 @@ def read_structure(fields: object, actions: object, size_limit: int) -> StoredSt
 
     flat = FlatModel(kind, tuple(counts), integers, values, fields.get("directed") is True, attributes)
     model = rebuilt(flat, size_limit)
+    if isinstance(model, LocalEffect):
+        _refuse_repeated_neighbours(model)
     scaling = _scaling(fields.get("scaling"))
-    are_exact_integers = not (values % 1).any() and np.abs(values).max(initial=0) <= _LARGEST_EXACT_INTEGER
+    are_exact_integers = not (values % 1).any() and np.abs(values).max(initial=0) <= LARGEST_EXACT_INTEGER
     has_integer_payoffs = bool(scaling.multiplier or (are_exact_integers and not scaling.affine))
     return StoredStructure(model, scaling, _node_names(fields.get("node_names"), model), has_integer_payoffs)
+
+
+def _refuse_repeated_neighbours(model: LocalEffect) -> None:
+    """The work of finding the payoffs' exact bounds would grow exponentially with those."""
+    for node, neighbours in enumerate(model.network.neighbours):
+        require(len(set(neighbours)) == len(neighbours), f"Node {node} lists a neighbour twice. Add their costs up.")
 
 
 def _kind(given: object) -> Kind:
@@ -66,14 +76,14 @@ def _reals(given: object, name: str) -> Floats:
     array = np.asarray(given)
     require(array.ndim == 1 and array.dtype.kind in "iuf" and np.isfinite(array).all(), form)
     reals = array.astype(np.float64, copy=False)
-    if array.dtype.kind != "f" and np.abs(reals).max(initial=0) > _LARGEST_EXACT_INTEGER:
+    if array.dtype.kind != "f" and np.abs(reals).max(initial=0) > LARGEST_EXACT_INTEGER:
         raise GamutError(f'"{name}" holds integers above 2^53, which would be rounded. Scale them down.')
     return reals
 
 
 def _integers(given: object, name: str) -> Ints:
     reals = _reals(given, name)
-    is_whole = (reals % 1 == 0) & (np.abs(reals) <= _LARGEST_EXACT_INTEGER)
+    is_whole = (reals % 1 == 0) & (np.abs(reals) <= LARGEST_EXACT_INTEGER)
     require(is_whole.all(), f'"{name}" must hold integers only.')
     return reals.astype(np.int64)
 

@@ -10,25 +10,25 @@ from gamut.games.models.compact import CompactModel
 from gamut.games.models.graphical import Graphical
 from gamut.games.models.polymatrix import Polymatrix
 from gamut.solvers.algorithms import Answer, Problem
-from gamut.solvers.compact_attempts import compact_attempts
+from gamut.solvers.auto_compact import compact_attempts
 from gamut.solvers.compact_game import CompactGame
 from gamut.solvers.refining import CLIPPED_RANGES, CLIPPED_TOLERANCE
 from gamut.solvers.verifying import Verifier
 
-_MOST_ANSWERS = 10
+_MOST_ATTEMPTS = 40
 
 
 def refine_compact(
     game: Contents, verifier: Verifier, seed: int, tolerance: float, require_warm: Callable[[str], None]
 ) -> Answer:
-    """Solve the game more finely, with its outliers clipped. There is no profile if a few such answers fall short."""
+    """Solve the game more finely, with its outliers clipped. There is no profile if all attempts fall short."""
     model = game.without_rounding.model
     assert isinstance(model, CompactModel)
     clipped = CompactGame(_clipped(model, verifier.spreads))
     attempts = compact_attempts(Problem(None, seed, CLIPPED_TOLERANCE, {}, require_warm, clipped))
-    answers = ((method, answer.profile) for method, answer in attempts if answer.profile is not None)
-    for method, profile in itertools.islice(answers, _MOST_ANSWERS):
-        if verifier.gains(profile).share_of_ordinary_range <= tolerance:
+    for method, answer in itertools.islice(attempts, _MOST_ATTEMPTS):
+        profile = answer.profile
+        if profile is not None and verifier.gains(profile).share_of_ordinary_range <= tolerance:
             return Answer(profile, detail=f"by {method}, with the outliers clipped")
     return Answer(None)
 

@@ -1,21 +1,17 @@
 """Any solver that can be asked for, as plain data that a worker can load."""
 
-import copy
-import time
-
 from gamut.analysis.tolerance import unit_scaled
-from gamut.core.arrays import Floats
 from gamut.core.extras import require_installed
 from gamut.core.version import VERSION
 from gamut.execution.entrants import Entrant, entrant_of
 from gamut.execution.environment import package_version
 from gamut.execution.user_code import load, seed_globals
-from gamut.games.contents import Contents
-from gamut.games.game import Game, contents, detached, game_of
+from gamut.games.game import Game, contents, game_of
 from gamut.games.models.compact import CompactModel
 from gamut.solvers.algorithms import SOLVERS, Answer, Loaded, Problem, SolverOptions, on_compact, require_table
 from gamut.solvers.compact_game import CompactGame
 from gamut.solvers.programs import load_program
+from gamut.solvers.users_copy import UsersCopy
 from gamut.solvers.warming import require_warm, warm_up
 
 
@@ -51,7 +47,7 @@ def load_entrant(entrant: Entrant, game: Game, seed: int, tolerance: float, fold
         return load_program(entrant.program or (), game, folder)
 
     function = load(entrant.code)
-    own_copy = _UsersCopy.of(game)
+    own_copy = UsersCopy(game)
     seed_globals(seed)
     return Loaded(lambda: Answer(function(game_of(own_copy))), untimed_seconds=lambda: own_copy.seconds_for_table)
 
@@ -66,30 +62,3 @@ def problem_for(name: str, game: Game, seed: int, tolerance: float, options: Sol
     model = held.without_rounding.model
     compact = CompactGame(model) if isinstance(model, CompactModel) else None
     return Problem(table, seed, tolerance, options, compact=compact)
-
-
-class _UsersCopy(Contents):
-    """Nothing that a user's function does to this copy can reach the game on which its answer is verified.
-
-    A large compact game's table is built only if the function reads it. That is making the game, and so is not timed.
-    """
-
-    seconds_for_table = 0.0
-
-    @classmethod
-    def of(cls, game: Game) -> "_UsersCopy":
-        own_copy = cls.__new__(cls)
-        vars(own_copy).update(vars(contents(detached(game))))
-        if isinstance(own_copy.model, CompactModel):
-            own_copy.model = copy.deepcopy(own_copy.model)
-        if not own_copy.stays_compact:
-            Contents.table(own_copy)
-        return own_copy
-
-    def table(self) -> Floats:
-        if self.has_table:
-            return super().table()
-        started = time.process_time()
-        table = super().table()
-        self.seconds_for_table += time.process_time() - started
-        return table

@@ -35,7 +35,11 @@ def has_regions(model: GraphModel) -> bool:
     """Whether a typical player's neighbourhood is a small part of the game."""
     players = len(model.actions)
     mean_degree = sum(map(len, model.network.neighbours)) / players
-    return max(_FIRST_SIZE, mean_degree**2) <= min(_LARGEST_SHARE * players, _LARGEST_SIZE)
+    return max(_FIRST_SIZE, mean_degree**2) <= _largest_size(players)
+
+
+def _largest_size(players: int) -> float:
+    return min(_LARGEST_SHARE * players, _LARGEST_SIZE)
 
 
 def mended(problem: Problem, profile: Sequence[Floats], solve_region: SolveRegion) -> Answer:
@@ -45,10 +49,10 @@ def mended(problem: Problem, profile: Sequence[Floats], solve_region: SolveRegio
 
 class _Mender:
     def __init__(self, problem: Problem, profile: Sequence[Floats]) -> None:
-        assert isinstance(problem.structure.model, GraphModel)
+        assert isinstance(problem.compact_game.model, GraphModel)
         self._problem = problem
-        self._model = problem.structure.model
-        self._ranges = problem.structure.ranges
+        self._model = problem.compact_game.model
+        self._ranges = problem.compact_game.ranges
         self._profile = list(profile)
         self._rng = np.random.default_rng(problem.seed)
         self._deviators: set[int] = set()
@@ -62,7 +66,7 @@ class _Mender:
 
     def run(self, solve_region: SolveRegion) -> Answer:
         players = len(self._profile)
-        largest = min(_LARGEST_SHARE * players, _LARGEST_SIZE)
+        largest = _largest_size(players)
         shakes_left = players // _PLAYERS_FOR_A_SHAKE
         steps = 0
         self._note_deviators(range(players), self._find_deviators(range(players)))
@@ -71,7 +75,8 @@ class _Mender:
             if centre not in self._deviators:
                 continue
             region = self._region(centre, int(size), largest)
-            if len(region) <= largest:
+            # A region cannot outgrow its part of a graph that is not connected, but the size asked for does.
+            if max(len(region), size) <= largest:
                 steps += self._try(region, solve_region)
                 size *= _GROWTH
             elif shakes_left:

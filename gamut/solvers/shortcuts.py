@@ -6,6 +6,7 @@ with outliers. None of them needs SciPy or Numba.
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
@@ -41,10 +42,12 @@ class _Candidate(NamedTuple):
 
 def shortcut(game: Game, options: SolveOptions, seed: int) -> Verified | None:
     """The answer, or None if it takes a worker. So does any limit on memory, since only a worker's is measured."""
-    if contents(game).stays_compact or table_size(game.actions) > _MOST_PAYOFFS:
+    if table_size(game.actions) > _MOST_PAYOFFS or options.memory or options.dominance != "none":
         return None
-    if options.memory or options.dominance != "none":
-        return None
+    if contents(game).stays_compact:
+        if find_spec("numba") or not contents(game).has_payoff_array:
+            return None
+        game = Game(game.payoffs)  # Without Numba, its table is the only way.
     payoffs = game.payoffs
     verifier = Verifier(game)
     spreads = verifier.spreads

@@ -44,8 +44,8 @@ class Terms(NamedTuple):
     transition_starts: Ints
     """Where each move's next states begin, which are indexed [state, the rival's action]."""
     transitions: Ints
-    most_transitions: int
-    """Of any one term."""
+    most_links: int
+    """The most ways from a state to a next one that a pass through any one term can take."""
 
 
 class _Term(NamedTuple):
@@ -98,7 +98,7 @@ def _transitions_to_profiles(counts: tuple[int, ...]) -> list[Ints]:
     transitions = []
     states = 1
     for count in counts:
-        transitions.append(np.arange(states * count))
+        transitions.append(np.arange(states * count).reshape(states, count))
         states *= count
     return transitions
 
@@ -208,8 +208,18 @@ def _packed(actions: Sequence[int], by_player: Iterable[list[_Term]]) -> Terms:
         rivals=_integers(rival for term in terms for rival in term.rivals),
         transition_starts=transition_starts,
         transitions=transitions.joined(),
-        most_transitions=max((sum(table.size for table in term.transitions) for term in terms), default=0),
+        most_links=max((_most_links(term.transitions) for term in terms), default=0),
     )
+
+
+def _most_links(transitions: Sequence[Ints]) -> int:
+    """A pass does not join the states that a pure rival's move makes equal, so it may hold as many as it ever had."""
+    links = most_states = 0
+    for table in transitions:
+        states, actions = table.shape
+        most_states = max(most_states, states)
+        links += most_states * actions
+    return links
 
 
 def _starts(lengths: Iterable[int]) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gamut.analysis.maximin import maximin
 from gamut.solvers.algorithms import BEST_RESPONSES, LINEAR_PROGRAM, ON_COMPACT, SOLVERS, Problem
-from gamut.solvers.compact_attempts import best_responses
+from gamut.solvers.auto_compact import best_responses
 from gamut.solvers.compact_game import CompactGame
 
 _MATCHING_PENNIES = [[[1.0, 0.0], [0.0, 1.0]], [[0.0, 1.0], [1.0, 0.0]]]

@@ -5,7 +5,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from gamut.analysis.dominance import dominated, eliminate, restricted
+from gamut.analysis.dominance import dominated, eliminate
 from gamut.analysis.outliers import outlier_ratio
 from gamut.analysis.profiles import as_vectors
 from gamut.core.arrays import Floats
@@ -13,13 +13,12 @@ from gamut.core.limits import TooLarge
 from gamut.core.text import printable
 from gamut.execution.entrants import Entrant
 from gamut.execution.worker_process import cpu_seconds, living_children_seconds
-from gamut.games.contents import Contents
-from gamut.games.game import Game, contents, game_of
-from gamut.games.models.polymatrix import Polymatrix
+from gamut.games.game import contents
 from gamut.solvers import refining
 from gamut.solvers.algorithms import UNLIMITED, Loaded, Unsupported, require_table
 from gamut.solvers.compact_refining import refine_compact
 from gamut.solvers.entrant import load_entrant
+from gamut.solvers.restricting import restricted_game
 from gamut.solvers.solution import STATUSES, Solution
 from gamut.solvers.verifying import KeptActions, Verified, Verifier
 from gamut.solvers.warming import NotWarm, require_warm
@@ -108,22 +107,12 @@ def load(
     global _loaded
     game = game_in(instance)
     if kept and tuple(map(len, kept)) != game.actions:
-        game = _restricted_game(game, kept)
+        game = restricted_game(game, kept)
     try:
         _loaded = load_entrant(entrant, game, seed, tolerance, folder)
     except (Unsupported, TooLarge) as error:
         return Refusal(str(error))
     return _loaded.start
-
-
-def _restricted_game(game: Game, kept: KeptActions) -> Game:
-    """A polymatrix game stays one, so that a solver which needs that still takes it."""
-    held = contents(game)
-    if not isinstance(held.model, Polymatrix):
-        return Game(restricted(game.payoffs, kept))
-    matrices = {(i, j): matrix[np.ix_(kept[i], kept[j])] for (i, j), matrix in held.model.matrices.items()}
-    model = Polymatrix([len(actions) for actions in kept], held.model.network, matrices)
-    return game_of(Contents(model, held.scaling, size_limit=held.size_limit))
 
 
 def solve() -> Timed[Claim | Cold]:

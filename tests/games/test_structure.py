@@ -1,5 +1,7 @@
 """Looking inside a compact game, bringing one's own, and doing without the table."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -54,6 +56,11 @@ def test_a_large_game_equals_the_one_made_from_its_structure(no_tables):
     polymatrix, graphical = large("polymatrix"), large("graphical", NORMALIZE)
     assert Game.from_polymatrix(polymatrix.structure.matrices) == polymatrix
     assert Game.from_graphical(graphical.structure.neighbours, graphical.structure.tables) == graphical
+
+
+def test_a_structure_can_be_sent_to_another_process():
+    structure = pickle.loads(pickle.dumps(Game.from_polymatrix({(0, 1): EYE}, actions=[2, 2, 3]).structure))
+    assert list(structure.matrices) == [(0, 1), (1, 1), (2, 2)]
 
 
 def test_other_games_have_no_structure():

@@ -16,9 +16,7 @@ from tests.support import make
 
 SCALINGS = [*examples.SCALINGS, "-normalize -min_payoff -1 -max_payoff 2 -int_payoffs"]
 PENNIES = {"kind": "polymatrix", "degrees": [1, 1], "neighbours": [1, 0], "values": [1, 0, 0, 1, 0, 1, 1, 0]}
-WITH_FUNCTIONS = (
-    "#AGG\n3 3 2\n2 2 1\n0 1\n1 2\n1\n1 3\n2 4 1\n1 3\n2 0 2\n2 0 2\n12 0 [2 5 1]\n1\n0 1\n0 3 4\n0 7 8\n"
-)
+WITH_FUNCTIONS = "#AGG\n3 3 2\n2 2 1\n0 1\n1 2\n1\n1 3\n2 4 1\n1 3\n2 0 2\n2 0 2\n12 0 [2 5 1]\n1\n0 1\n0 3 4 5\n0 7 8\n"
 
 
 def round_trip(game, path):
@@ -140,6 +138,7 @@ def test_the_documented_layout_gives_the_payoffs(kind, tmp_path):
         ({"scaling": [0, -1, 0, 0]}, "factor"),
         ({"scaling": [0, 1]}, "factor"),
         ({"node_names": ["a", "a"]}, "different"),
+        ({"kind": "local effect", "degrees": [2, 0], "neighbours": [1, 1], "values": [0] * 12}, "neighbour twice"),
         ({"kind": "congestion"}, r"2\^k - 1"),
         ({"kind": "action graph"}, 'needs "action_sets"'),
     ],
@@ -157,9 +156,11 @@ def test_an_edit_to_one_of_a_files_two_forms_is_noticed(tmp_path):
         read_json(fields, tmp_path)
 
 
-@pytest.mark.parametrize("own", ["zero-sum", {"kind": "mine"}])
+@pytest.mark.parametrize("own", ["zero-sum", {"kind": "mine", "values": 1}])
 def test_a_users_own_field_called_structure_is_passed_over(own, tmp_path):
     assert read_json({"payoffs": [[[1]], [[2]]], "structure": own}, tmp_path) == Game([[[1]], [[2]]])
+    np.savez(tmp_path / "g.npz", payoffs=[[[1]], [[2]]], description=json.dumps({"structure": own}))
+    assert gamut.read(tmp_path / "g.npz") == Game([[[1]], [[2]]])
 
 
 def test_regen_sees_one_changed_number_that_no_sample_would_meet(cli, tmp_path):

@@ -12,10 +12,11 @@ import gamut
 from gamut import Game
 from gamut.analysis.tolerance import unit_scaled
 from gamut.games.game import contents
-from gamut.solvers.algorithms import SOLVERS, Problem
+from gamut.solvers.algorithms import SOLVERS, Answer, Problem
 from gamut.solvers.compact_game import CompactGame
 from gamut.solvers.entrant import problem_for
 from gamut.solvers.kernels import supports, terms
+from gamut.solvers.regions import mended
 from tests.games import examples
 from tests.games.examples import large, mixed_profile, model_of, small, through_agg
 from tests.support import make, scattered_seeds
@@ -231,3 +232,25 @@ def test_a_benchmark_of_a_thousand_players_runs_resumes_and_reports(tmp_path, un
     rows = gamut.bench_solvers(["auto", "simplicial-subdivision"], **choice)
     assert rows["status"].value_counts().to_dict() == {"solved": 6, "unsupported": 2}
     assert "1000x3" in gamut.report(tmp_path).read_text()
+
+
+def test_regions_give_up_on_a_hard_part_of_a_graph_that_is_not_connected():
+    pennies = np.eye(2)
+    game = Game.from_polymatrix(
+        {(i, i + 1): pennies for i in range(0, 20, 2)} | {(i + 1, i): -pennies for i in range(0, 20, 2)}
+    )
+    start = [np.eye(count)[0] for count in game.actions]
+    assert mended(structure_only(game), start, lambda problem, strategies: Answer(None)).profile is None
+
+
+def test_the_kernel_has_room_where_a_pure_rival_makes_states_equal(tmp_path):
+    # The node 13 is the highest node in use. The second player's one action outranks all that the first can choose.
+    action_sets = "0 1 2 3 4 5\n12\n6 7 8 9 10 11\n0\n"
+    graph = "#AGG\n4 13 1\n6 1 6 1\n" + action_sets + "1 13\n" * 13 + f"13 {' '.join(map(str, range(13)))}\n2\n"
+    (tmp_path / "g.agg").write_text(graph + "0 1\n" * 13)
+    game = terms.with_empty_support(CompactGame(model_of(gamut.read(tmp_path / "g.agg"))).terms)
+    game.in_support[:] = True
+    terms.gather(game)
+    # Uncompiled, the kernel checks its indices.
+    terms.values_and_jacobian.py_func(game, np.ones(14), np.empty(14), np.zeros((14, 14)))
+    assert game.next_visits.size > 36

@@ -115,6 +115,8 @@ def test_bad_suites(text, message, cli, tmp_path):
 def test_the_built_in_suites():
     cells = {name: len(build_suite(definition).cells) for name, definition in built_in_suites().items()}
     assert cells == {
+        "compact-large": 23,
+        "compact-quick": 9,
         "paper-18x2": 22,
         "paper-2x150": 25,
         "paper-2x300": 25,

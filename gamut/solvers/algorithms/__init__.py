@@ -13,7 +13,7 @@ from gamut.core.limits import DEFAULT_SIZE_LIMIT, count_text
 from gamut.core.parameters import Bool, Parameter
 from gamut.core.registry import Registry
 from gamut.games.contents import Contents
-from gamut.games.models.layout import MOST_AXES, table_size
+from gamut.games.models.layout import table_size
 from gamut.solvers.compact_game import CompactGame
 
 UNLIMITED = 2**62
@@ -53,7 +53,7 @@ class Problem(NamedTuple):
     If that must first be compiled or imported, it raises. The solve then starts again, with its clock at 0.
     """
     compact: CompactGame | None = None
-    """None if the game has no structure. Read it as `structure`."""
+    """None if the game has no structure. Read it as `compact_game`."""
 
     @property
     def payoffs(self) -> Floats:
@@ -62,7 +62,7 @@ class Problem(NamedTuple):
         return self.table
 
     @property
-    def structure(self) -> CompactGame:
+    def compact_game(self) -> CompactGame:
         assert self.compact is not None
         return self.compact
 
@@ -72,11 +72,11 @@ class Problem(NamedTuple):
 
     def regret(self, profile: Sequence[Floats]) -> float:
         """The quick check for a solver's own loop."""
-        return self.structure.regret(profile) if self.table is None else quick_regret(self.payoffs, profile)
+        return self.compact_game.regret(profile) if self.table is None else quick_regret(self.payoffs, profile)
 
     def prepare_terms(self) -> None:
         """Convert the compact game for the kernels now, so that this is not timed."""
-        _ = self.structure.terms
+        _ = self.compact_game.terms
 
     @property
     def target_regret(self) -> float:
@@ -166,7 +166,7 @@ def solver(
 
 
 def require_table(game: Contents, needer: str) -> None:
-    if not game.table_fits or len(game.model.actions) >= MOST_AXES:
+    if not game.has_payoff_array:
         size = count_text(table_size(game.model.actions))
         raise Unsupported(f"{needer} needs the payoff table, which with {size} numbers is too large to build")
 

@@ -16,9 +16,10 @@ from gamut.solvers.algorithms import LINEAR_PROGRAM, Answer, Loaded, Problem, So
 from gamut.solvers.algorithms.govindan_wilson import run_global_newton
 from gamut.solvers.algorithms.lemke_howson import run_lemke_howson
 from gamut.solvers.algorithms.simplicial_subdivision import run_simplicial
-from gamut.solvers.compact_attempts import compact_attempts
+from gamut.solvers.auto_compact import compact_attempts
 
 _FIRST_PIVOT_CAP = 20
+_COMPACT_ATTEMPTS_BESIDE_A_TABLE = 6
 
 
 def is_constant_sum(problem: Problem) -> bool:
@@ -56,7 +57,7 @@ def attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
         problem.require_warm("lemke-howson")
         yield "lemke-howson", run_lemke_howson(problem, restart=_FIRST_PIVOT_CAP)
     elif problem.compact and isinstance(problem.compact.model, Polymatrix):
-        yield from compact_attempts(problem)
+        yield from itertools.islice(compact_attempts(problem), _COMPACT_ATTEMPTS_BESIDE_A_TABLE)
 
     problem.require_warm("govindan-wilson")
     # Each of these is sometimes far slower than the other, so they take turns under a growing budget.

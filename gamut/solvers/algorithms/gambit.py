@@ -41,7 +41,7 @@ def _pygambit() -> Any:
 def _gambit_game(problem: Problem) -> Any:
     """The game in pygambit. Converting it can take far longer than solving it, so the last table is kept."""
     if problem.table is None:
-        model = problem.structure.model
+        model = problem.compact_game.model
         return to_gambit(game_of(Contents(model, Scaling.fit(model.player_bounds(), 0, 1))), compact=True)
     key = hashlib.sha256(problem.payoffs.data).digest() + repr(problem.actions).encode()
     if key not in _LAST_GAME:

@@ -28,7 +28,7 @@ def run_global_newton(problem: Problem, next_ray: Callable[[], Floats], rays: in
 
     game: AnyGame
     if problem.table is None:
-        game = terms.with_empty_support(problem.structure.terms)
+        game = terms.with_empty_support(problem.compact_game.terms)
     else:
         game = supports.with_empty_support(problem.payoffs)
     total_actions = sum(problem.actions)

@@ -20,7 +20,6 @@ from gamut.solvers.algorithms import (
 )
 from gamut.solvers.compact_game import CompactGame
 
-OUT_OF_PIVOTS = "out of pivots"
 _MOST_PERTURBATIONS = 20
 
 
@@ -29,7 +28,7 @@ def run_howson(problem: Problem, start: Sequence[int], budget: int = UNLIMITED) 
     from gamut.solvers.kernels.howson import follow_path
     from gamut.solvers.kernels.tableau import FOUND
 
-    terms = exact_terms = problem.structure.terms
+    terms = exact_terms = problem.compact_game.terms
     actions = problem.actions
     owners = np.tile(np.repeat(np.arange(len(actions)), actions), 2)
     profile = np.empty(sum(actions))
@@ -43,7 +42,7 @@ def run_howson(problem: Problem, start: Sequence[int], budget: int = UNLIMITED) 
         if outcome == FOUND:
             return Answer(problem.split(profile), steps, "payoffs perturbed" if perturbations else "")
         if steps >= budget:
-            return Answer(None, steps, OUT_OF_PIVOTS)
+            return Answer(None, steps, "out of pivots")
         # Payoffs that almost tie defeat any tolerance. Noise far below the target separates them.
         rng = np.random.default_rng([problem.seed, perturbations])
         most_terms = np.diff(terms.term_starts).max(initial=1)

@@ -99,8 +99,8 @@ def follow_path(
     m, n = column_payoffs.shape
     first_row_label = int(np.int64(0))  # For a literal 0, Numba would compile `new_tableau` a second time.
     first_column_label = m
-    p = new_tableau(m, n, first_nonbasic=first_row_label, first_slack=first_column_label)
-    q = new_tableau(n, m, first_nonbasic=first_column_label, first_slack=first_row_label)
+    p = new_tableau(m, n, first_nonbasic=first_row_label, first_basic=first_column_label)
+    q = new_tableau(n, m, first_nonbasic=first_column_label, first_basic=first_row_label)
     _move_to_origin(p, column_payoffs)
     _move_to_origin(q, row_payoffs)
     tied_rows = np.empty(max(m, n), dtype=np.int64)

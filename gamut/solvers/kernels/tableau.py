@@ -1,6 +1,7 @@
 """The tableau of complementary pivoting, with lexicographic tie-breaking. Lemke-Howson and Howson share it.
 
-A label names a variable. The slacks are the variables that are basic at the origin.
+A label names a variable. The origin is the basis that a path starts from, and its variables' columns hold the inverse
+of any later basis.
 """
 
 from typing import NamedTuple
@@ -30,7 +31,7 @@ class Tableau(NamedTuple):
 
     first_nonbasic: int
     """The label of the first column at the origin."""
-    first_slack: int
+    first_basic: int
     """The label of the first row at the origin."""
     columns: Floats
     """Indexed [column, row]. An extra last column is the right-hand side: the values of the basic variables."""
@@ -43,11 +44,11 @@ class Tableau(NamedTuple):
 
 
 @compiled
-def new_tableau(columns: int, rows: int, first_nonbasic: int, first_slack: int) -> Tableau:
+def new_tableau(columns: int, rows: int, first_nonbasic: int, first_basic: int) -> Tableau:
     """Nothing is filled in."""
     return Tableau(
         first_nonbasic,
-        first_slack,
+        first_basic,
         columns=np.empty((columns + 1, rows)),
         basis=np.empty(rows, dtype=np.int64),
         row_of=np.empty(columns + rows, dtype=np.int64),
@@ -57,15 +58,15 @@ def new_tableau(columns: int, rows: int, first_nonbasic: int, first_slack: int) 
 
 @shared
 def reset_labels(tableau: Tableau) -> None:
-    """Make the slacks the basis. The caller writes the columns."""
+    """Go back to the origin's basis. The caller writes the columns."""
     for column in range(len(tableau.columns) - 1):
         tableau.row_of[tableau.first_nonbasic + column] = NOWHERE
         tableau.column_of[tableau.first_nonbasic + column] = column
     for row in range(len(tableau.basis)):
-        slack = tableau.first_slack + row
-        tableau.basis[row] = slack
-        tableau.row_of[slack] = row
-        tableau.column_of[slack] = NOWHERE
+        label = tableau.first_basic + row
+        tableau.basis[row] = label
+        tableau.row_of[label] = row
+        tableau.column_of[label] = NOWHERE
 
 
 @reassociated
@@ -115,14 +116,14 @@ def _minimum_ratio_test(entering: Floats, right_hand_side: Floats, tied_rows: In
 
 
 @shared
-def _break_ties(tableau: Tableau, entering: Floats, slack: int, tied_rows: Ints, ties: int) -> int:
-    """Keep those of the tied rows that have the least ratio in one slack's column. Returns how many are left."""
-    column = tableau.column_of[slack]
+def _break_ties(tableau: Tableau, entering: Floats, label: int, tied_rows: Ints, ties: int) -> int:
+    """Keep those of the tied rows that have the least ratio in one label's column. Returns how many are left."""
+    column = tableau.column_of[label]
     kept = 0
     if column == NOWHERE:
-        # A basic slack's column is a unit vector, so only its own row loses the tie.
+        # A basic label's column is a unit vector, so only its own row loses the tie.
         for row in tied_rows[:ties]:
-            if row != tableau.row_of[slack]:
+            if row != tableau.row_of[label]:
                 tied_rows[kept] = row
                 kept += 1
         return kept
@@ -141,14 +142,13 @@ def _break_ties(tableau: Tableau, entering: Floats, slack: int, tied_rows: Ints,
 def leaving_row(tableau: Tableau, entering: Floats, tied_rows: Ints) -> int:
     """The lexicographic minimum ratio test. Returns NOWHERE if no row qualifies. `tied_rows` is scratch space.
 
-    `entering` is the entering variable's column. Ties go on to the columns of the basis's inverse, which are the
-    slacks' columns, one at a time.
+    `entering` is the entering variable's column. Ties go on to the columns of the basis's inverse, one at a time.
     """
     ties = _minimum_ratio_test(entering, tableau.columns[-1], tied_rows)
-    for slack in range(tableau.first_slack, tableau.first_slack + len(entering)):
+    for label in range(tableau.first_basic, tableau.first_basic + len(entering)):
         if ties <= 1:
             break
-        ties = _break_ties(tableau, entering, slack, tied_rows, ties)
+        ties = _break_ties(tableau, entering, label, tied_rows, ties)
     return tied_rows[0] if ties else NOWHERE
 
 
@@ -170,9 +170,9 @@ def is_lexicographically_negative(tableau: Tableau, row: int) -> bool:
     """Whether the row's variable is negative or, if it is 0, is so under the perturbation that breaks ties."""
     if abs(tableau.columns[-1, row]) > _RATIO_TIE:
         return bool(tableau.columns[-1, row] < 0)
-    for slack in range(tableau.first_slack, tableau.first_slack + len(tableau.basis)):
-        column = tableau.column_of[slack]
-        if tableau.row_of[slack] == row:
+    for label in range(tableau.first_basic, tableau.first_basic + len(tableau.basis)):
+        column = tableau.column_of[label]
+        if tableau.row_of[label] == row:
             return False
         if column != NOWHERE and abs(tableau.columns[column, row]) > _LEXICOGRAPHIC_TIE:
             return bool(tableau.columns[column, row] < 0)

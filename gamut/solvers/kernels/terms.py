@@ -48,7 +48,7 @@ class RestrictedTerms(NamedTuple):
 def with_empty_support(terms: Terms) -> RestrictedTerms:
     players = len(terms.starts) - 1
     total_actions = int(terms.starts[-1])
-    most_visits = terms.most_transitions + 1
+    most_visits = terms.most_links + 1
     return RestrictedTerms(
         terms=terms,
         starts=terms.starts,

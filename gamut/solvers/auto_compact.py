@@ -20,13 +20,13 @@ from gamut.solvers.algorithms import (
     turn_budget,
 )
 from gamut.solvers.algorithms.govindan_wilson import run_global_newton
-from gamut.solvers.algorithms.howson import OUT_OF_PIVOTS, run_howson
+from gamut.solvers.algorithms.howson import run_howson
 from gamut.solvers.regions import has_regions, mended
 from gamut.solvers.zero_sum import has_constant_sum_edges, zero_sum_equilibrium
 
 _ROUNDS_WITHOUT_PROGRESS = 20
 _STEPS_FOR_A_REGION = 300
-_STEPS_FOR_A_PLAYER = 20
+_STEPS_FOR_AN_ACTION = 5
 _PIVOTS_FOR_A_STEP = 10
 _RAY_NOISE = 0.3
 
@@ -34,7 +34,7 @@ _RAY_NOISE = 0.3
 def compact_attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
     """Each method's name and answer, without end. A method is compiled, and runs, only when its answer is asked for."""
     problem = problem._replace(table=None)
-    model, ranges = problem.structure.model, problem.structure.ranges
+    model, ranges = problem.compact_game.model, problem.compact_game.ranges
     if isinstance(model, Polymatrix) and has_constant_sum_edges(model, ranges, problem.target_regret / 4):
         problem.require_warm(LINEAR_PROGRAM)
         if (probabilities := zero_sum_equilibrium(model, ranges)) is not None:
@@ -46,8 +46,7 @@ def compact_attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
         reseeded = problem._replace(seed=problem.seed + turn)
         problem.require_warm(BEST_RESPONSES)
         pure, is_equilibrium = best_responses(reseeded)
-        if is_equilibrium:
-            yield BEST_RESPONSES, Answer(pure, steps=0)
+        yield BEST_RESPONSES, Answer(pure if is_equilibrium else None, steps=0)
 
         problem.require_warm(on_compact(method))
         if isinstance(model, GraphModel) and has_regions(model):
@@ -59,8 +58,8 @@ def compact_attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
             pivots = _PIVOTS_FOR_A_STEP * (turn_budget(turn) + sum(problem.actions))
             answer = run_howson(reseeded, _likeliest_actions(pure), pivots)
             yield method, answer
-            if answer.detail == OUT_OF_PIVOTS:
-                continue
+            if answer.steps == pivots:
+                continue  # The path was only long. Another method is needed only if rounding has broken it.
             problem.require_warm(on_compact("govindan-wilson"))
         yield "govindan-wilson", run_global_newton(problem, next_ray, rays=1, budget=turn_budget(turn))
 
@@ -79,7 +78,7 @@ def best_responses(problem: Problem) -> tuple[list[Floats], bool]:
     fewest_switches = len(actions) + 1
     patience = _ROUNDS_WITHOUT_PROGRESS
     while fewest_switches and patience:
-        switches = respond_in_turn(problem.structure.terms, rng.permutation(len(actions)), chosen, values)
+        switches = respond_in_turn(problem.compact_game.terms, rng.permutation(len(actions)), chosen, values)
         patience = _ROUNDS_WITHOUT_PROGRESS if switches < fewest_switches else patience - 1
         fewest_switches = min(switches, fewest_switches)
     return pure_profile(actions, chosen.tolist()), fewest_switches == 0
@@ -87,12 +86,14 @@ def best_responses(problem: Problem) -> tuple[list[Floats], bool]:
 
 def _solve_region(problem: Problem, strategies: Sequence[Floats]) -> Answer:
     """The path starts from each player's likeliest action, so that those who are content tend to stay."""
-    budget = _STEPS_FOR_A_REGION + _STEPS_FOR_A_PLAYER * len(strategies)
-    if isinstance(problem.structure.model, Polymatrix):
+    budget = _STEPS_FOR_A_REGION + _STEPS_FOR_AN_ACTION * sum(problem.actions)
+    if isinstance(problem.compact_game.model, Polymatrix):
         return run_howson(problem, _likeliest_actions(strategies), budget=budget)
     ray = np.concatenate(strategies) + _RAY_NOISE * problem.rays()()
     answer = run_global_newton(problem, lambda: ray / np.linalg.norm(ray), rays=1, budget=budget)
-    return answer._replace(profile=answer.profile and list(map(normalized, answer.profile)))
+    if answer.profile is None:
+        return answer
+    return answer._replace(profile=list(map(normalized, answer.profile)))
 
 
 def _likeliest_actions(profile: Sequence[Floats]) -> list[int]:
