@@ -10,14 +10,18 @@ from gamut.analysis.regret import gain_at
 from gamut.core.arrays import Floats
 from gamut.games.contents import Contents
 from gamut.games.models.compact import CompactModel
+from gamut.games.models.polymatrix import Polymatrix
 
 
 def compact_spreads(game: Contents) -> list[Spread]:
-    """Each player's spread before scaling. Outliers are sought among the numbers that the payoffs are made from."""
+    """Each player's spread before scaling."""
     model = _compact_model(game)
+    spreads = []
     with np.errstate(over="ignore"):
-        ranges = np.ptp(game.unscaled_bounds, axis=1).tolist()
-        return [spread_within(model.numbers_of(player), whole_range) for player, whole_range in enumerate(ranges)]
+        for player, whole_range in enumerate(np.ptp(game.unscaled_bounds, axis=1).tolist()):
+            terms = len(model.network.neighbours[player]) if isinstance(model, Polymatrix) else 1
+            spreads.append(spread_within(model.numbers_of(player), terms, whole_range))
+    return spreads
 
 
 def compact_gains(game: Contents, profile: Sequence[Floats], spreads: Sequence[Spread] = ()) -> Gains:

@@ -58,11 +58,12 @@ def outlier_ratio(spreads: list[Spread]) -> float:
     return max(spread.outlier_ratio for spread in spreads)
 
 
-def spread_within(parts: Floats, whole_range: float) -> Spread:
-    """The spread of a player whose payoffs have that range, and are these numbers or sums of them."""
+def spread_within(parts: Floats, terms: int, whole_range: float) -> Spread:
+    """The spread of a player whose payoffs have that range, and whose gains are sums of so many of these numbers."""
     of_parts = _spread(parts)
-    has_outliers = of_parts.has_outliers and whole_range > _LEAST_RATIO * of_parts.ordinary_range
-    return Spread(whole_range, of_parts.ordinary_range if has_outliers else whole_range, of_parts.centre)
+    ordinary_range = terms * of_parts.ordinary_range
+    has_outliers = 0 < _LEAST_RATIO * ordinary_range < whole_range
+    return Spread(whole_range, ordinary_range if has_outliers else whole_range, of_parts.centre)
 
 
 def _spread(own_payoffs: Floats) -> Spread:

@@ -14,6 +14,7 @@ from gamut.games.summary import network_of, summary_lines
 from gamut.readers.reading import read
 
 _MOST_PLAYERS_IN_A_CORNER = 8
+_LONGEST_COMMAND = 1000
 _ANSWERS = {True: "yes", False: "no", None: "undecided"}
 
 
@@ -34,7 +35,7 @@ def run(flags: Namespace) -> int:
     if summary := summary_lines(held):
         print("", *map(printable, summary), sep="\n")
     if game.command:
-        print(f"\nMade by: {printable(game.command)}")
+        print(f"\nMade by: {_shortened(printable(game.command))}")
     if flags.classify:
         from gamut.taxonomy.properties import classify
 
@@ -44,6 +45,13 @@ def run(flags: Namespace) -> int:
     if flags.plot is not None:
         _plot(held, flags.plot)
     return 0
+
+
+def _shortened(command: str) -> str:
+    """A command that lists a large graph's edges would fill many screens."""
+    if len(command) <= _LONGEST_COMMAND:
+        return command
+    return f"{command[:_LONGEST_COMMAND].rpartition(' ')[0]} ... (the file's header has all of it)"
 
 
 def _plot(game: Contents, file: str) -> None:

@@ -50,8 +50,9 @@ def _shape_text(model: CompactModel) -> str:
     loops = sum(node in own_neighbours for node, own_neighbours in enumerate(neighbours))
     links = counted(arcs, "arc") if directed else counted((arcs + loops) // 2, "edge")
     name = f" ({attributes['name']})" if "name" in attributes else ""
-    node = "An action" if isinstance(model, LocalEffect) else "A player"
-    return f"on a graph of {links}{name}. {node} has {_degrees_text(neighbours)}"
+    others = [[other for other in listed if other != node] for node, listed in enumerate(neighbours)]
+    subject = "An action" if isinstance(model, LocalEffect) else "A player"
+    return f"on a graph of {links}{name}. {subject} has {_degrees_text(others)}"
 
 
 def _degrees_text(neighbours: Sequence[Sequence[int]]) -> str:

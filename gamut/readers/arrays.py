@@ -2,6 +2,7 @@
 
 import io
 import math
+import reprlib
 import zipfile
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -58,7 +59,11 @@ def read_npz(data: bytes, size_limit: int) -> Contents:
             if "actions" in stored:
                 _agree_on_actions(fields, _load_array(archive, "actions", most).tolist())
         else:
-            require("payoffs" in stored, 'The archive has no array "payoffs", indexed [player, a1, ...].')
+            require(
+                "payoffs" in stored,
+                'The archive has no array "payoffs", indexed [player, a1, ...], and no "description" that gives the '
+                '"kind" of a compact game\'s "structure".',
+            )
         payoffs = _load_array(archive, "payoffs", size_limit) if "payoffs" in stored else None
     except (GamutError, MemoryError):
         raise
@@ -75,7 +80,7 @@ def _has_structure(fields: Mapping[str, object], has_table: bool) -> bool:
 
 def _agree_on_actions(fields: dict[str, object], actions: object) -> None:
     stated = fields.setdefault("actions", actions)
-    require(stated == actions, f'"actions" is {stated!s:.60}, but the payoffs have {actions!s:.60}.')
+    require(stated == actions, f'"actions" is {reprlib.repr(stated)}, but the payoffs have {reprlib.repr(actions)}.')
 
 
 def _game(payoffs: "ArrayLike | None", fields: dict[str, object], size_limit: int) -> Contents:

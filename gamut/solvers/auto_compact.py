@@ -28,6 +28,8 @@ _ROUNDS_WITHOUT_PROGRESS = 20
 _STEPS_FOR_A_REGION = 300
 _STEPS_FOR_AN_ACTION = 5
 _PIVOTS_FOR_A_STEP = 10
+_FEW_ACTIONS = 1000
+_PLAYERS_FOR_A_BUDGET_OF_TRIES = 300
 _RAY_NOISE = 0.3
 
 
@@ -49,8 +51,10 @@ def compact_attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
         yield BEST_RESPONSES, Answer(pure if is_equilibrium else None, steps=0)
 
         problem.require_warm(on_compact(method))
-        if isinstance(model, GraphModel) and has_regions(model):
-            yield f"{method} on regions", mended(reseeded, pure, _solve_region)
+        is_worth_a_whole_path_first = isinstance(model, Polymatrix) and sum(problem.actions) <= _FEW_ACTIONS
+        if isinstance(model, GraphModel) and has_regions(model) and (turn > 0 or not is_worth_a_whole_path_first):
+            tries = turn_budget(turn) * len(model.actions) // _PLAYERS_FOR_A_BUDGET_OF_TRIES
+            yield f"{method} on regions", mended(reseeded, pure, _solve_region, tries)
         if sum(problem.actions) > MOST_ACTIONS:
             continue
         if isinstance(model, Polymatrix):

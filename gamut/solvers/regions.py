@@ -32,19 +32,18 @@ SolveRegion = Callable[[Problem, Sequence[Floats]], Answer]
 
 
 def has_regions(model: GraphModel) -> bool:
-    """Whether a typical player's neighbourhood is a small part of the game."""
-    players = len(model.actions)
-    mean_degree = sum(map(len, model.network.neighbours)) / players
-    return max(_FIRST_SIZE, mean_degree**2) <= _largest_size(players)
+    """Whether the players within two steps of a typical one are a small part of the game. Hubs make them many."""
+    degrees = np.array([len(neighbours) for neighbours in model.network.neighbours])
+    return bool(max(_FIRST_SIZE, np.mean(degrees**2)) <= _largest_size(len(degrees)))
 
 
 def _largest_size(players: int) -> float:
     return min(_LARGEST_SHARE * players, _LARGEST_SIZE)
 
 
-def mended(problem: Problem, profile: Sequence[Floats], solve_region: SolveRegion) -> Answer:
-    """The answer has no profile if too many regions had to grow too large."""
-    return _Mender(problem, profile).run(solve_region)
+def mended(problem: Problem, profile: Sequence[Floats], solve_region: SolveRegion, most_tries: int) -> Answer:
+    """The answer has no profile if the tries run out, or if too many regions have grown too large."""
+    return _Mender(problem, profile).run(solve_region, most_tries)
 
 
 class _Mender:
@@ -64,7 +63,7 @@ class _Mender:
             self._linked[player][other] = None
             self._linked[other][player] = None
 
-    def run(self, solve_region: SolveRegion) -> Answer:
+    def run(self, solve_region: SolveRegion, tries_left: int) -> Answer:
         players = len(self._profile)
         largest = _largest_size(players)
         shakes_left = players // _PLAYERS_FOR_A_SHAKE
@@ -74,6 +73,9 @@ class _Mender:
             centre, size = self._waiting.popleft()
             if centre not in self._deviators:
                 continue
+            if not tries_left:
+                return Answer(None, steps)
+            tries_left -= 1
             region = self._region(centre, int(size), largest)
             # A region cannot outgrow its part of a graph that is not connected, but the size asked for does.
             if max(len(region), size) <= largest:

@@ -164,7 +164,7 @@ def refine(instance: Instance, seed: int, tolerance: float) -> Timed[Claim | Col
     stopwatch = _Stopwatch()
     try:
         if contents(game).stays_compact:
-            answer = refine_compact(contents(game), verifier, seed, tolerance, require_warm)
+            answer = refine_compact(game, verifier, seed, tolerance, require_warm)
         else:
             answer = refining.refine(game.payoffs, verifier.spreads, seed, tolerance, require_warm)
     except NotWarm as reached:

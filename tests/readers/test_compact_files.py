@@ -16,7 +16,9 @@ from tests.support import make
 
 SCALINGS = [*examples.SCALINGS, "-normalize -min_payoff -1 -max_payoff 2 -int_payoffs"]
 PENNIES = {"kind": "polymatrix", "degrees": [1, 1], "neighbours": [1, 0], "values": [1, 0, 0, 1, 0, 1, 1, 0]}
-WITH_FUNCTIONS = "#AGG\n3 3 2\n2 2 1\n0 1\n1 2\n1\n1 3\n2 4 1\n1 3\n2 0 2\n2 0 2\n12 0 [2 5 1]\n1\n0 1\n0 3 4 5\n0 7 8\n"
+WITH_FUNCTIONS = (
+    "#AGG\n3 3 2\n2 2 1\n0 1\n1 2\n1\n1 3\n2 4 1\n1 3\n2 0 2\n2 0 2\n12 0 [2 5 1]\n1\n0 1\n0 3 4 5\n0 7 8\n"
+)
 
 
 def round_trip(game, path):

@@ -120,6 +120,7 @@ def test_howson_finds_quantecons_equilibrium():
         ("WeightedCooperationPolymatrix -players 60 -actions 3", "best responses"),
         ("CongestionGame-Sym -players 60 -facilities 3 -random_params", "best responses"),
         ("StrictlyCompetitivePolymatrix -players 15 -actions 3", "howson"),
+        ("StrictlyCompetitivePolymatrix -players 400 -actions 3 -graph StarGraph", "howson"),
         ("PolymatrixGame-Road -players 1000 -actions 5", "howson on regions"),
         ("GraphicalGame-Road -players 200 -actions 3", "govindan-wilson on regions"),
         ("PolymatrixGame-Road -players 200 -actions 3 -int_payoffs -int_mult 20", "govindan-wilson on regions"),
@@ -159,6 +160,37 @@ def test_a_forbidden_action_does_not_hide_the_other_payoffs(penalty):
     solution = gamut.solve(Game.from_polymatrix(matrices))
     assert solution.gain < 1e-4
     assert gamut.regret(plain, [strategy[:3] for strategy in solution.profile]) <= TOLERANCE
+
+
+def with_penalties(pattern, players, seed):
+    """A plain game on a cycle, and one that has the same equilibria but for actions that are forbidden."""
+    rng = np.random.default_rng(seed)
+    arcs = [(player, (player + step) % players) for player in range(players) for step in (1, -1)]
+    plain = {arc: rng.random((3, 3)) for arc in arcs}
+    hurt = {arc: matrix.copy() for arc, matrix in plain.items()}
+    for arc, matrix in hurt.items():
+        if pattern == "a neighbour's action hurts":
+            matrix[:, 2] -= 1e9
+        else:
+            plain[arc][2] = -10
+            matrix[2] = -1e9
+            matrix += 1e6 * rng.random()
+    return Game.from_polymatrix(plain), Game.from_polymatrix(hurt)
+
+
+@pytest.mark.parametrize("pattern", ["a neighbour's action hurts", "a forbidden action, and a constant for each edge"])
+def test_constants_do_not_hide_what_is_at_stake(pattern, tmp_path):
+    for seed in range(4):
+        plain, hurt = with_penalties(pattern, 30, seed)
+        assert gamut.regret(plain, gamut.solve(hurt).profile) <= TOLERANCE
+    plain, hurt = with_penalties(pattern, 10, seed=0)
+    assert gamut.regret(plain, gamut.solve(through_agg(hurt, tmp_path)).profile) <= TOLERANCE
+
+
+def test_the_table_has_the_last_word_on_a_small_game():
+    for seed in range(8):
+        game = gamut.generate("PolymatrixGame-CG", players=4, actions=3, seed=seed, normalize=(1e11, 1e11 + 1))
+        assert gamut.solve(game).status == "solved"
 
 
 def uniform(game):
@@ -240,7 +272,9 @@ def test_regions_give_up_on_a_hard_part_of_a_graph_that_is_not_connected():
         {(i, i + 1): pennies for i in range(0, 20, 2)} | {(i + 1, i): -pennies for i in range(0, 20, 2)}
     )
     start = [np.eye(count)[0] for count in game.actions]
-    assert mended(structure_only(game), start, lambda problem, strategies: Answer(None)).profile is None
+    assert (
+        mended(structure_only(game), start, lambda problem, strategies: Answer(None), most_tries=10**9).profile is None
+    )
 
 
 def test_the_kernel_has_room_where_a_pure_rival_makes_states_equal(tmp_path):

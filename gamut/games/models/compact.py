@@ -23,7 +23,7 @@ class CompactModel(Model):
 
     @abstractmethod
     def numbers_of(self, player: int) -> Floats:
-        """Those of the stored numbers that this player's payoffs are made from."""
+        """The numbers that decide this player's best responses. Outliers are sought among them."""
 
     @abstractmethod
     def deviation_payoffs(self, profile: MixedProfile) -> list[Floats]: ...

@@ -27,8 +27,9 @@ class Graphical(GraphModel):
     def stored_arrays(self) -> list[Floats]:
         return list(self.tables)
 
-    def numbers_of(self, player: int) -> Floats:
-        return self.local_table(player)
+    def losses(self, player: int) -> list[Floats]:
+        by_own_action = self.local_table(player).reshape(-1, self.actions[player])
+        return [(by_own_action.max(axis=1, keepdims=True) - by_own_action).ravel()]
 
     def own_payoffs(self, player: int, grid: LocalGrid) -> Floats:
         positions: Ints | int = 0

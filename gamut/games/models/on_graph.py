@@ -30,6 +30,16 @@ class GraphModel(GridModel, CompactModel):
     def own_advantages(self, player: int, profile: MixedProfile) -> Floats:
         """How much more each of one player's actions earns than their likeliest."""
 
+    @abstractmethod
+    def losses(self, player: int) -> list[Floats]:
+        """The player's matrices or local table, with each payoff as its shortfall from the best reply's.
+
+        These decide the equilibria. What the neighbours do to all of the player's actions alike has gone.
+        """
+
+    def numbers_of(self, player: int) -> Floats:
+        return np.concatenate([np.zeros(1), *self.losses(player)], axis=None)
+
     def advantages(self, profile: MixedProfile) -> list[Floats]:
         return [self.own_advantages(player, profile) for player in range(len(self.actions))]
 

@@ -38,9 +38,8 @@ class Polymatrix(GraphModel):
             matrix = self.matrices[player, other]
             yield other, matrix.diagonal()[:, None] if other == player else matrix
 
-    def numbers_of(self, player: int) -> Floats:
-        matrices = [matrix for _, matrix in self.terms_of(player)]
-        return np.hstack(matrices) if matrices else np.zeros(1)
+    def losses(self, player: int) -> list[Floats]:
+        return [matrix.max(axis=0) - matrix for _, matrix in self.terms_of(player)]
 
     def own_payoffs(self, player: int, grid: LocalGrid) -> Floats:
         terms = (self.matrices[player, other][grid[player], grid[other]] for other in self.network.neighbours[player])
