@@ -15,11 +15,12 @@ TOLERANCE = 1e-6
 CAP = 30
 WHOLE_PATH = """
 import sys, time, numpy, gamut
-gamut.generate, gamut.write, gamut.read, gamut.regret
-players, file = int(sys.argv[1]), sys.argv[2]
+def whole_path(players, file):
+    gamut.write(gamut.generate("PolymatrixGame-Road", players=players, actions=5, normalize=(0, 1), seed=1), file)
+    assert gamut.regret(gamut.read(file), numpy.full((players, 5), 0.2)) > 0
+whole_path(20, sys.argv[2])  # So that no import is timed, which would flatter the ratio.
 started = time.process_time()
-gamut.write(gamut.generate("PolymatrixGame-Road", players=players, actions=5, normalize=(0, 1), seed=1), file)
-assert gamut.regret(gamut.read(file), numpy.full((players, 5), 0.2)) > 0
+whole_path(int(sys.argv[1]), sys.argv[2])
 open("seconds", "a").write(f"{time.process_time() - started} ")
 """
 
