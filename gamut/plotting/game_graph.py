@@ -70,10 +70,7 @@ def _draw_nodes(axes: Axes, game: Contents, network: Network, noun: str) -> None
 
 def _layout(graph: "networkx.Graph[int]") -> dict[int, tuple[float, float]]:
     if networkx.is_connected(graph):
-        # A spectral start avoids twists. The jitter parts nodes that it puts on one spot.
-        rng = np.random.default_rng(0)
-        start = {node: place + rng.normal(0, 0.01, 2) for node, place in networkx.spectral_layout(graph).items()}
-        places = networkx.kamada_kawai_layout(graph, pos=start)
+        places = networkx.kamada_kawai_layout(graph)
     else:
         places = networkx.spring_layout(graph, seed=0)
     return {node: (float(x), float(y)) for node, (x, y) in places.items()}

@@ -25,11 +25,16 @@ from gamut.solvers.regions import has_regions, mended
 from gamut.solvers.zero_sum import has_constant_sum_edges, zero_sum_equilibrium
 
 _ROUNDS_WITHOUT_PROGRESS = 20
+_PIVOTS_FOR_A_STEP = 10
+"""A turn's budget counts steps of Govindan-Wilson, and a pivot is much cheaper."""
+_FEW_ACTIONS = 1000
+"""Up to this many in all, Howson's first path through the whole game is too cheap not to try before any region."""
+_PLAYERS_FOR_A_BUDGET_OF_TRIES = 300
+"""So the first turn may try about three regions for each player."""
+
+# One try at a region.
 _STEPS_FOR_A_REGION = 300
 _STEPS_FOR_AN_ACTION = 5
-_PIVOTS_FOR_A_STEP = 10
-_FEW_ACTIONS = 1000
-_PLAYERS_FOR_A_BUDGET_OF_TRIES = 300
 _RAY_NOISE = 0.3
 
 
@@ -41,31 +46,37 @@ def compact_attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
         problem.require_warm(LINEAR_PROGRAM)
         if (probabilities := zero_sum_equilibrium(model, ranges)) is not None:
             yield LINEAR_PROGRAM, Answer(list(map(normalized, problem.split(probabilities))), steps=0)
-
-    method = "howson" if isinstance(model, Polymatrix) else "govindan-wilson"
-    next_ray = problem.rays()
     for turn in itertools.count():
-        reseeded = problem._replace(seed=problem.seed + turn)
-        problem.require_warm(BEST_RESPONSES)
-        pure, is_equilibrium = best_responses(reseeded)
-        yield BEST_RESPONSES, Answer(pure if is_equilibrium else None, steps=0)
+        yield from _one_turn(problem._replace(seed=problem.seed + turn), turn)
 
-        problem.require_warm(on_compact(method))
-        is_worth_a_whole_path_first = isinstance(model, Polymatrix) and sum(problem.actions) <= _FEW_ACTIONS
-        if isinstance(model, GraphModel) and has_regions(model) and (turn > 0 or not is_worth_a_whole_path_first):
-            tries = turn_budget(turn) * len(model.actions) // _PLAYERS_FOR_A_BUDGET_OF_TRIES
-            yield f"{method} on regions", mended(reseeded, pure, _solve_region, tries)
-        if sum(problem.actions) > MOST_ACTIONS:
-            continue
-        if isinstance(model, Polymatrix):
-            # Even a path that never turns back takes a few pivots for each player.
-            pivots = _PIVOTS_FOR_A_STEP * (turn_budget(turn) + sum(problem.actions))
-            answer = run_howson(reseeded, _likeliest_actions(pure), pivots)
-            yield method, answer
-            if answer.steps == pivots:
-                continue  # The path was only long. Another method is needed only if rounding has broken it.
-            problem.require_warm(on_compact("govindan-wilson"))
-        yield "govindan-wilson", run_global_newton(problem, next_ray, rays=1, budget=turn_budget(turn))
+
+def _one_turn(problem: Problem, turn: int) -> Iterator[tuple[str, Answer]]:
+    """Best responses, then regions, and then one path through the whole game."""
+    problem.require_warm(BEST_RESPONSES)
+    pure, is_equilibrium = best_responses(problem)
+    yield BEST_RESPONSES, Answer(pure if is_equilibrium else None, steps=0)
+
+    model = problem.compact_game.model
+    is_polymatrix = isinstance(model, Polymatrix)
+    total_actions = sum(problem.actions)
+    method = "howson" if is_polymatrix else "govindan-wilson"
+    problem.require_warm(on_compact(method))
+    skips_regions = turn == 0 and is_polymatrix and total_actions <= _FEW_ACTIONS
+    if isinstance(model, GraphModel) and has_regions(model) and not skips_regions:
+        tries = turn_budget(turn) * len(model.actions) // _PLAYERS_FOR_A_BUDGET_OF_TRIES
+        yield f"{method} on regions", mended(problem, pure, _solve_region, tries)
+
+    if total_actions > MOST_ACTIONS:
+        return
+    if is_polymatrix:
+        # Even a path that never turns back takes a few pivots for each player.
+        pivots = _PIVOTS_FOR_A_STEP * (turn_budget(turn) + total_actions)
+        answer = run_howson(problem, _likeliest_actions(pure), pivots)
+        yield method, answer
+        if answer.steps == pivots:
+            return  # The path was only long. Another method is needed only if rounding has broken it.
+        problem.require_warm(on_compact("govindan-wilson"))
+    yield "govindan-wilson", run_global_newton(problem, problem.rays(), rays=1, budget=turn_budget(turn))
 
 
 def best_responses(problem: Problem) -> tuple[list[Floats], bool]:

@@ -9,6 +9,8 @@ import gamut
 from tests.support import quietly
 
 LADDER = [10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 100, 150, 200, 300, 500, 1000, 2000, 5000, 10_000]
+MOST_PLAYERS_ON_A_COMPLETE_GRAPH = 1000
+"""The next size takes minutes and many gigabytes to make."""
 GAMES = 10
 FAILURES_ALLOWED = 1
 CAP = 60
@@ -23,8 +25,8 @@ FAMILIES = {
     "graphical-road": ("GraphicalGame-Road", {"actions": 3}, 10_000),
     "local-effect": ("UniformLEG-SG", {"actions": 4, "random_params": True}, 100),
     "congestion": ("CongestionGame", {"facilities": 4, "random_params": True}, 100),
-    "competitive-road": ("StrictlyCompetitivePolymatrix", ON_A_ROAD, 500),
-    "random-complete": ("PolymatrixGame-CG", {"actions": 5}, 50),
+    "competitive-road": ("StrictlyCompetitivePolymatrix", ON_A_ROAD, 1000),
+    "random-complete": ("PolymatrixGame-CG", {"actions": 5}, 60),
     "mixed-complete": ("CoordinationZeroSumPolymatrix", {"actions": 5}, 50),
     "groups-complete": ("GroupZeroSumPolymatrix", {"actions": 5}, 60),
     "competitive-complete": ("StrictlyCompetitivePolymatrix", {"actions": 5}, 80),
@@ -60,6 +62,8 @@ def largest_solved(name, params, first):
 
 
 def can_make(name, params, players):
+    if "graph" not in params and not name.endswith("-Road") and players > MOST_PLAYERS_ON_A_COMPLETE_GRAPH:
+        return False
     try:
         gamut.generate(name, players=players, seed=1, **params)
     except gamut.GamutError:

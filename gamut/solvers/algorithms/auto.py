@@ -38,6 +38,10 @@ def first_pure_equilibrium(payoffs: Floats) -> list[Floats] | None:
     return pure_profile(is_equilibrium.shape, [int(action) for action in first])
 
 
+def _is_polymatrix(problem: Problem) -> bool:
+    return problem.compact is not None and isinstance(problem.compact.model, Polymatrix)
+
+
 def attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
     """Each method's name and answer, without end. A method is compiled, and runs, only when its answer is asked for."""
     if problem.table is None:
@@ -56,7 +60,7 @@ def attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
     if len(payoffs) == 2:
         problem.require_warm("lemke-howson")
         yield "lemke-howson", run_lemke_howson(problem, restart=_FIRST_PIVOT_CAP)
-    elif problem.compact and isinstance(problem.compact.model, Polymatrix):
+    elif _is_polymatrix(problem):
         yield from itertools.islice(compact_attempts(problem), _COMPACT_ATTEMPTS_BESIDE_A_TABLE)
 
     problem.require_warm("govindan-wilson")
@@ -78,6 +82,8 @@ def _needs_table(game: Contents, options: SolverOptions) -> bool:
 @solver("auto", "numba", needs_table=_needs_table)
 def auto(problem: Problem) -> Loaded:
     """A pure equilibrium if there is one, a linear program for a constant-sum game, and then our algorithms."""
+    if problem.table is None or _is_polymatrix(problem):
+        problem.prepare_terms()
 
     def solve() -> Answer:
         steps = 0
