@@ -17,6 +17,7 @@ from gamut.solvers.compact_game import CompactGame
 from gamut.solvers.entrant import problem_for
 from gamut.solvers.kernels import supports, terms
 from gamut.solvers.regions import mended
+from gamut.solvers.verifying import Verifier
 from tests.games import examples
 from tests.games.examples import large, mixed_profile, model_of, small, through_agg
 from tests.support import make, scattered_seeds
@@ -185,6 +186,12 @@ def test_constants_do_not_hide_what_is_at_stake(pattern, tmp_path):
         assert gamut.regret(plain, gamut.solve(hurt).profile) <= TOLERANCE
     plain, hurt = with_penalties(pattern, 10, seed=0)
     assert gamut.regret(plain, gamut.solve(through_agg(hurt, tmp_path)).profile) <= TOLERANCE
+
+
+@pytest.mark.parametrize("name", ["GraphicalGame-Road", "PolymatrixGame-Road"])
+def test_chance_makes_no_outliers_among_ten_thousand_players(name):
+    game = next(gamut.sample(name, 1, players=10_000, actions=3, seed=1))
+    assert not any(spread.has_outliers for spread in Verifier(game).spreads)
 
 
 def test_the_table_has_the_last_word_on_a_small_game():

@@ -38,7 +38,8 @@ class GraphModel(GridModel, CompactModel):
         """
 
     def numbers_of(self, player: int) -> Floats:
-        return np.concatenate([np.zeros(1), *self.losses(player)], axis=None)
+        # Every best reply loses 0. Counted each time, those would make any small loss look like one of a crowd.
+        return np.unique(np.concatenate([np.zeros(1), *self.losses(player)], axis=None))
 
     def advantages(self, profile: MixedProfile) -> list[Floats]:
         return [self.own_advantages(player, profile) for player in range(len(self.actions))]
