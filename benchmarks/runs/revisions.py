@@ -24,12 +24,12 @@ CHANGES = (
     Change(
         "solver govindan-wilson",
         "On a large compact game it uses the structure, where it used the table.",
-        new_option=("table", "1"),
+        new_option=("table", "True"),
     ),
     Change(
         "solver gambit-gnm",
         "On a large compact game it gets the action graph, where it got the table.",
-        new_option=("table", "1"),
+        new_option=("table", "True"),
     ),
     Change("solver auto", "On a polymatrix game, or any large compact game, it uses the structure."),
 )

@@ -4,6 +4,7 @@ import csv
 import io
 import shutil
 
+import numpy as np
 import pytest
 
 import gamut
@@ -92,6 +93,16 @@ def test_stored_game_files_open():
     games = [gamut.read(file) for file in sorted((STORED / "games").iterdir())]
     assert len(games) >= 6
     assert all(game == gamut.generate("RandomGame", players=2, actions=[2, 3], seed=1) for game in games)
+
+
+def test_stored_compact_files_open():
+    files = sorted((STORED / "compact").iterdir())
+    assert len(files) == 10
+    for file in files:
+        stored = gamut.read(file)
+        remade = gamut.from_args(stored.command)
+        profiles = np.random.default_rng(0).integers(stored.actions, size=(50, stored.players))
+        np.testing.assert_allclose(list(map(stored.payoff, profiles)), list(map(remade.payoff, profiles)), atol=1e-9)
 
 
 def test_a_stored_policy_opens_and_plays(cli):

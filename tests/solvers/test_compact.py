@@ -145,6 +145,13 @@ def test_the_linear_program_takes_own_payoffs_and_constant_sums():
     assert (solution.status, solution.detail) == ("solved", "by linear program")
 
 
+def test_gambits_govindan_wilson_gets_the_action_graph():
+    pytest.importorskip("pygambit")
+    game = make("-g GraphicalGame-Road -players 6 -actions 2 -size_limit 300")
+    assert gamut.solve(game, "gambit-gnm").status == "solved"
+    assert gamut.solve(game, "gambit-gnm:table=1").status == "unsupported"
+
+
 def test_a_large_action_graph_from_a_file_is_solved(tmp_path):
     game = make("-g GraphicalGame-Road -players 20 -actions 3")
     solution = gamut.solve(through_agg(game, tmp_path))

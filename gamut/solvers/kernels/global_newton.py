@@ -25,7 +25,7 @@ from gamut.solvers.kernels.linear import SINGULAR, solve_in_place
 from gamut.solvers.kernels.supports import RestrictedGame, worst_regret
 from gamut.solvers.kernels.terms import RestrictedTerms
 
-# The path is the same in a table and in a compact game. Only these two steps differ (Blum, Shelton and Koller 2006).
+# The path is the same in a table and in a compact game. Only these two steps differ (Blum, Shelton and Koller).
 AnyGame = RestrictedGame | RestrictedTerms
 _gather = by_first_type({RestrictedGame: supports.gather, RestrictedTerms: terms.gather})
 _values_and_jacobian = by_first_type(

@@ -33,8 +33,9 @@ def resumed(stored, wanted, redo=()):
     return record, " ".join(str(warning.message) for warning in said)
 
 
-def gnm(rays):
-    return EntrantRecord.of("solver", "gnm", Entrant("gambit-gnm", (("rays", rays),), defaults=(("rays", 100),)))
+def gnm(rays, table=False):
+    options, defaults = (("rays", rays), ("table", table)), (("rays", 100), ("table", False))
+    return EntrantRecord.of("solver", "gnm", Entrant("gambit-gnm", options, defaults=defaults))
 
 
 def own(**checksum):
@@ -71,7 +72,8 @@ def test_its_new_option_is_not_claimed_for_the_old_rows():
 
 
 def test_the_old_behaviour_can_be_kept_but_no_other_chosen():
-    assert resumed(RELEASED_GNM, gnm(1))[1] == ""
+    assert resumed(RELEASED_GNM, gnm(1, table=True))[1] == ""
+    assert "gets the action graph" in resumed(RELEASED_GNM, gnm(1))[1]
     with pytest.raises(gamut.GamutError, match="rays=5"):
         resumed(RELEASED_GNM, gnm(5))
 
