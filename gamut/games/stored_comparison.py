@@ -28,11 +28,11 @@ def listed_payoffs(ours: Contents, theirs: Contents) -> Iterator[tuple[Floats, F
 
 def stored_numbers(ours: Contents, theirs: Contents) -> tuple[Floats, Floats] | None:
     """Two arrays that define the games' payoffs, entry for entry in the same way. None if there are no such."""
-    if isinstance(ours.model, CompactModel) and isinstance(theirs.model, CompactModel):
+    are_scaled_alike = ours.scaling == theirs.scaling
+    if are_scaled_alike and isinstance(ours.model, CompactModel) and isinstance(theirs.model, CompactModel):
         our_flat, their_flat = flattened(ours.model), flattened(theirs.model)
         if _have_one_form(our_flat, their_flat):
-            our_numbers = np.append(our_flat.values, ours.scaling.numbers)
-            return our_numbers, np.append(their_flat.values, theirs.scaling.numbers)
+            return our_flat.values, their_flat.values
     if by_node := listed_payoffs(ours, theirs):
         our_lists, their_lists = zip(*by_node, strict=True)
         return np.concatenate(our_lists), np.concatenate(their_lists)

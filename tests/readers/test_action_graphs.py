@@ -68,3 +68,5 @@ def test_function_nodes_mean_what_they_do_in_gambit(kind, tmp_path):
             f"{text}{sources}\n" + f"{kind} {weights}\n" * 2 + f"# a node\n1 160\n{rows}" * 4
         )
         assert gamut.read(tmp_path / "g.agg") == by_gambit(tmp_path / "g.agg"), (weights, sources)
+        gamut.write(gamut.read(tmp_path / "g.agg"), tmp_path / "again.agg")
+        assert by_gambit(tmp_path / "again.agg") == by_gambit(tmp_path / "g.agg"), (weights, sources)

@@ -175,6 +175,19 @@ def test_regen_sees_one_changed_number_that_no_sample_would_meet(cli, tmp_path):
     assert "1 of the" in output + errors
 
 
+def test_regen_sees_a_changed_scaling_however_small_its_factor(cli, tmp_path):
+    costs = "-func ExpFunction -func_params [ -alpha 1 -beta 0 ]"
+    gamut.write(
+        make(f"-g UniformLEG-SG -players 60 -actions 3 {costs} -normalize -min_payoff 0 -max_payoff 1"), "g.json"
+    )
+    assert cli("regen g.json")[0] == 0
+    fields = json.loads((tmp_path / "g.json").read_text())
+    shift, factor, floor, multiplier = fields["structure"]["scaling"]
+    fields["structure"]["scaling"] = [shift, 2 * factor, floor, multiplier]
+    read_json(fields, tmp_path)
+    assert cli("regen g.json")[0] == 1
+
+
 def test_a_dense_polymatrix_game_is_refused_as_an_action_graph(tmp_path):
     with pytest.raises(GamutError, match=r"JSON and \.npz"):
         gamut.write(large("polymatrix"), tmp_path / "g.agg")
