@@ -61,6 +61,12 @@ def make_network(
     return Network(declared.build(graph), directed, {"name": declared.name, **attributes})
 
 
+def make_polymatrix_network(p: Settings) -> Network:
+    """An undirected graph of the players, with room for a matrix on each arc."""
+    count = p.actions[0]
+    return make_network(p, p["players"], "player", may_be_directed=False, numbers=lambda arcs: arcs * count * count)
+
+
 def _forced_values(p: Settings, nodes: int, may_be_directed: bool) -> dict[str, object]:
     """When parameters are drawn, the game fixes those of the graph that must fit it."""
     if not p.context.random_params:

@@ -12,7 +12,7 @@ from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS, MANY_PLAYERS
 from gamut.generation.tracking import Group
 from gamut.generators import GAMES, generator
-from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
+from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_polymatrix_network
 from gamut.taxonomy.verified import GUARANTEES
 
 
@@ -73,8 +73,7 @@ def polymatrix_game(p: Settings) -> Polymatrix:
     As in 1.0.1, the higher-numbered player of an edge reads its matrix with the two actions swapped, so a zero-sum
     subgame does not stay zero-sum and a symmetric one pays both the same. -transpose_edges repairs that.
     """
-    count = p.actions[0]
-    network = make_network(p, p["players"], "player", may_be_directed=False, numbers=lambda arcs: arcs * count * count)
+    network = make_polymatrix_network(p)
     factory = _subgame_factory(p)
     matrices = {}
     for player, neighbours in enumerate(network.neighbours):

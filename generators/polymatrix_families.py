@@ -9,12 +9,12 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.parameters import Int, Name, Real
-from gamut.games.models.on_graph import MOST_PLAYERS
-from gamut.games.models.polymatrix import Polymatrix, arcs_of
+from gamut.games.models.on_graph import MOST_PLAYERS, arcs_of
+from gamut.games.models.polymatrix import Polymatrix
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS, MANY_PLAYERS
 from gamut.generators import generator
-from gamut.generators._graph_games import GRAPH, GRAPH_GROUP, draw_graph, make_network
+from gamut.generators._graph_games import GRAPH, GRAPH_GROUP, draw_graph, make_polymatrix_network
 
 _PARAMS = (MANY_PLAYERS, EQUAL_ACTIONS, Name(GRAPH.name, GRAPH.help, default="CompleteGraph"), GRAPH_GROUP)
 _MOST_GROUPS_DRAWN = 5
@@ -24,8 +24,7 @@ _EdgeGame = Callable[[int, int], tuple[Floats, Floats]]
 
 
 def _on_each_edge(p: Settings, edge_game: _EdgeGame) -> Polymatrix:
-    count = p.actions[0]
-    network = make_network(p, p["players"], "player", may_be_directed=False, numbers=lambda arcs: arcs * count * count)
+    network = make_polymatrix_network(p)
     neighbours = [
         [other for other in dict.fromkeys(listed) if other != player]
         for player, listed in enumerate(network.neighbours)

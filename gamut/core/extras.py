@@ -28,12 +28,17 @@ def optional(module: str, purpose: str) -> ModuleType:
         raise _missing(module, purpose) from None
 
 
-def require_installed(purpose: str, *packages: str) -> None:
-    """Make the same check as `optional`, without the cost of importing the packages."""
+def is_installed(package: str) -> bool:
+    """Whether the package is there, without the cost of importing it."""
     from importlib.util import find_spec
 
+    return find_spec(package) is not None
+
+
+def require_installed(purpose: str, *packages: str) -> None:
+    """Make the same check as `optional`, without the cost of importing the packages."""
     for package in packages:
-        if find_spec(package) is None:
+        if not is_installed(package):
             raise _missing(package, purpose)
 
 

@@ -8,10 +8,9 @@ Without Numba a module of kernels can still be imported and listed. Calling one 
 import contextlib
 import functools
 from collections.abc import Callable, Mapping
-from importlib.util import find_spec
 from typing import Any, TypeVar, cast
 
-from gamut.core.extras import optional
+from gamut.core.extras import is_installed, optional
 from gamut.execution.kernel_digest import kernel_digest
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
@@ -33,15 +32,11 @@ def numba() -> Any:
     return optional("numba", _PURPOSE)
 
 
-def _has_numba() -> bool:
-    return find_spec("numba") is not None
-
-
 def compiler(signature: object = None, **options: object) -> Callable[[Kernel], Kernel]:
     """A decorator like `numba.njit(signature, **options)`, which caches the machine code on disk where it can."""
 
     def decorate(function: Kernel) -> Kernel:
-        if not _has_numba():
+        if not is_installed("numba"):
             return _asking_for_numba(function)
         kernel = numba().njit(error_model=_ERROR_MODEL, **options)(function)
         if kernel is function:  # NUMBA_DISABLE_JIT is set.
@@ -97,7 +92,7 @@ reassociated = compiler(fastmath={"reassoc", "contract"})
 
 def shared(function: Kernel) -> Kernel:
     """A function that stays plain Python, and that becomes part of any kernel that calls it. It may not allocate."""
-    if not _has_numba():
+    if not is_installed("numba"):
         return function
 
     @functools.wraps(function)
@@ -123,6 +118,6 @@ def by_first_type(implementations: Mapping[type, Callable[..., None]]) -> Callab
 
         return call
 
-    if _has_numba():
+    if is_installed("numba"):
         optional("numba.extending", _PURPOSE).overload(dispatch, **_SHARED_SETTINGS)(for_types)
     return dispatch

@@ -1,6 +1,7 @@
 """`Contents`: a payoff model with its scaling, its labels and its origin."""
 
 import functools
+import time
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING
 
@@ -52,6 +53,8 @@ class Contents:
         """The names of the nodes of the model's network, if a NetworkX graph gave any."""
         self.sample_hash: int | None = None
         """Where `gamut.games.comparison` keeps the game's hash."""
+        self.seconds_for_table = 0.0
+        """The CPU time that building the table took, which a user's solver is not charged for."""
         self._origin = origin
         self._table: Floats | None = None
 
@@ -69,9 +72,12 @@ class Contents:
 
     def table(self) -> Floats:
         """The read-only (profiles, players) table, in .nfg order. It is built once, within the size limit."""
-        if self._table is None:
-            return self._scale_and_keep(self._unscaled_table(to_change=self.scaling.changes_payoffs))
-        return self._table
+        if self._table is not None:
+            return self._table
+        started = time.process_time()
+        table = self._scale_and_keep(self._unscaled_table(to_change=self.scaling.changes_payoffs))
+        self.seconds_for_table = time.process_time() - started
+        return table
 
     @property
     def has_table(self) -> bool:

@@ -28,8 +28,8 @@ from gamut.games.models.node_graph import (
     Operation,
     least_weight,
 )
-from gamut.games.models.on_graph import MOST_ARCS, has_one_way_arcs
-from gamut.games.models.polymatrix import Arc, Polymatrix, arcs_of
+from gamut.games.models.on_graph import MOST_ARCS, Arc, arcs_of, has_one_way_arcs
+from gamut.games.models.polymatrix import Polymatrix
 
 Array = TypeVar("Array", Floats, Ints)
 

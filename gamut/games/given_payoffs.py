@@ -10,8 +10,8 @@ from gamut.core.errors import GamutError, require
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, LARGEST_EXACT_INTEGER, check_size
 from gamut.games.models import Model, Network, Table
 from gamut.games.models.graphical import Graphical
-from gamut.games.models.on_graph import MOST_ARCS, MOST_PLAYERS, GraphModel, has_one_way_arcs
-from gamut.games.models.polymatrix import Arc, Polymatrix
+from gamut.games.models.on_graph import MOST_ARCS, MOST_PLAYERS, Arc, GraphModel, has_one_way_arcs
+from gamut.games.models.polymatrix import Polymatrix
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray

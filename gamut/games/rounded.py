@@ -23,8 +23,7 @@ def rounded_model(model: CompactModel, scaling: Scaling, size_limit: int) -> Com
     with np.errstate(all="ignore"):
         if isinstance(model, GraphModel):
             players = range(len(model.actions))
-            network = model.network._replace(neighbours=[model.others(player) for player in players])
             tables = [scaling.apply(model.local_table(player).copy()) for player in players]
-            return Graphical(model.actions, network, tables)
+            return Graphical(model.actions, model.local_network(), tables)
         graph, payoffs = compact_listing(model)
         return ActionGraph(graph, lambda node, _: scaling.apply(payoffs(node)), size_limit, size_limit)

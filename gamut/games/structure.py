@@ -11,8 +11,8 @@ from gamut.core.errors import require
 from gamut.games.models import Model
 from gamut.games.models.graphical import Graphical
 from gamut.games.models.layout import MOST_AXES
-from gamut.games.models.on_graph import GraphModel
-from gamut.games.models.polymatrix import Arc, Polymatrix
+from gamut.games.models.on_graph import Arc, GraphModel
+from gamut.games.models.polymatrix import Polymatrix
 from gamut.games.scaling import Affine, Scaling
 
 
@@ -69,7 +69,7 @@ def structure_of(model: Model, scaling: Scaling) -> Structure | None:
 
 
 def _neighbours(model: GraphModel) -> tuple[tuple[int, ...], ...]:
-    return tuple(tuple(model.others(player)) for player in range(len(model.actions)))
+    return tuple(map(tuple, model.local_network().neighbours))
 
 
 def _scaled_matrices(model: Polymatrix, affine: Affine | None) -> dict[Arc, Floats]:

@@ -23,6 +23,8 @@ class Selection(NamedTuple):
     forced: Values
     """The parameters that give a verified set's member the requested size."""
     verified_sets: Sequence[str]
+    candidates: Sequence[str]
+    """All that it might have been."""
 
 
 def select(spec: GameSpec, catalogue: Catalogue, context: BuildContext) -> Selection:
@@ -31,7 +33,7 @@ def select(spec: GameSpec, catalogue: Catalogue, context: BuildContext) -> Selec
     first, *others = names
     context.original = all(map(games.is_original, names))
     if not others and not games.is_set(first):
-        return Selection(first, file_stem=first, was_named=True, forced={}, verified_sets=())
+        return Selection(first, file_stem=first, was_named=True, forced={}, verified_sets=(), candidates=[first])
 
     common = sorted(set(games.members(first)).intersection(*map(games.members, others)))
     if not common:
@@ -47,7 +49,14 @@ def select(spec: GameSpec, catalogue: Catalogue, context: BuildContext) -> Selec
         if advice := catalogue.refuted.get((name, picked)):
             context.warn(f"GAMUT lists {picked} in {name}, but its games can lack that property. {advice}")
     file_stem = picked if others else first
-    return Selection(picked, file_stem, was_named=False, forced=candidates[picked], verified_sets=verified_sets)
+    return Selection(
+        picked,
+        file_stem,
+        was_named=False,
+        forced=candidates[picked],
+        verified_sets=verified_sets,
+        candidates=list(candidates),
+    )
 
 
 def _default_sets(catalogue: Catalogue, context: BuildContext) -> tuple[str, ...]:

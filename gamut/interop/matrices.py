@@ -11,7 +11,8 @@ from gamut.core.limits import check_size
 from gamut.games.contents import Contents
 from gamut.games.game import Game, contents
 from gamut.games.models import table_size
-from gamut.games.models.polymatrix import Arc, Polymatrix
+from gamut.games.models.on_graph import Arc
+from gamut.games.models.polymatrix import Polymatrix
 from gamut.games.structure import PolymatrixStructure
 
 if TYPE_CHECKING:

@@ -11,8 +11,7 @@ from gamut.games.display import caption
 from gamut.games.models import Network
 from gamut.games.models.action_graph import ActionGraph
 from gamut.games.models.congestion import Congestion
-from gamut.games.models.on_graph import GraphModel
-from gamut.games.models.polymatrix import arcs_of
+from gamut.games.models.on_graph import GraphModel, arcs_of
 from gamut.plotting.labels import label_text
 from gamut.plotting.style import COLOURS
 

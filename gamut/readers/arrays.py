@@ -40,6 +40,7 @@ def read_json(text: str, size_limit: int) -> Contents:
         )
     if "payoffs" in fields:
         _require_array_of_numbers(fields["payoffs"])
+    _require_known_version(fields)
     return _game(fields.get("payoffs"), fields, size_limit)
 
 
@@ -51,7 +52,7 @@ def read_npz(data: bytes, size_limit: int) -> Contents:
         fields = _parse_json(str(_load_array(archive, "description", size_limit))) if "description" in stored else {}
         if not isinstance(fields, dict):
             raise GamutError('The "description" must be a JSON object.')
-        require_known_version(fields.get("version", 1), _LATEST_VERSION, "the file")
+        _require_known_version(fields)
         if _has_structure(fields, has_table="payoffs" in stored):
             # Arrays of nodes are not payoffs, and may outnumber them.
             most = max(size_limit, DEFAULT_SIZE_LIMIT)
@@ -72,6 +73,10 @@ def read_npz(data: bytes, size_limit: int) -> Contents:
     return _game(payoffs, fields, size_limit)
 
 
+def _require_known_version(fields: Mapping[str, object]) -> None:
+    require_known_version(fields.get("version", 1), _LATEST_VERSION, "the file")
+
+
 def _has_structure(fields: Mapping[str, object], has_table: bool) -> bool:
     """Beside a table, a "structure" of a kind that we do not know is a field of the user's own."""
     structure = fields.get("structure")
@@ -84,7 +89,6 @@ def _agree_on_actions(fields: dict[str, object], actions: object) -> None:
 
 
 def _game(payoffs: "ArrayLike | None", fields: dict[str, object], size_limit: int) -> Contents:
-    require_known_version(fields.get("version", 1), _LATEST_VERSION, "the file")
     if payoffs is None:
         return _compact_game(fields, size_limit)
     dense = _dense_game(payoffs, fields, size_limit)

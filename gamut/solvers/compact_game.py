@@ -16,25 +16,22 @@ from gamut.solvers.terms import Terms, terms_of
 class CompactGame:
     """A model whose payoffs are measured in each player's range, as a table's are once it is scaled to 0..1."""
 
-    def __init__(self, model: CompactModel, ranges: Floats | None = None) -> None:
+    def __init__(self, model: CompactModel, ranges: Floats) -> None:
         """A part of a larger game is given that game's `ranges`."""
         self.model = model
-        if ranges is not None:
-            self.ranges = ranges
+        self.ranges = ranges
+
+    @classmethod
+    def of(cls, model: CompactModel) -> "CompactGame":
+        """For a model whose bounds are not known yet."""
+        return cls(model, ranges_of(model.player_bounds()))
 
     @classmethod
     def of_two_players(cls, payoffs: Floats) -> "CompactGame":
         """A table of two players, as a polymatrix game of one edge."""
         row_payoffs, column_payoffs = payoffs
         network = Network([[1], [0]], directed=False, attributes={})
-        return cls(Polymatrix(row_payoffs.shape, network, {(0, 1): row_payoffs, (1, 0): column_payoffs.T}))
-
-    @functools.cached_property
-    def ranges(self) -> Floats:
-        """Each player's payoff range, or 1 if that is 0."""
-        with np.errstate(over="ignore"):
-            ranges = np.minimum(np.ptp(self.model.player_bounds(), axis=1), np.finfo(float).max)
-        return np.where(ranges > 0, ranges, 1.0)
+        return cls.of(Polymatrix(row_payoffs.shape, network, {(0, 1): row_payoffs, (1, 0): column_payoffs.T}))
 
     @functools.cached_property
     def terms(self) -> Terms:
@@ -45,3 +42,10 @@ class CompactGame:
         with np.errstate(all="ignore"):
             gains = list(map(gain_at, self.model.advantages(profile), profile))
         return float(np.max(gains / self.ranges))
+
+
+def ranges_of(player_bounds: Floats) -> Floats:
+    """Each player's payoff range, or 1 if that is 0."""
+    with np.errstate(over="ignore"):
+        ranges = np.minimum(np.ptp(player_bounds, axis=1), np.finfo(float).max)
+    return np.where(ranges > 0, ranges, 1.0)

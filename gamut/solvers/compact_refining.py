@@ -10,8 +10,8 @@ from gamut.games.game import Game, contents
 from gamut.games.models import table_size
 from gamut.games.models.compact import CompactModel
 from gamut.games.models.graphical import Graphical
-from gamut.games.models.on_graph import GraphModel
-from gamut.games.models.polymatrix import Polymatrix, arcs_of
+from gamut.games.models.on_graph import GraphModel, arcs_of
+from gamut.games.models.polymatrix import Polymatrix
 from gamut.solvers.algorithms import Answer, Problem
 from gamut.solvers.auto_compact import compact_attempts
 from gamut.solvers.compact_game import CompactGame
@@ -30,7 +30,7 @@ def refine_compact(
     held = contents(game)
     model = held.without_rounding.model
     assert isinstance(model, CompactModel)
-    clipped = CompactGame(_clipped(model, verifier.spreads))
+    clipped = CompactGame.of(_clipped(model, verifier.spreads))
     attempts = compact_attempts(Problem(None, seed, CLIPPED_TOLERANCE, {}, require_warm, clipped))
     for method, answer in itertools.islice(attempts, _MOST_ATTEMPTS):
         if answer.profile is not None and verifier.gains(answer.profile).share_of_ordinary_range <= tolerance:
@@ -57,5 +57,4 @@ def _clipped(model: CompactModel, spreads: Sequence[Spread]) -> CompactModel:
             for arc, payoffs in zip(arcs, itertools.chain.from_iterable(by_player), strict=True)
         }
         return Polymatrix(model.actions, model.network, matrices)
-    network = model.network._replace(neighbours=[model.others(player) for player in range(len(spreads))])
-    return Graphical(model.actions, network, [table for (table,) in by_player])
+    return Graphical(model.actions, model.local_network(), [table for (table,) in by_player])

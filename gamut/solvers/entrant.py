@@ -1,17 +1,18 @@
 """Any solver that can be asked for, as plain data that a worker can load."""
 
+import copy
+
 from gamut.analysis.tolerance import unit_scaled
 from gamut.core.extras import require_installed
 from gamut.core.version import VERSION
 from gamut.execution.entrants import Entrant, entrant_of
 from gamut.execution.environment import package_version
 from gamut.execution.user_code import load, seed_globals
-from gamut.games.game import Game, contents, game_of
+from gamut.games.game import Game, contents, detached
 from gamut.games.models.compact import CompactModel
 from gamut.solvers.algorithms import SOLVERS, Answer, Loaded, Problem, SolverOptions, on_compact, require_table
-from gamut.solvers.compact_game import CompactGame
+from gamut.solvers.compact_game import CompactGame, ranges_of
 from gamut.solvers.programs import load_program
-from gamut.solvers.users_copy import UsersCopy
 from gamut.solvers.warming import require_warm, warm_up
 
 
@@ -47,9 +48,16 @@ def load_entrant(entrant: Entrant, game: Game, seed: int, tolerance: float, fold
         return load_program(entrant.program or (), game, folder)
 
     function = load(entrant.code)
-    own_copy = UsersCopy(game)
+    # Nothing that the function does to its copy can reach the game on which its answer is verified.
+    own_game = detached(game)
+    held = contents(own_game)
+    if isinstance(held.model, CompactModel):
+        held.model = copy.deepcopy(held.model)
     seed_globals(seed)
-    return Loaded(lambda: Answer(function(game_of(own_copy))), untimed_seconds=lambda: own_copy.seconds_for_table)
+    if held.stays_compact:
+        return Loaded(lambda: Answer(function(own_game)), untimed_seconds=lambda: held.seconds_for_table)
+    held.table()
+    return Loaded(lambda: Answer(function(own_game)))
 
 
 def problem_for(name: str, game: Game, seed: int, tolerance: float, options: SolverOptions) -> Problem:
@@ -59,6 +67,8 @@ def problem_for(name: str, game: Game, seed: int, tolerance: float, options: Sol
     if SOLVERS[name].needs_table(held, options):
         require_table(held, "this solver")
         table = unit_scaled(game.payoffs)
-    model = held.without_rounding.model
-    compact = CompactGame(model) if isinstance(model, CompactModel) else None
+    unrounded = held.without_rounding
+    compact = None
+    if isinstance(unrounded.model, CompactModel):
+        compact = CompactGame(unrounded.model, ranges_of(unrounded.unscaled_bounds))
     return Problem(table, seed, tolerance, options, compact=compact)

@@ -15,8 +15,8 @@ from gamut.analysis.regret import gain_at, pure_profile
 from gamut.core.arrays import Floats
 from gamut.games.models import Network
 from gamut.games.models.graphical import Graphical
-from gamut.games.models.on_graph import GraphModel
-from gamut.games.models.polymatrix import Arc, Polymatrix, arcs_of
+from gamut.games.models.on_graph import Arc, GraphModel, arcs_of
+from gamut.games.models.polymatrix import Polymatrix, expected_from
 from gamut.solvers.algorithms import Answer, Problem
 from gamut.solvers.compact_game import CompactGame
 
@@ -163,14 +163,12 @@ def _polymatrix_within(model: Polymatrix, region: list[int], profile: Sequence[F
     for player, number in number_of.items():
         inside = [number]
         from_outside = np.zeros(model.actions[player])
-        for other, matrix in model.terms_of(player):
-            if other == player:
-                from_outside += matrix[:, 0]
-            elif other in number_of:
+        for other, matrix in model.matrices_of(player):
+            if other in number_of and other != player:
                 inside.append(number_of[other])
                 matrices[number, number_of[other]] = matrix
             else:
-                from_outside += matrix @ profile[other]
+                from_outside += expected_from(matrix, (player, other), profile)
         matrices[number, number] = np.diag(from_outside)
         neighbours.append(inside)
     actions = [model.actions[player] for player in region]

@@ -6,7 +6,6 @@ with outliers. None of them needs SciPy or Numba.
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from gamut.analysis.gains import largest_gains
 from gamut.analysis.outliers import Spread
 from gamut.analysis.tolerance import unit_scaled
 from gamut.core.arrays import Floats
+from gamut.core.extras import is_installed
 from gamut.games.game import Game, contents
 from gamut.games.models import table_size
 from gamut.solvers.algorithms import Problem
@@ -45,7 +45,7 @@ def shortcut(game: Game, options: SolveOptions, seed: int) -> Verified | None:
     if table_size(game.actions) > _MOST_PAYOFFS or options.memory or options.dominance != "none":
         return None
     if contents(game).stays_compact:
-        if find_spec("numba") or not contents(game).has_payoff_array:
+        if is_installed("numba") or not contents(game).has_payoff_array:
             return None
         game = Game(game.payoffs)  # Without Numba, its table is the only way.
     payoffs = game.payoffs

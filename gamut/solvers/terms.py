@@ -76,7 +76,7 @@ def _polymatrix_terms(model: Polymatrix, ranges: Floats) -> Iterator[list[_Term]
     to_profiles = functools.cache(_transitions_to_profiles)
     for player, count in enumerate(model.actions):
         terms = []
-        for other, matrix in model.terms_of(player):
+        for other, matrix in model.matrices_of(player):
             rivals = [] if other == player else [other]
             transitions = to_profiles(tuple(model.actions[rival] for rival in rivals))
             payoffs = (matrix.T - nearest_to_zero(matrix)) / ranges[player]

@@ -4,7 +4,8 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.games.models.compact import nearest_to_zero
-from gamut.games.models.polymatrix import Polymatrix, arcs_of
+from gamut.games.models.on_graph import arcs_of
+from gamut.games.models.polymatrix import Polymatrix
 
 
 def has_constant_sum_edges(model: Polymatrix, ranges: Floats, tolerance: float) -> bool:

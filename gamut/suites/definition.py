@@ -14,7 +14,6 @@ from gamut.games.models.compact import CompactModel
 from gamut.generation.configuration import configure
 from gamut.generation.global_flags import BATCH_FLAGS
 from gamut.generation.sampling import Series
-from gamut.generation.selection import Selection
 from gamut.generation.sizes import SIZE_PARAMETERS
 from gamut.generation.spec import GameSpec
 
@@ -170,14 +169,5 @@ def _cell(distribution: _Distribution, size: object, seed: int, instances: int) 
     except GamutError as error:
         error.args = (f"{place}: {error}",)  # The same error, so that a caller can still tell its kind.
         raise
-    is_compact = all(
-        issubclass(CATALOGUE.games[name].model, CompactModel) for name in _candidates(first.selection, series)
-    )
+    is_compact = all(issubclass(CATALOGUE.games[name].model, CompactModel) for name in first.selection.candidates)
     return Cell(distribution.label, size_name, series, first.settings.actions, is_compact)
-
-
-def _candidates(selection: Selection, series: Series) -> set[str]:
-    """The generators and presets that an instance may come from."""
-    if selection.was_named or not series.base.names:
-        return {selection.name}
-    return set.intersection(*(set(CATALOGUE.games.members(name)) for name in series.base.names))

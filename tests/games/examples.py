@@ -1,13 +1,11 @@
 """A small and a large game of each payoff model."""
 
-import copy
 import itertools
 
 import numpy as np
 
 import gamut
 from gamut.games.game import contents, detached
-from gamut.games.models import table_size
 from tests.support import make
 
 SMALL = {
@@ -65,9 +63,9 @@ def some_profiles(actions):
 
 
 def without_table(game):
-    """The same game, under a size limit that leaves no room for its table."""
-    twin = copy.deepcopy(detached(game))
-    contents(twin).size_limit = table_size(game.actions) - 1
+    """The same game, treated as if its table were large."""
+    twin = detached(game)
+    contents(twin).stays_compact = True
     return twin
 
 

@@ -143,8 +143,6 @@ def test_normalising_gives_the_bits_that_the_table_would(kind):
 def test_verifying_without_the_table_agrees_with_the_table(kind, scaling):
     game = small(kind, scaling)
     dense, compact = Game(game.payoffs), without_table(game)
-    contents(compact).size_limit = 10**6 if "int_payoffs" in scaling else contents(compact).size_limit
-    vars(contents(compact))["stays_compact"] = True
     for seed in range(3):
         profile = mixed_profile(game.actions, seed)
         expected = gamut.deviation_payoffs(dense, profile)

@@ -31,7 +31,7 @@ def answer_of(name, game, seed=0, **options):
 
 
 def structure_only(game, seed=0, **options):
-    return Problem(None, seed, TOLERANCE, options, compact=CompactGame(model_of(game)))
+    return Problem(None, seed, TOLERANCE, options, compact=CompactGame.of(model_of(game)))
 
 
 def tied_polymatrix(seed, most_players=6, levels=2):
@@ -48,7 +48,7 @@ def tied_polymatrix(seed, most_players=6, levels=2):
 def test_the_terms_give_the_tables_values_and_jacobian(kind, as_action_graph, tmp_path):
     game = through_agg(small(kind), tmp_path) if as_action_graph else small(kind)
     from_table = supports.with_empty_support(unit_scaled(game.payoffs))
-    from_terms = terms.with_empty_support(CompactGame(model_of(game)).terms)
+    from_terms = terms.with_empty_support(CompactGame.of(model_of(game)).terms)
     starts, total = from_table.starts, sum(game.actions)
     jacobians = np.zeros((2, total, total))
     for seed in range(6):
@@ -296,7 +296,7 @@ def test_the_kernel_has_room_where_a_pure_rival_makes_states_equal(tmp_path):
     action_sets = "0 1 2 3 4 5\n12\n6 7 8 9 10 11\n0\n"
     graph = "#AGG\n4 13 1\n6 1 6 1\n" + action_sets + "1 13\n" * 13 + f"13 {' '.join(map(str, range(13)))}\n2\n"
     (tmp_path / "g.agg").write_text(graph + "0 1\n" * 13)
-    game = terms.with_empty_support(CompactGame(model_of(gamut.read(tmp_path / "g.agg"))).terms)
+    game = terms.with_empty_support(CompactGame.of(model_of(gamut.read(tmp_path / "g.agg"))).terms)
     game.in_support[:] = True
     terms.gather(game)
     # Uncompiled, the kernel checks its indices.

@@ -21,9 +21,6 @@ class Graphical(GraphModel):
         self.network = network
         self.tables = tables
 
-    def definition(self) -> tuple[object, ...]:
-        return self.network.neighbours, self.stored_arrays()
-
     def stored_arrays(self) -> list[Floats]:
         return list(self.tables)
 

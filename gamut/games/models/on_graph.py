@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -15,6 +15,8 @@ MOST_PLAYERS = 10_000
 MOST_ARCS = 2**22
 """An arc costs some hundred bytes beside its payoffs, so the size limit alone would not keep a game within memory."""
 
+Arc = tuple[int, int]
+"""A player, and a neighbour whom their payoff depends on."""
 LocalGrid = Grid | Mapping[int, Ints]
 """A grid that needs to have only one player and their neighbours."""
 
@@ -37,6 +39,9 @@ class GraphModel(GridModel, CompactModel):
         These decide the equilibria. What the neighbours do to all of the player's actions alike has gone.
         """
 
+    def definition(self) -> tuple[object, ...]:
+        return self.network.neighbours, self.stored_arrays()
+
     def numbers_of(self, player: int) -> Floats:
         # Every best reply loses 0. Counted each time, those would make any small loss look like one of a crowd.
         return np.unique(np.concatenate([np.zeros(1), *self.losses(player)], axis=None))
@@ -52,6 +57,10 @@ class GraphModel(GridModel, CompactModel):
         """The other players whom this one depends on, each once, in the order of the neighbours."""
         distinct = dict.fromkeys(self.network.neighbours[player])
         return [other for other in distinct if other != player]
+
+    def local_network(self) -> Network:
+        """The graph that the `local_table`s are on: it has no loops, and no arc twice."""
+        return self.network._replace(neighbours=[self.others(player) for player in range(len(self.actions))])
 
     def local_size(self, player: int) -> int:
         """The length of `local_table(player)`."""
@@ -69,10 +78,17 @@ class GraphModel(GridModel, CompactModel):
             else:
                 grid[member] = on_new_axis(np.arange(count), shape)
                 shape = (count, *shape)
-        return np.broadcast_to(self.own_payoffs(player, grid), shape or 1).flatten()
+        return np.broadcast_to(self.own_payoffs(player, grid), (1, *shape)).flatten()
+
+
+def arcs_of(neighbours: Sequence[Sequence[int]]) -> Iterator[Arc]:
+    """Node by node, in the order of their neighbours."""
+    for node, own_neighbours in enumerate(neighbours):
+        for neighbour in own_neighbours:
+            yield node, neighbour
 
 
 def has_one_way_arcs(neighbours: list[list[int]]) -> bool:
     """Whether these lists of neighbours can only be those of a directed graph."""
-    arcs = {(node, neighbour) for node, own_neighbours in enumerate(neighbours) for neighbour in own_neighbours}
+    arcs = set(arcs_of(neighbours))
     return any((end, start) not in arcs for start, end in arcs)

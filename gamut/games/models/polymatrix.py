@@ -6,10 +6,7 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.games.models.base import MixedProfile, Network
-from gamut.games.models.on_graph import GraphModel, LocalGrid
-
-Arc = tuple[int, int]
-"""A player, and a neighbour whom their payoff depends on."""
+from gamut.games.models.on_graph import Arc, GraphModel, LocalGrid, arcs_of
 
 
 class Polymatrix(GraphModel):
@@ -26,20 +23,17 @@ class Polymatrix(GraphModel):
         self.network = network
         self.matrices = matrices
 
-    def definition(self) -> tuple[object, ...]:
-        return self.network.neighbours, self.stored_arrays()
-
     def stored_arrays(self) -> list[Floats]:
         return [self.matrices[arc] for arc in arcs_of(self.network.neighbours)]
 
-    def terms_of(self, player: int) -> Iterator[tuple[int, Floats]]:
+    def matrices_of(self, player: int) -> Iterator[tuple[int, Floats]]:
         """Each neighbour, with the player's payoffs from them. Those from the player themselves are one column."""
         for other in self.network.neighbours[player]:
             matrix = self.matrices[player, other]
             yield other, matrix.diagonal()[:, None] if other == player else matrix
 
     def losses(self, player: int) -> list[Floats]:
-        return [matrix.max(axis=0) - matrix for _, matrix in self.terms_of(player)]
+        return [matrix.max(axis=0) - matrix for _, matrix in self.matrices_of(player)]
 
     def own_payoffs(self, player: int, grid: LocalGrid) -> Floats:
         terms = (self.matrices[player, other][grid[player], grid[other]] for other in self.network.neighbours[player])
@@ -48,16 +42,15 @@ class Polymatrix(GraphModel):
     def deviation_payoffs(self, profile: MixedProfile) -> list[Floats]:
         expected = [np.zeros(count) for count in self.actions]
         for player, own in enumerate(expected):
-            for other, matrix in self.terms_of(player):
-                own += matrix[:, 0] if other == player else matrix @ profile[other]
+            for other, matrix in self.matrices_of(player):
+                own += expected_from(matrix, (player, other), profile)
         return expected
 
     def own_advantages(self, player: int, profile: MixedProfile) -> Floats:
         advantages = np.zeros(self.actions[player])
         likeliest = profile[player].argmax()
-        for other, matrix in self.terms_of(player):
-            differences = matrix - matrix[likeliest]
-            advantages += differences[:, 0] if other == player else differences @ profile[other]
+        for other, matrix in self.matrices_of(player):
+            advantages += expected_from(matrix - matrix[likeliest], (player, other), profile)
         return advantages
 
     def player_bounds(self) -> Floats:
@@ -68,14 +61,13 @@ class Polymatrix(GraphModel):
         # rises, so the extreme terms, added in the usual order, give the extreme payoffs to the bit.
         least = np.zeros(self.actions[player])
         greatest = np.zeros(self.actions[player])
-        for _, matrix in self.terms_of(player):
+        for _, matrix in self.matrices_of(player):
             least += matrix.min(axis=1)
             greatest += matrix.max(axis=1)
         return least.min(), greatest.max()
 
 
-def arcs_of(neighbours: Sequence[Sequence[int]]) -> Iterator[Arc]:
-    """Player by player, in the order of their neighbours."""
-    for player, own_neighbours in enumerate(neighbours):
-        for other in own_neighbours:
-            yield player, other
+def expected_from(matrix: Floats, arc: Arc, profile: MixedProfile) -> Floats:
+    """Each own action's expected payoff from one of `matrices_of`."""
+    player, other = arc
+    return matrix[:, 0] if other == player else matrix @ profile[other]
