@@ -8,17 +8,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gamut.analysis.bimatrix import MOST_ACTIONS, Doubt, extreme_equilibria
+from gamut.analysis.bimatrix.extreme import as_floats, extreme_equilibria
+from gamut.analysis.bimatrix.floating import Doubt
+from gamut.analysis.bimatrix.walk import Spend
 from gamut.analysis.dominance import eliminate
 from gamut.analysis.maximin import maximin
 from gamut.analysis.pure import pure_equilibria
 from gamut.analysis.regret import action_values, pure_profile
 from gamut.core.arrays import Floats
+from gamut.core.errors import Unfinished
 from gamut.taxonomy.effort import Effort, TooCostly
+from gamut.taxonomy.rounding import are_exact, has_another_but_for_rounding
 
 _LARGEST_LINEAR_PROGRAM = 200_000
 _CLEARLY_POSITIVE = 1e-9
 _CLEARLY_DIFFERENT = 1e-6
+_FEW_BASES = 60_000
+"""A two-player game with no more is always enumerated in full. 9 x 9 has 48,620."""
+_COST_OF_A_BASIS = 5000
 
 
 def unique_nash(payoffs: Floats) -> bool | None:
@@ -34,7 +41,7 @@ def unique_nash(payoffs: Floats) -> bool | None:
             return True
     try:
         return _unique_by_enumeration(payoffs, Effort())
-    except (TooCostly, Doubt):
+    except (TooCostly, Doubt, Unfinished):
         return None
 
 
@@ -72,33 +79,55 @@ def _unique_by_enumeration(payoffs: Floats, effort: Effort) -> bool | None:
     choosers = [player for player, count in enumerate(payoffs.shape[1:]) if count > 1]
     if len(choosers) == 1:
         return bool(pure_equilibria(payoffs).sum() == 1)
-    finds_all = len(choosers) == 2
+    if len(choosers) == 2:
+        bimatrix = payoffs[choosers].reshape(2, *(payoffs.shape[1 + player] for player in choosers))
+        is_small = _bases(*bimatrix.shape[1:]) <= _FEW_BASES
+        return _unique_in_bimatrix(bimatrix, _free if is_small else effort.spend)
+    return False if _any_two_differ(_equilibria_of_pairs(payoffs, choosers, effort)) else None
 
-    first = None
-    for profile in _equilibria_of_pairs(payoffs, choosers, effort):
-        probabilities = np.concatenate(profile)
-        if first is None:
-            first = probabilities
-        # With several pairs of players, one equilibrium may be found more than once.
-        elif finds_all or np.abs(probabilities - first).max() > _CLEARLY_DIFFERENT:
-            return False
-    return True if finds_all and first is not None else None
+
+def _bases(rows: int, columns: int) -> int:
+    """How many a polytope could have. The count stops just above what is few."""
+    return min(math.comb(rows + columns, rows), _FEW_BASES + 1)
+
+
+def _free(operations: float) -> None:
+    """For work that is known to be little, or that has been charged for beforehand."""
+
+
+def _unique_in_bimatrix(bimatrix: Floats, spend: Spend) -> bool:
+    if are_exact(bimatrix):
+        first_two = list(itertools.islice(extreme_equilibria(bimatrix, spend), 2))
+        return len(first_two) == 1
+    return not (_any_two_differ(_profiles(bimatrix, spend)) or has_another_but_for_rounding(bimatrix, spend))
+
+
+def _profiles(bimatrix: Floats, spend: Spend) -> Iterator[list[Floats]]:
+    _, rows, columns = bimatrix.shape
+    for row_strategy, column_strategy in extreme_equilibria(bimatrix, spend):
+        yield [as_floats(row_strategy, rows), as_floats(column_strategy, columns)]
+
+
+def _any_two_differ(profiles: Iterator[list[Floats]]) -> bool:
+    """Rounding may split one equilibrium into several, and several pairs of players may find the same one."""
+    vectors = map(np.concatenate, profiles)
+    first = next(vectors, None)
+    return any(np.abs(vector - first).max() > _CLEARLY_DIFFERENT for vector in vectors)
 
 
 def _equilibria_of_pairs(payoffs: Floats, choosers: list[int], effort: Effort) -> Iterator[list[Floats]]:
     """Equilibria that are extreme ones of the game between two choosers, while the others play pure actions."""
     actions = payoffs.shape[1:]
     for i, j in itertools.combinations(choosers, 2):
-        if actions[i] + actions[j] > MOST_ACTIONS:
-            raise TooCostly
         other_choosers = [player for player in choosers if player not in (i, j)]
         choices = [1 if player in (i, j) else count for player, count in enumerate(actions)]
         for chosen in np.ndindex(*choices):
-            effort.spend(5e5 + 5000 * math.comb(actions[i] + actions[j], actions[i]))
-            bimatrix = tuple(slice(None) if player in (i, j) else action for player, action in enumerate(chosen))
-            for x, y in extreme_equilibria(payoffs[i][bimatrix], payoffs[j][bimatrix]):
+            effort.spend(5e5 + _COST_OF_A_BASIS * _bases(actions[i], actions[j]))
+            cells = tuple(slice(None) if player in (i, j) else action for player, action in enumerate(chosen))
+            bimatrix = np.array([payoffs[i][cells], payoffs[j][cells]])
+            for strategies in _profiles(bimatrix, _free):
                 profile = pure_profile(actions, chosen)
-                profile[i], profile[j] = x, y
+                profile[i], profile[j] = strategies
                 effort.spend(payoffs.size)
                 if all(_plays_best_response(payoffs, player, profile) for player in other_choosers):
                     yield profile

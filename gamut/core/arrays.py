@@ -9,8 +9,10 @@ if TYPE_CHECKING:
     Ints: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
     Bools: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
     Words: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
+    Objects: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+    """Of Python's own exact numbers: integers of any size, or fractions."""
 else:
-    Floats = Ints = Bools = Words = np.ndarray
+    Floats = Ints = Bools = Words = Objects = np.ndarray
 
 # glibc returns freed blocks to the system until it has seen a larger one freed. So a large array is made and freed
 # here, untouched. Without it, every block of a table would be written to fresh pages, at up to twice the cost.

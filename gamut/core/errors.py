@@ -11,6 +11,10 @@ class GamutWarning(UserWarning):
     """The request was carried out, but perhaps not as it was meant."""
 
 
+class Unfinished(Exception):
+    """A search has ended early. The message says why, as a clause that its caller words for the user."""
+
+
 def require(condition: object, message: str) -> None:
     if not condition:
         raise GamutError(message)

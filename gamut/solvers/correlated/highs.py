@@ -1,0 +1,22 @@
+"""One call of SciPy's linear programming, at its tightest tolerances."""
+
+from typing import Any
+
+from scipy.optimize import linprog
+
+from gamut.core.errors import Unfinished
+from gamut.solvers.deadline import Deadline
+
+_TOLERANCES = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+_OUT_OF_TIME = 1
+
+
+def linear_program(deadline: Deadline, **program: Any) -> Any:
+    """The result of `linprog` for these keywords. Raises `Unfinished` unless it is optimal."""
+    options: Any = {**_TOLERANCES, "presolve": False, "time_limit": deadline.seconds_left()}
+    result = linprog(**program, options=options)
+    if result.status == _OUT_OF_TIME:
+        raise deadline.reached()
+    if not result.success:
+        raise Unfinished("rounding errors defeated the linear program")
+    return result
