@@ -11,6 +11,7 @@ from gamut.benchmarks.report.tables import csv_lines
 from gamut.benchmarks.runs.declaration import Configuration, Experiment
 from gamut.benchmarks.runs.folder import open_for_reading, stored_header
 from gamut.benchmarks.runs.option_columns import with_options
+from gamut.benchmarks.runs.parameter_columns import PARAMETERS, with_parameters
 from gamut.benchmarks.runs.results import measurements_table, results_table
 from gamut.benchmarks.runs.source_ids import with_source_ids
 from gamut.core.errors import require
@@ -40,7 +41,8 @@ def experiment_in(folder: Path) -> Experiment[Configuration]:
 def results(folder: PathLike) -> "pandas.DataFrame":
     """The rows of a run, finished or not, as a pandas table. Its `attrs` are the run's settings.
 
-    The options that entrants were given are its last columns.
+    The options that entrants were given are its last columns. In a solver benchmark, the games' parameters come just
+    before them.
     """
     path = Path(path_text(folder))
     experiment = experiment_in(path)
@@ -54,7 +56,12 @@ def exported(folder: PathLike) -> Iterator[bytes]:
     experiment = experiment_in(path)
     with open_for_reading(path, experiment) as store:
         if experiment.unpack is None:
-            yield from csv_lines(*with_options(store.record.entrants, *with_source_ids(store)))
+            own_names, own_rows = with_source_ids(store)
+            names, rows = with_options(store.record.entrants, own_names, own_rows)
+            if PARAMETERS in own_names:
+                texts = [text for (text,) in store.rows([PARAMETERS])]
+                names, rows = with_parameters(names, rows, texts, place=len(own_names))
+            yield from csv_lines(names, rows)
         else:
             table = measurements_table(store, experiment)
             yield from csv_lines(*with_options(store.record.entrants, list(table.columns), _plain_rows(table)))

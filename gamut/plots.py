@@ -21,6 +21,7 @@ from gamut.benchmarks.solvers.figures import (  # noqa: E402
     solved_within_time,
     solver_against_solver,
 )
+from gamut.benchmarks.solvers.hardness.figures import time_against  # noqa: E402
 from gamut.benchmarks.taikun.figures import training_curves, win_rates  # noqa: E402
 from gamut.benchmarks.turing.figures import (  # noqa: E402
     calibration,
@@ -50,6 +51,7 @@ __all__ = [
     "runtime_quartiles",
     "solved_within_time",
     "solver_against_solver",
+    "time_against",
     "training_curves",
     "win_rates",
 ]

@@ -1,5 +1,11 @@
 """The ordinal types of 2 x 2 game."""
 
+import functools
+import itertools
+
+import numpy as np
+
+from gamut.core.arrays import Ints
 from gamut.core.parameters import Int
 from gamut.games.models import Table
 from gamut.generation.settings import Settings
@@ -36,3 +42,27 @@ def two_by_two(p: Settings) -> Table:
     """
     row_ranks, column_ranks = _RANKS.split()[p["type"] - 1].split("/")
     return Table.of(_random_matrix(p, row_ranks), _random_matrix(p, column_ranks))
+
+
+@functools.cache
+def _strict_ordinal_games() -> list[Ints]:
+    """Reordering the actions can bring the row player's best cell to the top left, and in only one way."""
+    orders = sorted(itertools.permutations([1, 2, 3, 4]), reverse=True)
+    best_first = [order for order in orders if order[0] == max(order)]
+    return [np.reshape(ranks, (2, 2, 2)) for ranks in itertools.product(best_first, orders)]
+
+
+@generator(
+    "OrdinalTwoByTwo",
+    "Strict Ordinal Two By Two Game number {number}",
+    Int("number", 1, 144, "which of the games"),
+    original=False,
+)
+def ordinal_two_by_two(p: Settings) -> Table:
+    """One of the 144 games in which each player ranks the four cells from 1 to 4, up to the order of the actions.
+
+    The row player's 4 is at the top left. With the cells read row by row, the games are numbered in descending order of
+    the row player's ranks, and then of the column player's: 1 is 4321/4321, 2 is 4321/4312, and 144 is 4123/1234.
+    Exchanging the players counts as another game, as in Robinson and Goforth (2005), whose numbers these are not.
+    """
+    return Table.of(*_strict_ordinal_games()[p["number"] - 1])

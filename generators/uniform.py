@@ -6,7 +6,7 @@ import numpy as np
 
 from gamut.games.models import Table
 from gamut.generation.settings import Settings
-from gamut.generation.sizes import ACTIONS, PLAYERS
+from gamut.generation.sizes import ACTIONS, EQUAL_ACTIONS, PLAYERS
 from gamut.generation.stream import units_from
 from gamut.generators import generator
 
@@ -33,3 +33,17 @@ def random_zero_sum(p: Settings) -> Table:
         column_payoffs[positions] = -row_payoffs[positions]
     table[0] = table[-1]
     return Table(p.actions, table[:-1])
+
+
+@generator("RandomSkewSymmetric", "Random Skew-Symmetric Zero Sum Game", EQUAL_ACTIONS, original=False)
+def random_skew_symmetric(p: Settings) -> Table:
+    """A symmetric zero-sum game. Above its diagonal of zeros, the entries are independent and uniform on -100..100.
+
+    Its value is 0, and in its one equilibrium both players mix over the same odd number of actions.
+    """
+    p.reserve_table()
+    count = p.actions[0]
+    above_diagonal = np.zeros((count, count))
+    above_diagonal[~np.tri(count, dtype=bool)] = p.stream.uniforms(math.comb(count, 2), -100, 100)
+    row_payoffs = above_diagonal - above_diagonal.T
+    return Table.of(row_payoffs, row_payoffs.T)

@@ -112,7 +112,7 @@ def _any_two_differ(profiles: Iterator[list[Floats]]) -> bool:
     """Rounding may split one equilibrium into several, and several pairs of players may find the same one."""
     vectors = map(np.concatenate, profiles)
     first = next(vectors, None)
-    return any(np.abs(vector - first).max() > _CLEARLY_DIFFERENT for vector in vectors)
+    return first is not None and any(np.abs(vector - first).max() > _CLEARLY_DIFFERENT for vector in vectors)
 
 
 def _equilibria_of_pairs(payoffs: Floats, choosers: list[int], effort: Effort) -> Iterator[list[Floats]]:

@@ -32,18 +32,18 @@ class OptionColumn(NamedTuple):
     values: Mapping[str, OptionValue]
     """By label. An entrant that lacks the option is left out."""
 
-    @property
-    def dtype(self) -> Literal["boolean", "Int64", "float64", "object"]:
-        """The pandas type that holds its values, and gaps."""
-        values = [value for value in self.values.values() if value is not None]
-        kinds = set(map(type, values))
-        if any(isinstance(value, int) and abs(value) > _LARGEST_INTEGER for value in values):
-            return "object"
-        if kinds == {bool}:
-            return "boolean"
-        if kinds == {int}:
-            return "Int64"
-        return "float64" if kinds <= {int, float} else "object"
+
+def dtype_for(values_and_gaps: Iterable[OptionValue]) -> Literal["boolean", "Int64", "float64", "object"]:
+    """The pandas type that holds them."""
+    values = [value for value in values_and_gaps if value is not None]
+    kinds = set(map(type, values))
+    if any(isinstance(value, int) and abs(value) > _LARGEST_INTEGER for value in values):
+        return "object"
+    if kinds == {bool}:
+        return "boolean"
+    if kinds == {int}:
+        return "Int64"
+    return "float64" if kinds <= {int, float} else "object"
 
 
 def option_columns(entrants: Sequence[EntrantRecord], real_columns: Sequence[str]) -> list[OptionColumn]:

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from gamut.benchmarks.runs.declaration import Configured, Experiment
-from gamut.benchmarks.runs.option_columns import OptionColumn, option_columns
+from gamut.benchmarks.runs.option_columns import OptionColumn, dtype_for, option_columns
+from gamut.benchmarks.runs.parameter_columns import PARAMETERS, parameter_columns
 from gamut.benchmarks.runs.source_ids import SOURCE_ID, has_sources, source_ids
 from gamut.benchmarks.runs.store import Store
 from gamut.core.extras import require_installed
@@ -13,10 +14,16 @@ if TYPE_CHECKING:
 
 
 def results_table(store: Store, experiment: Experiment[Configured]) -> "pandas.DataFrame":
-    """The experiment's own columns, and then those of the entrants' options."""
+    """The experiment's own columns, then those of the games' parameters, and then those of the entrants' options."""
     table = measurements_table(store, experiment)
-    for column in option_columns(store.record.entrants, list(table.columns)):
+    import pandas
+
+    own_columns = list(table.columns)
+    for column in option_columns(store.record.entrants, own_columns):
         table[column.name] = _option_values(column, table[column.label_column])
+    if PARAMETERS in own_columns:
+        for place, (name, values) in enumerate(parameter_columns(table[PARAMETERS], list(table.columns))):
+            table.insert(len(own_columns) + place, name, pandas.Series(values, dtype=dtype_for(values)))
     return table
 
 
@@ -42,7 +49,7 @@ def _option_values(column: OptionColumn, labels: "pandas.Series[str]") -> "panda
     import pandas
 
     categories = labels.astype("category").cat
-    dtype: str = column.dtype
+    dtype: str = dtype_for(column.values.values())
     if dtype == "object" and labels.dtype == "category":
         dtype = "category"
     for_each_label = pandas.Series([column.values.get(label) for label in categories.categories], dtype=dtype).array

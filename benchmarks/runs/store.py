@@ -98,6 +98,12 @@ class Store:
             statements.append(Statement(self._insert, cells))
         self._database.change(*statements)
 
+    def update(self, equal: Row, cells: Row) -> None:
+        """Set these cells in the rows whose columns have the values in `equal`."""
+        condition, values = _condition(equal, {})
+        assignments = ", ".join(f"{_quoted(name)} = ?" for name in cells)
+        self._database.change(Statement(f"UPDATE rows SET {assignments} WHERE {condition}", [*cells.values(), *values]))
+
     def remove_rows(self, *selections: RowSelection, facts: Mapping[str, object] | None = None) -> None:
         """Delete the rows of every selection and set any facts, all together. Returns once that is on the disk."""
         self._database.change(*map(_removal, selections), *_fact_updates(facts or {}))

@@ -84,7 +84,7 @@ def prepared(table: pandas.DataFrame) -> pandas.DataFrame:
         "This is not the table of a solver benchmark. Use gamut.results(folder).",
     )
     _check_values(table)
-    for doubt in filter(None, [on_the_cap(table), on_tolerances(table)]):
+    for doubt in filter(None, [on_the_cap(table), on_meanings_of_solved(table)]):
         warnings.warn(doubt, GamutWarning, stacklevel=1)
     table = at_smallest_cap(table)
     key = row_key(table)
@@ -136,11 +136,17 @@ def distinct_values(table: pandas.DataFrame, column: str) -> str:
     return listing(texts) if len(texts) > 1 else ""
 
 
-def on_tolerances(table: pandas.DataFrame) -> str:
-    """A sentence, if the rows have several."""
-    if tolerances := distinct_values(table, "tolerance"):
-        return f"These rows have the tolerances {tolerances}, so 'solved' differs in them. Keep to one."
+def on_meanings_of_solved(table: pandas.DataFrame) -> str:
+    """A sentence, if the rows have several concepts or tolerances."""
+    for column in ("concept", "tolerance"):
+        if values := distinct_values(table, column):
+            return f"These rows have the {column}s {values}, so 'solved' differs in them. Keep to one."
     return ""
+
+
+def concept_of(table: pandas.DataFrame) -> str:
+    """That of the first row that names one."""
+    return str(next(iter(table["concept"].dropna()), "nash")) if "concept" in table else "nash"
 
 
 def _is_too_slow(table: pandas.DataFrame) -> "pandas.Series[bool]":

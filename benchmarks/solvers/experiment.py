@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 
 from gamut.benchmarks.runs.declaration import Command, Experiment
 from gamut.benchmarks.runs.game_choice import GivenGames
-from gamut.benchmarks.runs.layout import INTEGER, REAL, TEXT, Layout
+from gamut.benchmarks.runs.layout import INTEGER, REAL, TEXT, Column, Layout
+from gamut.benchmarks.runs.parameter_columns import PARAMETERS
 from gamut.benchmarks.runs.plan import Plan
 from gamut.benchmarks.runs.running import run_experiment
 from gamut.benchmarks.runs.sources import GAME_COLUMNS
 from gamut.benchmarks.solvers.configuration import SolverConfiguration
 from gamut.core.files import PathLike
 from gamut.execution.entrants import Entrants
+from gamut.solvers.concepts import Concept
 from gamut.solvers.options import Dominance
 from gamut.solvers.solution import Solver
 
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from gamut.benchmarks.report.declaration import Report
 
 LAYOUT = Layout(
-    version=3,
+    version=4,
     columns={
         **GAME_COLUMNS,
         "solver": TEXT,
@@ -51,6 +53,15 @@ LAYOUT = Layout(
         "well_supported_regret": REAL,
         "ended_by": TEXT,
         "trace": TEXT,
+        "concept": Column("TEXT", default="nash"),
+        "welfare": REAL,
+        "found": INTEGER,
+        "answer": TEXT,
+        "pure_equilibria": INTEGER,
+        "undominated_actions": INTEGER,
+        "payoff_correlation": REAL,
+        "potential_distance": REAL,
+        PARAMETERS: TEXT,
     },
     key=("source", "instance", "solver"),
     order=("distribution", "source", "instance", "solver"),
@@ -72,6 +83,8 @@ def bench_solvers(
     memory: float | None = None,
     dominance: Dominance = "none",
     anytime: bool = False,
+    concept: Concept = "nash",
+    features: bool = False,
     out: PathLike | None = None,
     seed: int | None = None,
     jobs: int | None = None,
@@ -98,6 +111,8 @@ def bench_solvers(
         memory=memory,
         dominance=dominance,
         anytime=anytime,
+        concept=concept,
+        features=features,
         out=out,
         seed=seed,
         jobs=jobs,
@@ -129,8 +144,8 @@ EXPERIMENT = Experiment(
     function=bench_solvers,
     command=Command(
         words=("bench", "solvers"),
-        summary="time Nash solvers",
-        description="Time solvers to their first equilibrium, or trace their regret over time, and verify the answers.",
+        summary="time equilibrium solvers",
+        description="Time solvers, or trace their regret over time, and verify their answers.",
         example="--suite quick --solvers lemke-howson gambit-lcp --cap 5 --out run",
     ),
     layout=LAYOUT,

@@ -1,4 +1,4 @@
-"""The warnings of what went wrong in `approximate` rows, as a run ends and in its report. The status would hide it."""
+"""The warnings of what went wrong in some rows, as a run ends and in its report. Their status would hide it."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from gamut.core.errors import counted, short_listing
 from gamut.core.text import printable
 from gamut.solvers.anytime_attempt import PASSED_OVER
+from gamut.solvers.judging import UNVERIFIED
 
 MISHAP_COLUMNS = ["solver", "status", "ended_by", "detail"]
 FAILED_ENDINGS = ("error", "crash", "memory")
@@ -14,11 +15,19 @@ FAILED_ENDINGS = ("error", "crash", "memory")
 def mishap_notes(rows: Iterable[tuple[Any, ...]]) -> Iterator[str]:
     """From rows of the MISHAP_COLUMNS."""
     failed, passed_over = [], []
+    unverified = 0
     for solver, status, ended_by, detail in rows:
         if status == "approximate" and ended_by in FAILED_ENDINGS:
             failed.append((solver, detail))
         if status == "approximate" and PASSED_OVER in str(detail):
             passed_over.append((solver, detail))
+        if status == "unsupported" and UNVERIFIED in str(detail):
+            unverified += 1
+    if unverified:
+        yield (
+            f"In {counted(unverified, 'attempt')}, {UNVERIFIED}, since our own enumeration did not finish. Such a row "
+            "counts as unsupported. Use smaller games, or a higher cap."
+        )
     if failed:
         yield _note(failed, "failed after giving answers") + " See the columns ended_by, traceback and output."
     if passed_over:

@@ -17,15 +17,17 @@ from gamut.benchmarks.solvers.attempts import (
     NEEDED_COLUMNS,
     SHORTEST_TIME,
     at_smallest_cap,
+    concept_of,
     distinct_values,
     is_anytime,
+    on_meanings_of_solved,
     on_the_cap,
-    on_tolerances,
     prepared,
     row_key,
     solvers_of,
 )
 from gamut.benchmarks.solvers.censored import Duels, on_common_games
+from gamut.benchmarks.solvers.hardness.report import hardness_section
 from gamut.benchmarks.solvers.mishaps import MISHAP_COLUMNS, mishap_notes
 from gamut.benchmarks.solvers.outliers import OUTLIER_COLUMNS, outlier_note
 from gamut.benchmarks.solvers.rankings import answers, rankings
@@ -34,13 +36,18 @@ from gamut.core.spelling import option
 from gamut.plotting.drawing import rows_height
 from gamut.solvers.attempt import BY_DOMINANCE
 
+_TASKS = {
+    "all-nash": "every extreme Nash equilibrium, and a list that lacks one is wrong",
+    "correlated": "a correlated equilibrium, and any one counts as solved",
+    "coarse-correlated": "a coarse correlated equilibrium, and any one counts as solved",
+}
 _SQUARE_SIDE = 2.55
 """In inches, of the axes that set one solver against another."""
 
 
 def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
     """The whole report."""
-    if problem := on_tolerances(table):
+    if problem := on_meanings_of_solved(table):
         raise GamutError(problem)
     cautions = list(notes(table))
     table = at_smallest_cap(table)
@@ -64,6 +71,8 @@ def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
         Section("Time by distribution", by_distribution),
         comparisons_section(ranked),
         Section("Games solved", [*_share_plots(attempts), *tables.summary(attempts), *status_tables]),
+        Section("What was found", tables.findings(table) if concept_of(table) != "nash" else []),
+        hardness_section(table, attempts),
         pairs_section("Solver against solver", duels, len(solvers_of(attempts))),
         Section("Each solver", _solver_plots(attempts)),
     ]
@@ -72,6 +81,8 @@ def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
 
 def notes(table: pandas.DataFrame) -> Iterator[str]:
     """What a reader should know of the rows before trusting the report."""
+    if task := _TASKS.get(concept_of(table)):
+        yield f"Here a solver must find {task}."
     if judgement := on_the_cap(table):
         yield judgement
     is_unsupported = (table["status"] == "unsupported").groupby(table["solver"]).all()
@@ -209,6 +220,6 @@ REPORT = Report(
     row_key=row_key,
     roles={"solver": ["solver"]},
     draws_pairs=True,
-    must_agree=["tolerance", "anytime"],
+    must_agree=["tolerance", "anytime", "concept"],
     join=joined_by_game,
 )

@@ -7,17 +7,18 @@ import numpy as np
 import pandas
 
 from gamut.analysis.estimates import mean_with_interval, share_with_interval
+from gamut.benchmarks.report.identity import game_numbers
 from gamut.benchmarks.report.tables import Cell, ReportTable, Share
 from gamut.benchmarks.solvers.attempts import by_size_and_distribution, is_anytime, shared_attempts, solvers_of
 from gamut.benchmarks.solvers.censored import PENALTY, Duels, par10, quartiles
 from gamut.solvers.solution import STATUSES, Status
 
 _MEANINGS: dict[Status, str] = {
-    "solved": "it gave an equilibrium within the cap, and that was verified.",
+    "solved": "it gave what was asked for within the cap, and that was verified.",
     "approximate": "its best answer is a verified profile whose regret is above the tolerance.",
     "timeout": "it had no answer when its CPU time reached the cap.",
     "none": "it gave up.",
-    "wrong": "its answer is not an equilibrium to within the tolerance.",
+    "wrong": "its answer is not an equilibrium to within the tolerance, or its list lacks one.",
     "error": "it raised an error, or exited with one.",
     "crash": "its process died.",
     "memory": "it went over the limit on memory.",
@@ -75,6 +76,29 @@ def failures(table: pandas.DataFrame) -> list[ReportTable]:
             rows.append([solver, str(status), len(details), reason])
     columns = ["Solver", "Status", "Attempts", "The commonest reason"]
     return [ReportTable("failures", "Why attempts failed.", columns, rows, key_columns=2)] if rows else []
+
+
+def findings(table: pandas.DataFrame) -> list[ReportTable]:
+    """The equilibria in the answers and their welfare, on the games for which every solver gave some."""
+    measures = table.reindex(columns=["solver", "distribution", "players", "actions", "found", "welfare"])
+    measures = measures.astype({"found": float, "welfare": float}).assign(game=game_numbers(table))
+    answered = measures[measures["found"] > 0]
+    solvers = list(solvers_of(answered))
+    rows: list[list[Cell]] = []
+    for (players, actions, distribution), own in shared_attempts(answered).groupby(
+        ["players", "actions", "distribution"]
+    ):
+        for solver in solvers:
+            found, welfare = own.loc[own["solver"] == solver, ["found", "welfare"]].to_numpy().T
+            size = f"{players:g}x{actions}"
+            rows.append([size, str(distribution), solver, len(found), float(found.mean()), float(welfare.mean())])
+    terms = {
+        "Found": "the mean number of the equilibria that were sought in an answer.",
+        "Welfare": "the mean sum of the players' payoffs, in the best equilibrium of each answer.",
+    }
+    caption = "What the answers hold, on the games for which every solver found some equilibrium."
+    columns = ["Size", "Distribution", "Solver", "Games", "Found", "Welfare"]
+    return [ReportTable("findings", caption, columns, rows, terms, key_columns=3)] if rows else []
 
 
 def duels(attempts: pandas.DataFrame) -> list[ReportTable]:

@@ -125,8 +125,8 @@ def compare(scores: Mapping[str, Floats], design: Design) -> Comparison:
         _uncorrected_pair(better, worse, scores[worse] - scores[better], design)
         for better, worse in itertools.combinations(entrants, 2)
     ]
-    p_values = _corrected([pair.p for pair in pairs], design.looks)
-    sign_p_values = _corrected([pair.sign_p for pair in pairs], design.looks)
+    p_values = holm_corrected([pair.p for pair in pairs], design.looks)
+    sign_p_values = holm_corrected([pair.sign_p for pair in pairs], design.looks)
     return Comparison(
         units=ranks.shape[1],
         means={entrant: means[entrant] for entrant in entrants},
@@ -191,7 +191,7 @@ def _signs(units: int) -> Ints:
     return 1 - 2 * swaps
 
 
-def _corrected(p_values: Sequence[float], looks: float) -> list[float]:
+def holm_corrected(p_values: Sequence[float], looks: float) -> list[float]:
     """Holm's method: the smallest is multiplied by their number, the next by one less, and so on."""
     order = np.argsort(p_values)
     factors = np.maximum(np.arange(len(order), 0, -1), looks)

@@ -4,9 +4,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from gamut.core.arrays import Bools, Floats
+from gamut.core.arrays import Bools, Floats, Ints
 
-Array = TypeVar("Array", Floats, Bools)
+Array = TypeVar("Array", Floats, Bools, Ints)
 
 
 def best_responses(own_payoffs: Floats, player: int, strict: bool = False) -> Bools:

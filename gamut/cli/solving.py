@@ -3,29 +3,44 @@
 import contextlib
 import json
 from argparse import Namespace
+from collections.abc import Iterable
 
+from gamut.analysis.joint import best_deviations, entropy, joint_welfare
 from gamut.cli.console import said_if_slow, say
 from gamut.cli.option_flags import add_options, options_from
 from gamut.cli.parser import Parser
+from gamut.cli.solutions import distribution_lines, equilibria_lines, failure_lines, solution_lines
+from gamut.core.errors import require
 from gamut.core.options import DEBUG_HELP
 from gamut.core.text import printable
 from gamut.games.game import Game
 from gamut.readers.reading import read
+from gamut.solvers.concepts import CORRELATED_CONCEPTS, OBJECTIVES, Objective
+from gamut.solvers.enumerating import is_partial, listed
 from gamut.solvers.options import DEFAULT_SOLVER, SOLVER_HELP, SolveOptions
-from gamut.solvers.solution import Solution
 from gamut.solvers.solving import solve
 
 _STILL_WORKING = "Still working. Each of our solvers is compiled on first use, which takes up to a minute."
+_DESCRIPTION = (
+    "Find and verify one Nash equilibrium, all of them, or the best correlated one. The status is 1 if no Nash "
+    "equilibrium is found, or if the list of all is partial."
+)
 
 
 def declare(parser: Parser) -> None:
-    parser.describe("Find and verify one Nash equilibrium. The status is 1 if none is found.", "game.nfg --json", run)
+    parser.describe(_DESCRIPTION, "game.nfg --json", run)
     parser.add_game_file("file", "FILE")
     parser.add_argument(
         "--solver", default=DEFAULT_SOLVER, metavar="SOLVER", help=f"{SOLVER_HELP} (default: %(default)s)"
     )
     add_options(parser, SolveOptions)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the seed of random rays (default: 0)")
+    parser.add_argument("--all", action="store_true", help="list every extreme equilibrium; with 3+ players, pure ones")
+    parser.add_argument("--exact", action="store_true", help="with --all, print fractions")
+    parser.add_argument(
+        "--concept", choices=["nash", *CORRELATED_CONCEPTS], default="nash", help="what to find (default: nash)"
+    )
+    parser.add_argument("--maximize", choices=OBJECTIVES, help="for a correlated concept (default: welfare)")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--debug", action="store_true", help=DEBUG_HELP)
     parser.add_size_limit()
@@ -33,7 +48,33 @@ def declare(parser: Parser) -> None:
 
 def run(flags: Namespace) -> int:
     options = options_from(flags, SolveOptions)
+    _refuse_flags_without_effect(flags, options)
     game = read(flags.file, size_limit=flags.size_limit)
+    if flags.all:
+        return _all_equilibria(game, flags, options.cap)
+    if flags.concept in CORRELATED_CONCEPTS:
+        return _correlated_equilibrium(game, flags, options.cap)
+    return _one_equilibrium(game, flags, options)
+
+
+def _refuse_flags_without_effect(flags: Namespace, options: SolveOptions) -> None:
+    is_nash = flags.concept == "nash"
+    require(is_nash or not flags.all, "--all lists Nash equilibria. Leave out --all or --concept.")
+    require(flags.all or not flags.exact, "--exact is for the list of all equilibria. Add --all.")
+    require(not (is_nash and flags.maximize), "--maximize is for correlated equilibria. Add --concept correlated.")
+    if is_nash and not flags.all:
+        return
+    defaults = {**vars(SolveOptions(cap=options.cap)), "solver": DEFAULT_SOLVER, "seed": 0, "debug": False}
+    for name, default in defaults.items():
+        require(getattr(flags, name) == default, f"--{name} is for finding one Nash equilibrium. Leave it out.")
+
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def _one_equilibrium(game: Game, flags: Namespace, options: SolveOptions) -> int:
     # The note would write over a debugger's prompt.
     with contextlib.nullcontext() if flags.debug else said_if_slow(_STILL_WORKING):
         solution = solve(
@@ -53,38 +94,44 @@ def run(flags: Namespace) -> int:
             fields["profile"] = [strategy.tolist() for strategy in solution.profile]
         print(json.dumps(fields))
     else:
-        for line in [_outcome_line(solution), *_strategy_lines(game, solution)]:
-            print(printable(line))
-        for line in _failure_lines(solution):
+        _print(solution_lines(game, solution))
+        for line in failure_lines(solution):
             say(printable(line))
     return 0 if solution.status == "solved" else 1
 
 
-def _outcome_line(solution: Solution) -> str:
-    parts = [solution.detail] if solution.detail else []
-    if solution.regret is not None:
-        parts.append(f"regret {solution.regret:.2g}")
-    if solution.gain is not None:
-        parts.append(f"gain {solution.gain:.3g}")
-    if solution.steps is not None:
-        parts.append(f"{solution.steps:,} steps")
-    if solution.cpu_seconds is not None:
-        parts.append(f"{solution.cpu_seconds:.3g} CPU seconds")
-    return f"{solution.status}: {'; '.join(parts)}"
+def _all_equilibria(game: Game, flags: Namespace, cap: float) -> int:
+    with said_if_slow(f"Still working. The search stops after {cap:g} s of CPU, unless --cap says otherwise."):
+        found = listed(game.payoffs, exact=flags.exact, pure=False, cap=cap)
+    if flags.json:
+        fields = {
+            "complete": found.complete,
+            "detail": found.detail,
+            "equilibria": [[strategy.tolist() for strategy in profile] for profile in found],
+            "maximal_sets": found.maximal_sets if found.complete else None,
+        }
+        print(json.dumps(fields, default=str))  # A fraction becomes text, such as "1/3".
+    else:
+        _print(equilibria_lines(game, found))
+    return 1 if is_partial(found) else 0
 
 
-def _failure_lines(solution: Solution) -> list[str]:
-    lines = solution.traceback.splitlines()
-    if solution.output:
-        lines += ["The end of what the solver printed:", *solution.output.splitlines()]
-    return lines
+def _correlated_equilibrium(game: Game, flags: Namespace, cap: float) -> int:
+    from gamut.solvers.correlated.finding import correlated_equilibrium  # It imports SciPy, which is slow.
 
-
-def _strategy_lines(game: Game, solution: Solution) -> list[str]:
-    lines = []
-    for player, strategy in enumerate(solution.profile or ()):
-        name = game.player_names[player] if game.player_names else f"Player {player + 1}"
-        actions = game.action_names[player] if game.action_names else range(1, len(strategy) + 1)
-        support = [f"{action}: {chance:.6g}" for action, chance in zip(actions, strategy, strict=True) if chance]
-        lines.append(f"{name} plays {', '.join(support)}")
-    return lines
+    coarse = flags.concept == "coarse-correlated"
+    maximize: Objective = flags.maximize or "welfare"
+    distribution = correlated_equilibrium(game, coarse, maximize, cap=cap)
+    measures = {
+        "welfare": joint_welfare(game.payoffs, distribution),
+        "entropy": entropy(distribution),
+        "regret": max(best_deviations(game.payoffs, distribution, coarse)).regret,
+    }
+    if flags.json:
+        request = {"concept": flags.concept, "maximize": maximize}
+        print(json.dumps({**request, **measures, "distribution": distribution.tolist()}))
+    else:
+        figures = "; ".join(f"{name} {value:.6g}" for name, value in measures.items())
+        _print([f"The {flags.concept} equilibrium of the greatest {maximize}: {figures}"])
+        _print(distribution_lines(game, distribution))
+    return 0

@@ -1,5 +1,6 @@
 """An attempt in which the solver may answer many times, and keeps its best answer however it is stopped."""
 
+import copy
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -93,16 +94,17 @@ class AnytimeAttempt(Attempt):
         self, worker: Worker, journal: Journal, actions: tuple[int, ...], kept: KeptActions | None
     ) -> tuple[Solution, TracePoint] | None:
         """The better of the journal's best answer and its unchecked one, unless neither is a profile."""
-        best = best_gains = None
+        best = None
+        best_details = copy.copy(self.details)
         for entry in filter(None, [journal.best, journal.unchecked]):
             profile = split_by_player(entry.probabilities, actions)
             solution = self._verify(worker, Claim(profile, entry.steps, ""), kept)
             gains = self.details.gains
-            if gains and (best_gains is None or gains.regret < best_gains.regret):
-                best, best_gains = (solution, TracePoint(entry.seconds, gains.regret)), gains
+            if gains and (best_details.gains is None or gains.regret < best_details.gains.regret):
+                best, best_details = (solution, TracePoint(entry.seconds, gains.regret)), copy.copy(self.details)
             if solution.status == "solved":
                 break
-        self.details.gains = best_gains
+        self.details = best_details
         return best
 
     def _record_trace(self, journal: Journal, last: TracePoint) -> None:

@@ -3,7 +3,7 @@
 import contextlib
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar, TypeVarTuple
 
@@ -17,6 +17,7 @@ from gamut.execution.workers import JOB_SHARE, Limits, Worker
 from gamut.solvers import worker_calls
 from gamut.solvers.algorithms import LINEAR_PROGRAM, Conditions
 from gamut.solvers.claims import Claim
+from gamut.solvers.concepts import Concept
 from gamut.solvers.entrant import takes
 from gamut.solvers.options import SolveOptions
 from gamut.solvers.solution import Solution
@@ -44,6 +45,10 @@ class AttemptDetails:
     outlier_ratio: float | None = None
     reported_seconds: float | None = None
     gains: Gains | None = None
+    welfare: float | None = None
+    found: int | None = None
+    """How many of the equilibria that were sought the answer has."""
+    parameters: Mapping[str, object] | None = None
     reached_kernels: bool = False
     """Whether `auto` came to a method that it first had to compile."""
 
@@ -52,7 +57,13 @@ class Attempt:
     """`run` it once, and then read its `details`."""
 
     def __init__(
-        self, entrant: Entrant, instance: Instance, seed: int, options: SolveOptions, execution: ExecutionOptions
+        self,
+        entrant: Entrant,
+        instance: Instance,
+        seed: int,
+        options: SolveOptions,
+        execution: ExecutionOptions,
+        concept: Concept = "nash",
     ) -> None:
         self.details = AttemptDetails()
         self._entrant = entrant
@@ -62,6 +73,7 @@ class Attempt:
         self._seed = seed
         self._options = options
         self._execution = execution
+        self._concept = concept
         self._memory_bytes = 1e6 * options.memory if options.memory else JOB_SHARE
         self._cpu_seconds: float | None = None
 
@@ -85,15 +97,22 @@ class Attempt:
         return bool(self._entrant.program)
 
     @property
+    def _table_needer(self) -> str:
+        if self._concept != "nash":
+            return f"the concept {self._concept}"
+        return "" if self._options.dominance == "none" else "removing dominated actions"
+
+    @property
     def _seconds_left(self) -> float:
         return self._options.cap - (self._cpu_seconds or 0.0)
 
     def _solve(self, worker: Worker, folder: str) -> Solution:
         started = time.perf_counter()
-        made = self._untimed(worker, worker_calls.make, self._instance, self._options.dominance != "none")
+        made = self._untimed(worker, worker_calls.make, self._instance, self._table_needer)
         self.details.actions, self.details.outlier_ratio = made.actions, made.outlier_ratio
+        self.details.parameters = made.parameters
         players = len(made.actions)
-        if not takes(self._entrant, players):
+        if not takes(self._entrant, players, self._concept):
             return Solution("unsupported", detail=f"this solver is for two players, not {players}")
         if made.refusal:
             return Solution("unsupported", detail=made.refusal.reason)
@@ -103,7 +122,7 @@ class Attempt:
             return self._verify(worker, Claim([np.ones(1)] * players, steps=0, detail=BY_DOMINANCE), kept)
 
         instance = self._instance_for(worker)
-        conditions = Conditions(self._seed, self._options.tolerance, self._seconds_left)
+        conditions = Conditions(self._seed, self._options.tolerance, self._seconds_left, self._concept)
         start = self._untimed(worker, worker_calls.load, self._entrant, instance, kept, conditions, folder)
         if isinstance(start, Refusal):
             return Solution("unsupported", detail=start.reason)
@@ -143,9 +162,10 @@ class Attempt:
         self.details.reported_seconds = claim.reported_seconds
         if claim.profile is None:
             return Solution(claim.failure or "none", steps=claim.steps, detail=claim.detail)
-        solution, self.details.gains = self._untimed(
+        (solution, self.details.gains), self.details.welfare = self._untimed(
             worker, worker_calls.verify, self._instance_for(worker), kept, claim.profile, self._options.tolerance
         )
+        self.details.found = int(solution.status == "solved")
         detail = solution.detail or claim.detail
         if solution.status == "wrong" and self._entrant.program:
             detail += rounding_hint(claim.profile)

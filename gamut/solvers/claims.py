@@ -66,7 +66,7 @@ def _is_a_strategy(yielded: object) -> bool:
 
 def claim_of(answer: Answer) -> Claim:
     """The answer must be `with_all_strategies`."""
-    claim, strategies = _unpacked(answer)
+    claim, strategies = unpacked(answer)
     if strategies is None or claim.failure:
         return claim
     profile = as_vectors(strategies)
@@ -76,7 +76,7 @@ def claim_of(answer: Answer) -> Claim:
     return claim._replace(profile=profile)
 
 
-def _unpacked(answer: Answer) -> tuple[Claim, Any]:
+def unpacked(answer: Answer) -> tuple[Claim, Any]:
     """All that the answer says besides its profile, and then that profile as it was given."""
     returned = answer.profile
     if isinstance(returned, Solution):
@@ -140,7 +140,7 @@ def _profiles_in(generator: Iterator[Any], players: int) -> Iterator[Any]:
 
 def _flat_claim(answer: Answer, actions: tuple[int, ...]) -> FlatClaim:
     """A solver may yield a million times, so the usual forms of a profile take a short way."""
-    claim, strategies = _unpacked(answer)
+    claim, strategies = unpacked(answer)
     probabilities = None if claim.failure else _joined(strategies, actions)
     if probabilities is None:
         claim = claim_of(answer)

@@ -5,6 +5,10 @@ import time
 from gamut.core.errors import Unfinished
 
 
+class OutOfTime(Unfinished):
+    """A higher cap would let the search go on."""
+
+
 class Deadline:
     """It counts this thread's CPU time from when it is made."""
 
@@ -12,16 +16,13 @@ class Deadline:
         self._cap = cap
         self._start = time.thread_time()
 
+    @property
     def seconds_left(self) -> float:
-        """Raises `Unfinished` if there are none."""
-        seconds = self._cap - (time.thread_time() - self._start)
-        if seconds <= 0:
+        return max(self._cap - (time.thread_time() - self._start), 0.0)
+
+    def check(self) -> None:
+        if not self.seconds_left:
             raise self.reached()
-        return seconds
 
-    def reached(self) -> Unfinished:
+    def reached(self) -> OutOfTime:
         return OutOfTime(f"the search reached its cap of {self._cap:g} s")
-
-
-class OutOfTime(Unfinished):
-    """A higher cap would let the search go on."""

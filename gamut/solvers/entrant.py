@@ -3,11 +3,14 @@
 import copy
 import functools
 import inspect
+import shutil
 from collections.abc import Callable
 from typing import Any
 
 from gamut.analysis.tolerance import unit_scaled
+from gamut.core.errors import GamutError, listing, require
 from gamut.core.extras import require_installed
+from gamut.core.spelling import option
 from gamut.core.version import VERSION
 from gamut.execution.entrants import Entrant, entrant_of
 from gamut.execution.environment import package_version
@@ -20,34 +23,59 @@ from gamut.solvers.algorithms import (
     Conditions,
     Loaded,
     Problem,
+    SolverDeclaration,
     SolverOptions,
     on_compact,
     require_table,
 )
 from gamut.solvers.compact_game import CompactGame
+from gamut.solvers.concepts import Concept
 from gamut.solvers.programs import load_program
 from gamut.solvers.warming import require_warm, warm_up
 
 
-def solver_for(given: object, local: bool = True) -> Entrant:
+def solver_for(given: object, local: bool = True, concept: Concept = "nash") -> Entrant:
     """From NAME, NAME:option=value, module:function, cmd:PROGRAM, or a function."""
     entrant = entrant_of(given, "solver", SOLVERS, programs=True, local=local)
+    if entrant.built_in:
+        _require_concept(SOLVERS[entrant.built_in], concept)
     if entrant.built_in and local:
-        require_installed(entrant.built_in, SOLVERS[entrant.built_in].package)
+        _require_its_package(SOLVERS[entrant.built_in])
     return entrant
 
 
+def _require_concept(declared: SolverDeclaration, concept: Concept) -> None:
+    if concept in declared.concepts:
+        return
+    cure = f"Benchmark it with that {option('concept')}."
+    if concept != "nash":
+        fitting = [name for name, other in SOLVERS.entries().items() if concept in other.concepts]
+        cure = f"Use {listing(fitting, 'or')}."
+    raise GamutError(f"{declared.name} is for the concept {listing(declared.concepts, 'or')}, not {concept}. {cure}")
+
+
+def _require_its_package(declared: SolverDeclaration) -> None:
+    if declared.program:
+        cure = f"Install {declared.package}, from Debian or conda-forge."
+        require(shutil.which(declared.program), f"The program {declared.program} is not on the PATH. {cure}")
+    else:
+        require_installed(declared.name, declared.package)
+
+
 def version_of(entrant: Entrant) -> str | None:
-    """The package that a built-in solver comes from, with its version."""
+    """The package that a built-in solver comes from, with its version if it is Python's."""
     if entrant.built_in is None:
         return None
-    package = SOLVERS[entrant.built_in].package
-    is_our_own = package in ("numba", "numpy")
-    return f"gamut-games {VERSION}" if is_our_own else f"{package} {package_version(package)}"
+    declared = SOLVERS[entrant.built_in]
+    if declared.program:
+        return declared.package
+    is_our_own = declared.package in ("numba", "numpy")
+    return f"gamut-games {VERSION}" if is_our_own else f"{declared.package} {package_version(declared.package)}"
 
 
-def takes(entrant: Entrant, players: int) -> bool:
-    two_players_only = entrant.built_in and SOLVERS[entrant.built_in].two_players
+def takes(entrant: Entrant, players: int, concept: Concept) -> bool:
+    """Only two-player games have a list of all equilibria to verify against."""
+    two_players_only = concept == "all-nash" or (entrant.built_in and SOLVERS[entrant.built_in].two_players)
     return players == 2 or not two_players_only
 
 
@@ -56,7 +84,8 @@ def load_entrant(entrant: Entrant, game: Game, conditions: Conditions, folder: s
     if entrant.built_in:
         problem = problem_for(entrant.built_in, game, conditions.seed, conditions.tolerance, dict(entrant.options))
         warm_up(on_compact(entrant.built_in) if problem.table is None else entrant.built_in)
-        return SOLVERS[entrant.built_in].load(problem._replace(require_warm=require_warm))
+        problem = problem._replace(require_warm=require_warm, concept=conditions.concept, folder=folder)
+        return SOLVERS[entrant.built_in].load(problem)
     if entrant.code is None:
         return load_program(entrant.program or (), game, conditions, folder)
 
@@ -83,16 +112,16 @@ def _with_conditions(function: Callable[..., Any], conditions: Conditions) -> Ca
     except (TypeError, ValueError):  # It has no parameters, or they cannot be seen.
         return function
     required = {parameter.name for parameter in parameters if parameter.default is parameter.empty}
-    known = {"cap": conditions.cap, "tolerance": conditions.tolerance}
+    known = {"cap": conditions.cap, "tolerance": conditions.tolerance, "concept": conditions.concept}
     return functools.partial(function, **{name: value for name, value in known.items() if name in required})
 
 
 def problem_for(name: str, game: Game, seed: int, tolerance: float, options: SolverOptions) -> Problem:
     """The game in the forms that this built-in solver takes."""
     held = contents(game)
-    table = None
+    table = original = None
     if SOLVERS[name].needs_table(held, options):
         require_table(held, "this solver")
-        table = unit_scaled(game.payoffs)
+        table, original = unit_scaled(game.payoffs), game.payoffs
     compact = CompactGame.of_contents(held) if isinstance(held.without_rounding.model, CompactModel) else None
-    return Problem(table, seed, tolerance, options, compact=compact)
+    return Problem(table, seed, tolerance, options, compact=compact, original=original)

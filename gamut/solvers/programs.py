@@ -1,4 +1,7 @@
-"""A solver that is a program: it gets a game file, and prints Gambit's `NE,...` lines, perhaps after `TIME,...`."""
+"""A solver that is a program: it gets a game file, and prints Gambit's `NE,...` lines, perhaps after `TIME,...`.
+
+For a correlated equilibrium it prints one line `CE,...`.
+"""
 
 import contextlib
 import itertools
@@ -7,10 +10,12 @@ import os
 import re
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from gamut.analysis.profiles import split_by_player
+from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError
 from gamut.core.limits import TooLarge
 from gamut.execution.failures import MachineFault
@@ -24,9 +29,9 @@ from gamut.solvers.algorithms import FIRST_ANSWERS_CHECKED, Answer, Conditions, 
 _FORMATS = ("nfg", "gam", "agg", "json", "npz")
 _TABLE_FORMATS = ("nfg", "gam")
 _EQUILIBRIUM = b"NE,"
+_DISTRIBUTION = b"CE,"
 _SECONDS = b"TIME,"
-_LINE_FOR_US = re.compile(rb"^(?:%b|%b).*" % (_EQUILIBRIUM, _SECONDS), re.MULTILINE)
-_ONLY_NUMBERS = re.compile(rb"%b[-+./,\deE\s]*" % _EQUILIBRIUM)
+_ONLY_NUMBERS = re.compile(rb"[-+./,\deE\s]*")
 _BYTES_A_PROBABILITY = 10_000
 
 
@@ -46,6 +51,10 @@ def load_program(words: tuple[str, ...], game: Game, conditions: Conditions, fol
         with contextlib.closing(printed_answers()) as batches:
             return next(itertools.chain.from_iterable(batches))
 
+    if conditions.concept == "all-nash":
+        return Loaded(lambda: _all_answers(words, standard_input, game.actions))
+    if conditions.concept != "nash":
+        return Loaded(lambda: _distribution(words, standard_input, game.actions))
     return Loaded(first_answer, printed_answers=printed_answers)
 
 
@@ -75,54 +84,113 @@ def _batches(
     words: tuple[str, ...], standard_input: str, actions: tuple[int, ...]
 ) -> Generator[Iterator[Answer], None, None]:
     """Run the program until this is closed. Unless it fails, there is at least one answer."""
+    run = _Run(words, standard_input, _EQUILIBRIUM, numbers=sum(actions))
     printout = _Printout(actions)
-    with RunningProgram(words, standard_input) as program:
-        for lines in _lines(program.output(), longest=_BYTES_A_PROBABILITY * sum(actions)):
+    with contextlib.closing(run.batches()) as batches:
+        for lines in batches:
             yield printout.answers_in(lines)
-        status = program.wait()
-
-    if status:
-        raise program.failure(status)
     if not printout.answers:
-        detail = program.with_its_complaint("the program printed no NE line")
-        yield iter([Answer(None, detail=detail, reported_seconds=printout.reported_seconds)])
+        yield iter([run.without_an_answer()])
+
+
+def _all_answers(words: tuple[str, ...], standard_input: str, actions: tuple[int, ...]) -> Answer:
+    """The program runs to its end."""
+    run = _Run(words, standard_input, _EQUILIBRIUM, numbers=sum(actions))
+    lines = itertools.chain.from_iterable(run.batches())
+    profiles = [split_by_player(_numbers_in(line.text), actions) for line in lines]
+    return Answer(profiles, reported_seconds=run.reported_seconds) if profiles else run.without_an_answer()
+
+
+def _distribution(words: tuple[str, ...], standard_input: str, actions: tuple[int, ...]) -> Answer:
+    """The profiles come in the order of an .nfg file, in which the first player's action changes fastest."""
+    profiles = math.prod(actions)
+    run = _Run(words, standard_input, _DISTRIBUTION, numbers=profiles)
+    with contextlib.closing(run.batches()) as batches:
+        line = next(itertools.chain.from_iterable(batches), None)
+    if line is None:
+        return run.without_an_answer()
+    probabilities = _numbers_in(line.text)
+    if len(probabilities) != profiles:
+        detail = f"expected {profiles:,} probabilities, one for each profile, but got {len(probabilities):,}"
+        return Answer(None, detail=detail, reported_seconds=line.reported_seconds, is_wrong=True)
+    return Answer(probabilities.reshape(actions, order="F"), reported_seconds=line.reported_seconds)
+
+
+class _Line(NamedTuple):
+    """One that gives an answer."""
+
+    text: bytes
+    """Without its prefix."""
+    reported_seconds: float | None
+    """The last that came before it."""
+
+
+class _Run:
+    """One run of a program whose answers are lines of so many numbers, after a prefix."""
+
+    def __init__(self, words: tuple[str, ...], standard_input: str, prefix: bytes, numbers: int) -> None:
+        self._command = words, standard_input
+        self._prefix = prefix
+        self._longest_line = _BYTES_A_PROBABILITY * numbers
+        self.reported_seconds: float | None = None
+
+    def batches(self) -> Generator[list[_Line], None, None]:
+        """The lines that were read together. Closing this ends the program."""
+        for_us = re.compile(rb"^(?:%b|%b).*" % (self._prefix, _SECONDS), re.MULTILINE)
+        self._program = RunningProgram(*self._command)
+        with self._program:
+            for lines in _lines(self._program.output(), for_us, self._longest_line):
+                yield list(self._answer_lines(lines))
+            status = self._program.wait()
+        if status:
+            raise self._program.failure(status)
+
+    def _answer_lines(self, lines: list[bytes]) -> Iterator[_Line]:
+        for line in lines:
+            if line.startswith(self._prefix):
+                yield _Line(line.removeprefix(self._prefix), self.reported_seconds)
+            elif 0 <= (seconds := number(line.removeprefix(_SECONDS).strip())) < math.inf:
+                self.reported_seconds = seconds
+
+    def without_an_answer(self) -> Answer:
+        """Once it has ended."""
+        detail = self._program.with_its_complaint(f"the program printed no {self._prefix.decode().rstrip(',')} line")
+        return Answer(None, detail=detail, reported_seconds=self.reported_seconds)
 
 
 class _Printout:
-    """What one run of a program has printed so far."""
+    """The profiles that one run of a program has printed so far."""
 
     def __init__(self, actions: tuple[int, ...]) -> None:
         self._actions = actions
         self.answers = 0
-        self.reported_seconds: float | None = None
 
-    def answers_in(self, lines: list[bytes]) -> Iterator[Answer]:
+    def answers_in(self, lines: list[_Line]) -> Iterator[Answer]:
         """Parsing is slow. So after the first answers, only the last of these that has nothing but numbers is read."""
         last = None
         for line in lines:
-            if line.startswith(_SECONDS):
-                if 0 <= (seconds := number(line.removeprefix(_SECONDS).strip())) < math.inf:
-                    self.reported_seconds = seconds
-            elif self.answers < FIRST_ANSWERS_CHECKED:
-                yield self._answer(line, self.reported_seconds)
-            elif _ONLY_NUMBERS.fullmatch(line):
-                last = line, self.reported_seconds
+            if self.answers < FIRST_ANSWERS_CHECKED:
+                yield self._answer(line)
+            elif _ONLY_NUMBERS.fullmatch(line.text):
+                last = line
         if last:
-            yield self._answer(*last)
+            yield self._answer(last)
 
-    def _answer(self, line: bytes, reported_seconds: float | None) -> Answer:
+    def _answer(self, line: _Line) -> Answer:
         self.answers += 1
-        words = line.removeprefix(_EQUILIBRIUM).strip().rstrip(b",").split(b",")
-        probabilities = np.array([number(word.strip()) for word in words])
-        return Answer(split_by_player(probabilities, self._actions), reported_seconds=reported_seconds)
+        return Answer(split_by_player(_numbers_in(line.text), self._actions), reported_seconds=line.reported_seconds)
 
 
-def _lines(blocks: Iterable[bytes], longest: int) -> Iterator[list[bytes]]:
+def _numbers_in(text: bytes) -> Floats:
+    return np.array([number(word.strip()) for word in text.strip().rstrip(b",").split(b",")])
+
+
+def _lines(blocks: Iterable[bytes], for_us: re.Pattern[bytes], longest: int) -> Iterator[list[bytes]]:
     """Those that are meant for us, as each block makes them whole. However much is printed, little is held."""
     unfinished = b""
     for block in itertools.chain(blocks, [b"\n"]):
         whole, _, unfinished = (unfinished + block).rpartition(b"\n")
-        yield _LINE_FOR_US.findall(whole)
+        yield for_us.findall(whole)
         if len(unfinished) > longest:
-            yield _LINE_FOR_US.findall(unfinished)
+            yield for_us.findall(unfinished)
             unfinished = b"..."  # The rest of it is not the start of a line.

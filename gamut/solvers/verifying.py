@@ -41,6 +41,12 @@ class Verifier:
             return compact_gains(self._compact, profile, self.spreads)
         return largest_gains(self._game.payoffs, profile, self.spreads)
 
+    def welfare(self, profile: Sequence[Floats]) -> float:
+        """The sum of the players' expected payoffs."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            by_action = (self._compact or contents(self._game)).deviation_payoffs(profile)
+            return float(np.concatenate(by_action) @ np.concatenate(profile))
+
     def verified(self, profile: Sequence[Floats], tolerance: float, kept: KeptActions | None = None) -> Verified:
         """Judge a profile over the kept actions on the whole game."""
         actions = self._game.actions

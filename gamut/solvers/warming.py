@@ -44,8 +44,7 @@ def warm_up(method: str) -> None:
         maximin(payoffs[0])
     elif method == BEST_RESPONSES:
         best_responses(compact_problem)
-    else:
-        declared = SOLVERS[method.removesuffix(ON_COMPACT)]
+    elif not (declared := SOLVERS[method.removesuffix(ON_COMPACT)]).program:
         defaults: dict[str, Any] = {param.name: param.default for param in declared.params}
         chosen = compact_problem if method.endswith(ON_COMPACT) else problem
         with contextlib.suppress(NotWarm):

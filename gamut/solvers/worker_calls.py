@@ -1,6 +1,7 @@
 """The steps of one solve. Each is a call in the worker, so that each can have its own limits."""
 
 import contextlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -57,20 +58,24 @@ class Refusal(NamedTuple):
 class Made(NamedTuple):
     actions: tuple[int, ...]
     outlier_ratio: float | None
+    parameters: Mapping[str, object]
     refusal: Refusal | None = None
 
 
-def make(instance: Instance, for_dominance: bool) -> Made:
-    """A compact game may be too large for dominance, or even for verifying once it is rounded."""
+def make(instance: Instance, table_needer: str) -> Made:
+    """`table_needer` is what needs the whole table, if anything does.
+
+    A compact game may be too large for that, or even for verifying once it is rounded.
+    """
     global _loaded, _tracing
     _loaded = _tracing = None
     game = game_in(instance)
     try:
-        if for_dominance:
-            require_table(contents(game), "removing dominated actions")
-        return Made(game.actions, outlier_ratio(_verifier_for(instance).spreads))
+        if table_needer:
+            require_table(contents(game), table_needer)
+        return Made(game.actions, outlier_ratio(verifier_for(instance).spreads), game.params)
     except (Unsupported, TooLarge) as error:
-        return Made(game.actions, outlier_ratio=None, refusal=Refusal(str(error)))
+        return Made(game.actions, outlier_ratio=None, parameters=game.params, refusal=Refusal(str(error)))
 
 
 def reduce(instance: Instance, strict: bool) -> Timed[KeptActions]:
@@ -95,6 +100,14 @@ def load(
     except (Unsupported, TooLarge) as error:
         return Refusal(str(error))
     return _loaded.start
+
+
+def take_loaded() -> Loaded:
+    """For a solve that never starts again."""
+    global _loaded
+    assert _loaded is not None, "load comes first"
+    loaded, _loaded = _loaded, None
+    return loaded
 
 
 def solve() -> Timed[Claim | Cold]:
@@ -135,7 +148,7 @@ def follow(cap: float, tolerance: float) -> Timed[Ending | Cold]:
 
 def refine(instance: Instance, seed: int, tolerance: float) -> Timed[Claim | Cold]:
     game = game_in(instance)
-    verifier = _verifier_for(instance)
+    verifier = verifier_for(instance)
     np.random.default_rng()  # It is imported on first use, which should not be timed.
     stopwatch = Stopwatch()
     try:
@@ -148,11 +161,17 @@ def refine(instance: Instance, seed: int, tolerance: float) -> Timed[Claim | Col
     return Timed(Claim(answer.profile, answer.steps, answer.detail), stopwatch.seconds())
 
 
-def verify(instance: Instance, kept: KeptActions | None, profile: list[Floats], tolerance: float) -> Verified:
-    return _verifier_for(instance).verified(profile, tolerance, kept)
+def verify(
+    instance: Instance, kept: KeptActions | None, profile: list[Floats], tolerance: float
+) -> tuple[Verified, float | None]:
+    """With its welfare, if it is a mixed profile."""
+    verifier = verifier_for(instance)
+    verified = verifier.verified(profile, tolerance, kept)
+    whole = verified.solution.profile
+    return verified, verifier.welfare(whole) if whole else None
 
 
-def _verifier_for(instance: Instance) -> Verifier:
+def verifier_for(instance: Instance) -> Verifier:
     if instance.identity not in _LAST_VERIFIER:
         _LAST_VERIFIER.clear()
         _LAST_VERIFIER[instance.identity] = Verifier(game_in(instance))

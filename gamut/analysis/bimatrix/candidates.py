@@ -6,24 +6,29 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from gamut.analysis.bimatrix.exact import Vertex, exact_vertices
-from gamut.analysis.bimatrix.floating import Doubt, proved_impossible, proved_vertices
+from gamut.analysis.bimatrix.floating import proved_impossible, proved_vertices
 from gamut.analysis.bimatrix.rational import Polytope
 from gamut.analysis.bimatrix.walk import BITS_OF_AN_INTEGER, Labels, Spend, label_bits
 from gamut.core.arrays import Floats, Ints
+
+Candidate = tuple[Ints, Ints]
+"""A vertex's support, and its best responses."""
 
 _FLOATING_VERTICES_A_BATCH = 1000
 _EXACT_VERTICES_A_BATCH = 32
 
 
-def candidates(own: Polytope, opponents: Polytope, spend: Spend) -> Iterator[tuple[Ints, Ints]]:
-    """Each one's support and best responses. If floating point fails, the walk starts again, so one may come twice."""
+def floating_candidates(own: Polytope, opponents: Polytope, spend: Spend) -> Iterator[Candidate]:
+    """By the quick walk, which may raise `Doubt` at any point."""
     undominated = _dominance_filter(opponents.floats)
-    try:
-        for labels in _joined(map(undominated, proved_vertices(own.floats, spend))):
-            yield from _not_proved_alone(labels, opponents)
-    except Doubt:
-        for labels in _in_batches(exact_vertices(own.integers, spend)):
-            yield from _not_proved_alone(undominated(labels), opponents)
+    for labels in _joined(map(undominated, proved_vertices(own.floats, spend))):
+        yield from _not_proved_alone(labels, opponents)
+
+
+def exact_candidates(own: Polytope, opponents: Polytope, spend: Spend) -> Iterator[Candidate]:
+    undominated = _dominance_filter(opponents.floats)
+    for labels in _in_batches(exact_vertices(own.integers, spend)):
+        yield from _not_proved_alone(undominated(labels), opponents)
 
 
 def _dominance_filter(own_payoffs: Floats) -> Callable[[Labels], Labels]:
@@ -45,7 +50,7 @@ def _dominance_filter(own_payoffs: Floats) -> Callable[[Labels], Labels]:
     return undominated
 
 
-def _not_proved_alone(labels: Labels, opponents: Polytope) -> Iterator[tuple[Ints, Ints]]:
+def _not_proved_alone(labels: Labels, opponents: Polytope) -> Iterator[Candidate]:
     partners = Labels(supports=labels.responses, responses=labels.supports)
     for vertex in np.flatnonzero(~proved_impossible(opponents.floats, partners)):
         yield np.flatnonzero(labels.supports[:, vertex]), np.flatnonzero(labels.responses[:, vertex])

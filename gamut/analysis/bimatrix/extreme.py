@@ -5,15 +5,17 @@ The opponent's partners for a vertex play only its best responses, and have all 
 responses. They form a face of the opponent's polytope, and each vertex of that face makes an extreme equilibrium.
 """
 
+import contextlib
 import functools
-import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
-from gamut.analysis.bimatrix.candidates import candidates
+from gamut.analysis.bimatrix.candidates import Candidate, exact_candidates, floating_candidates
 from gamut.analysis.bimatrix.exact import Vertex, exact_vertices, tight_point
+from gamut.analysis.bimatrix.floating import Doubt
 from gamut.analysis.bimatrix.rational import Polytope, as_integers
 from gamut.analysis.bimatrix.walk import Spend
 from gamut.analysis.dominance import dominated, eliminate
@@ -23,25 +25,48 @@ from gamut.core.errors import Unfinished
 ExactStrategy = tuple[tuple[int, Fraction], ...]
 """The actions that it plays, in order, each with its probability."""
 
+Equilibrium = tuple[ExactStrategy, ExactStrategy]
+
 MOST_PROFILES = 2**20
 _COST_OF_A_PAYOFF = 1000
+_FEW_MORE_ACTIONS = 3
+"""Each may double a polytope's vertices, and the floating walk is some 50 times as fast as the exact one."""
 
 
-def extreme_equilibria(payoffs: Floats, spend: Spend) -> Iterator[tuple[ExactStrategy, ExactStrategy]]:
+class _Player(NamedTuple):
+    is_first: bool
+    actions: Ints
+    """Those that the polytope has, by their numbers in the whole game."""
+    polytope: Polytope
+
+
+def extreme_equilibria(payoffs: Floats, spend: Spend) -> Iterator[Equilibrium]:
     """Each one once, as it is found. Raises `Unfinished` if the game is too large, and whatever `spend` raises."""
     if payoffs[0].size > MOST_PROFILES:
         raise Unfinished(f"mixed equilibria are sought only in games of up to {MOST_PROFILES:,} profiles")
     spend(_COST_OF_A_PAYOFF * payoffs.size)
     _, (rows, columns) = eliminate(payoffs, functools.partial(_strictly_dominated, spend=spend))
     row_payoffs, column_payoffs = (as_integers(own)[np.ix_(rows, columns)] for own in payoffs)
-    row_polytope, column_polytope = Polytope.of(column_payoffs), Polytope.of(row_payoffs.T)
+    players = _Player(True, rows, Polytope.of(column_payoffs)), _Player(False, columns, Polytope.of(row_payoffs.T))
+    smaller, larger = sorted(players, key=lambda player: len(player.actions))
 
-    # The player with fewer actions usually has the polytope with fewer vertices.
-    if len(rows) <= len(columns):
-        yield from _equilibria(row_polytope, column_polytope, rows, columns, spend)
-    else:
-        for column_strategy, row_strategy in _equilibria(column_polytope, row_polytope, columns, rows, spend):
-            yield row_strategy, column_strategy
+    found = set()
+    for equilibrium in _by_the_quickest_walk(smaller, larger, spend):
+        if equilibrium not in found:
+            found.add(equilibrium)
+            yield equilibrium
+
+
+def _by_the_quickest_walk(smaller: _Player, larger: _Player, spend: Spend) -> Iterator[Equilibrium]:
+    """The smaller has fewer actions, and so most likely fewer vertices. After a doubt, the next walk starts afresh."""
+    with contextlib.suppress(Doubt):
+        yield from _equilibria(smaller, larger, floating_candidates, spend)
+        return
+    if len(larger.actions) <= len(smaller.actions) + _FEW_MORE_ACTIONS:
+        with contextlib.suppress(Doubt):
+            yield from _equilibria(larger, smaller, floating_candidates, spend)
+            return
+    yield from _equilibria(smaller, larger, exact_candidates, spend)
 
 
 def _strictly_dominated(rows: Floats, player: int, spend: Spend) -> Bools:
@@ -51,20 +76,19 @@ def _strictly_dominated(rows: Floats, player: int, spend: Spend) -> Bools:
 
 
 def _equilibria(
-    own: Polytope, opponents: Polytope, own_actions: Ints, opponent_actions: Ints, spend: Spend
-) -> Iterator[tuple[ExactStrategy, ExactStrategy]]:
-    """The actions are those that the polytopes have, by their numbers in the whole game."""
-    done = set()
-    for support, responses in candidates(own, opponents, spend):
-        identity = support.tobytes(), responses.tobytes()
-        if identity in done:
-            continue
-        partners = exact_vertices(opponents.integers[responses], spend, responses=support.tolist())
-        if first_partner := next(partners, None):
-            done.add(identity)
-            strategy = _strategy(tight_point(own.integers[support][:, responses], spend), own_actions[support])
-            for partner in itertools.chain([first_partner], partners):
-                yield strategy, _strategy(partner, opponent_actions[responses])
+    walker: _Player,
+    opponent: _Player,
+    candidates: Callable[[Polytope, Polytope, Spend], Iterator[Candidate]],
+    spend: Spend,
+) -> Iterator[Equilibrium]:
+    for support, responses in candidates(walker.polytope, opponent.polytope, spend):
+        strategy = None
+        for vertex in exact_vertices(opponent.polytope.integers[responses], spend, responses=support.tolist()):
+            if strategy is None:  # Few candidates have a partner, so this waits for the first.
+                point = tight_point(walker.polytope.integers[support][:, responses], spend)
+                strategy = _strategy(point, walker.actions[support])
+            partner = _strategy(vertex, opponent.actions[responses])
+            yield (strategy, partner) if walker.is_first else (partner, strategy)
 
 
 def _strategy(vertex: Vertex, actions: Ints) -> ExactStrategy:

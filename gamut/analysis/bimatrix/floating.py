@@ -50,7 +50,8 @@ def _marked_and_not(marks: Bools) -> tuple[Ints, Ints]:
 
 
 def _submatrices(matrix: Floats, rows: Ints, columns: Ints) -> Floats:
-    return matrix.take(rows[:, np.newaxis] * matrix.shape[1] + columns)
+    submatrices: Floats = matrix.take(rows[:, np.newaxis] * matrix.shape[1] + columns)
+    return submatrices
 
 
 def _times(left: Floats, right: Floats) -> Floats:

@@ -28,7 +28,7 @@ class Labels(NamedTuple):
 
     @property
     def vertices(self) -> int:
-        return self.supports.shape[1]
+        return len(self.supports.T)
 
     def only(self, chosen: Bools) -> "Labels":
         return Labels(self.supports[:, chosen], self.responses[:, chosen])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from gamut.games.contents import Contents
 from gamut.games.models.layout import table_size
 from gamut.games.models.polymatrix import Polymatrix
 from gamut.solvers.compact_game import CompactGame
+from gamut.solvers.concepts import Concept
 
 UNLIMITED = 2**62
 """A budget of steps that is never reached, and that still fits a kernel's integers."""
@@ -57,12 +58,22 @@ class Problem(NamedTuple):
     """
     compact: CompactGame | None = None
     """None if the game has no structure. Read it as `compact_game`."""
+    original: Floats | None = None
+    """The table before it was scaled, if that differs. Read it as `original_payoffs`."""
+    concept: Concept = "nash"
+    folder: str = ""
+    """For the files of a solver that is a program."""
 
     @property
     def payoffs(self) -> Floats:
         """The table in C order, with each player's scaled to 0..1, which keeps the equilibria."""
         assert self.table is not None
         return self.table
+
+    @property
+    def original_payoffs(self) -> Floats:
+        """The table in the game's own units, for welfare, and for ties that scaling would break."""
+        return self.payoffs if self.original is None else self.original
 
     @property
     def compact_game(self) -> CompactGame:
@@ -107,8 +118,9 @@ class Problem(NamedTuple):
 class Answer(NamedTuple):
     """What a solver returns. It has not been verified yet."""
 
-    profile: list[Floats] | None
-    """One mixed strategy for each player, or None if the solver gave up. A user's solver may return anything."""
+    profile: Any
+    """One mixed strategy for each player, or None if the solver gave up. For another concept, it is a list of such
+    profiles or a distribution. A user's solver may return anything."""
     steps: int | None = None
     detail: str = ""
     reported_seconds: float | None = None
@@ -150,6 +162,7 @@ class Conditions(NamedTuple):
     tolerance: float
     cap: float
     """The CPU seconds that are left for it."""
+    concept: Concept = "nash"
 
 
 Load = Callable[[Problem], Loaded]
@@ -173,6 +186,9 @@ class SolverDeclaration(NamedTuple):
     """Whether it takes two-player games only."""
     params: Sequence[Parameter] = ()
     needs_table: NeedsTable = _always
+    concepts: Sequence[Concept] = ("nash",)
+    program: str = ""
+    """The package's program that it runs, if the package is not Python's."""
 
 
 SOLVERS: Registry[SolverDeclaration] = Registry("solver", __name__)
@@ -185,11 +201,13 @@ def solver(
     two_players: bool = False,
     params: Sequence[Parameter] = (),
     needs_table: NeedsTable = _always,
+    concepts: Sequence[Concept] = ("nash",),
+    program: str = "",
 ) -> Callable[[Load], Load]:
     """Register the decorated function as a solver's `load`. The arguments are the fields of `SolverDeclaration`."""
 
     def declare(load: Load) -> Load:
-        SOLVERS.add(name, SolverDeclaration(name, load, package, two_players, params, needs_table))
+        SOLVERS.add(name, SolverDeclaration(name, load, package, two_players, params, needs_table, concepts, program))
         return load
 
     return declare

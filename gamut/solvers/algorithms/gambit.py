@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from gamut.analysis.bimatrix.rational import as_integers
 from gamut.core.arrays import Floats
 from gamut.core.extras import optional
-from gamut.core.parameters import Int
+from gamut.core.parameters import Bool, Int
 from gamut.games.action_graph_listing import listing_size
 from gamut.games.contents import Contents
 from gamut.games.game import Game, game_of
@@ -182,3 +183,18 @@ def logit(problem: Problem) -> Loaded:
     game = _gambit_game(problem)
     method = functools.partial(_pygambit().nash.logit_solve, game, maxregret=problem.target_regret)
     return _loaded(game, method, "centroid")
+
+
+@solver(
+    "gambit-enummixed",
+    "pygambit",
+    two_players=True,
+    concepts=["all-nash"],
+    params=[Bool("floats", "compute in floating point, and not in rationals", default=False)],
+)
+def enummixed(problem: Problem) -> Loaded:
+    """Gambit's enumeration of extreme equilibria. In rationals, it gets the numbers that gamut.equilibria works on."""
+    pygambit = _pygambit()
+    is_exact = not problem.options["floats"]
+    game = pygambit.Game.from_arrays(*map(as_integers, problem.original_payoffs)) if is_exact else _gambit_game(problem)
+    return Loaded(lambda: Answer(_profiles(game, pygambit.nash.enummixed_solve(game, rational=is_exact))))

@@ -77,7 +77,7 @@ def _by_lbfgs(matrix: sparse.csr_array, deadline: Deadline) -> _Dual:
     """The prices are scaled by their curvature now and then, since rare recommendations have very flat constraints."""
 
     def bound_and_gradient(scaled_prices: Floats, scales: Floats) -> tuple[float, Floats]:
-        deadline.seconds_left()
+        deadline.check()
         trial = _Dual.at(scaled_prices * scales, matrix)
         return trial.bound, -trial.gains * scales
 
@@ -125,10 +125,10 @@ def _by_newton(matrix: sparse.csr_array, dual: _Dual, deadline: Deadline) -> _Du
     for _ in range(_MOST_NEWTON_STEPS):
         if dual.is_optimal:
             return dual
-        deadline.seconds_left()
+        deadline.check()
         step = _newton_prices(matrix, dual) - dual.prices
         while (trial := _Dual.at(dual.prices + step, matrix)).bound > dual.bound + _ROUNDING:
-            deadline.seconds_left()
+            deadline.check()
             step /= 2
         dual = trial
     raise Unfinished("the entropy did not converge")

@@ -13,7 +13,8 @@ _OUT_OF_TIME = 1
 
 def linear_program(deadline: Deadline, **program: Any) -> Any:
     """The result of `linprog` for these keywords. Raises `Unfinished` unless it is optimal."""
-    options: Any = {**_TOLERANCES, "presolve": False, "time_limit": deadline.seconds_left()}
+    deadline.check()
+    options: Any = {**_TOLERANCES, "presolve": False, "time_limit": deadline.seconds_left}
     result = linprog(**program, options=options)
     if result.status == _OUT_OF_TIME:
         raise deadline.reached()

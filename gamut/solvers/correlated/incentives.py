@@ -26,7 +26,7 @@ class Incentives:
         self.constraints = sum(counts)
         self._starts = np.cumsum([0, *counts[:-1]])
         self._rows = [by_action(own_payoffs, player) for player, own_payoffs in enumerate(payoffs)]
-        numbers = np.arange(self.profiles).reshape(self.actions)
+        numbers: Ints = np.arange(self.profiles, dtype=np.int64).reshape(self.actions)
         self._profile_numbers = [by_action(numbers, player) for player in range(len(payoffs))]
         self._places = [np.argsort(own_numbers, axis=None) for own_numbers in self._profile_numbers]
 

@@ -1,0 +1,1 @@
+"""What goes with a solver's time: the games' parameters and features."""

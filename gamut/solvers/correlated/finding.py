@@ -1,0 +1,87 @@
+"""Finding and verifying the best correlated equilibrium of one game."""
+
+import warnings
+
+from gamut.analysis.joint import best_deviations
+from gamut.analysis.outliers import outlier_ratio, spreads_of
+from gamut.core.arrays import Floats
+from gamut.core.checks import one_of, positive_number, truth_value
+from gamut.core.errors import GamutError, GamutWarning, Unfinished
+from gamut.core.spelling import option
+from gamut.games.game import Game, contents
+from gamut.solvers.concepts import OBJECTIVES, Objective
+from gamut.solvers.correlated.search import LARGEST_RATIO, best_distribution
+from gamut.solvers.deadline import Deadline, OutOfTime
+
+_LARGEST_REGRET = 1e-7
+
+
+def correlated_equilibrium(
+    game: Game, coarse: bool = False, maximize: Objective = "welfare", *, cap: float = 60
+) -> Floats:
+    """The correlated equilibrium with the greatest welfare or entropy, for any number of players.
+
+    It is verified: no deviation gains more than 1e-7 of a player's payoff range.
+
+    Parameters
+    ----------
+    game : Game
+        Any game whose table can be built.
+    coarse : bool
+        Ask only that nobody gains by ignoring the recommendations and playing one action throughout. Otherwise nobody
+        may gain by swapping any one recommended action for another.
+    maximize : {"welfare", "entropy"}
+        Welfare is the sum of the players' expected payoffs. Several equilibria may share the greatest, but only one has
+        the greatest entropy.
+    cap : float
+        The most CPU seconds to spend.
+
+    Returns
+    -------
+    ndarray
+        The probability of each profile, indexed [a1, ..., an].
+
+    Raises
+    ------
+    GamutError
+        If no verified answer is found within the cap.
+
+    Warns
+    -----
+    GamutWarning
+        If outliers, such as a huge penalty, are so far from the other payoffs that those cannot be told apart.
+
+    Examples
+    --------
+    >>> import gamut
+    >>> chicken = gamut.Game([[[6, 2], [7, 0]], [[6, 7], [2, 0]]])
+    >>> distribution = gamut.correlated_equilibrium(chicken)
+    >>> distribution.round(6).tolist()
+    [[0.5, 0.25], [0.25, 0.0]]
+    >>> round(float((chicken.payoffs * distribution).sum()), 6)
+    10.5
+    """
+    contents(game)
+    coarse, maximize = truth_value("coarse", coarse), one_of("maximize", maximize, OBJECTIVES)
+    deadline = Deadline(positive_number("cap", cap))
+    payoffs = game.payoffs
+    try:
+        distribution = best_distribution(payoffs, coarse, maximize, deadline)
+        worst = max(best_deviations(payoffs, distribution, coarse))
+        if not worst.regret <= _LARGEST_REGRET:
+            raise Unfinished(f"in the best answer {worst.text}")
+    except OutOfTime as reason:
+        raise GamutError(f"No equilibrium was found, since {reason}. Raise {option('cap')}.") from None
+    except Unfinished as reason:
+        cure = (
+            "Maximize the welfare instead" if maximize == "entropy" else "Bring any huge payoffs nearer to the others"
+        )
+        raise GamutError(f"No equilibrium was found, since {reason}. {cure}.") from None
+
+    if (ratio := outlier_ratio(spreads_of(payoffs))) > LARGEST_RATIO:
+        message = (
+            f"Outliers make a payoff range {ratio:.0e} times that of the other payoffs, so the answer may ignore "
+            f"differences among those. Bring the outliers within {LARGEST_RATIO:.0e} times."
+        )
+        warnings.warn(message, GamutWarning, stacklevel=2)
+    return distribution
