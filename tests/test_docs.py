@@ -26,6 +26,7 @@ SMALLER = {
     r"gamut (bench \w+|turing run|taikun table)": r"\g<0> --jobs 1",
     r"--instances 2 --cap 5 --out quick\n": "--instances 2 --cap 5 --out quick --solvers lemke-howson\n",
     r"--instances 10 --cap 1 ": "--instances 2 --cap 0.1 ",
+    r"--size 2x100 --instances 200": "--size 2x10 --instances 12",
     r"--sessions 3": "--sessions 2 --pairs 2",
     r"--out power": r"--sessions 2 \g<0>",
     " gambit-lcp": " gambit-lcp" if importlib.util.find_spec("pygambit") else "",

@@ -6,7 +6,7 @@ from typing import Any
 from gamut.core.errors import counted, short_listing
 from gamut.core.text import printable
 from gamut.solvers.anytime_attempt import PASSED_OVER
-from gamut.solvers.judging import UNVERIFIED
+from gamut.solvers.judging import SHAPED_BY_ROUNDING, UNVERIFIED
 
 MISHAP_COLUMNS = ["solver", "status", "ended_by", "detail"]
 FAILED_ENDINGS = ("error", "crash", "memory")
@@ -15,7 +15,7 @@ FAILED_ENDINGS = ("error", "crash", "memory")
 def mishap_notes(rows: Iterable[tuple[Any, ...]]) -> Iterator[str]:
     """From rows of the MISHAP_COLUMNS."""
     failed, passed_over = [], []
-    unverified = 0
+    unverified = shaped_by_rounding = 0
     for solver, status, ended_by, detail in rows:
         if status == "approximate" and ended_by in FAILED_ENDINGS:
             failed.append((solver, detail))
@@ -23,6 +23,13 @@ def mishap_notes(rows: Iterable[tuple[Any, ...]]) -> Iterator[str]:
             passed_over.append((solver, detail))
         if status == "unsupported" and UNVERIFIED in str(detail):
             unverified += 1
+        if status == "wrong" and SHAPED_BY_ROUNDING in str(detail):
+            shaped_by_rounding += 1
+    if shaped_by_rounding:
+        yield (
+            f"Where {counted(shaped_by_rounding, 'list')} fell short, {SHAPED_BY_ROUNDING}. Only exact arithmetic can "
+            "find those. Games of integers are a fairer test."
+        )
     if unverified:
         yield (
             f"In {counted(unverified, 'attempt')}, {UNVERIFIED}, since our own enumeration did not finish. Such a row "

@@ -18,7 +18,7 @@ from gamut.solvers import worker_calls
 from gamut.solvers.algorithms import LINEAR_PROGRAM, Conditions
 from gamut.solvers.claims import Claim
 from gamut.solvers.concepts import Concept
-from gamut.solvers.entrant import takes
+from gamut.solvers.entrant import why_not_taken
 from gamut.solvers.options import SolveOptions
 from gamut.solvers.solution import Solution
 from gamut.solvers.verifying import KeptActions, rounding_hint
@@ -112,8 +112,8 @@ class Attempt:
         self.details.actions, self.details.outlier_ratio = made.actions, made.outlier_ratio
         self.details.parameters = made.parameters
         players = len(made.actions)
-        if not takes(self._entrant, players, self._concept):
-            return Solution("unsupported", detail=f"this solver is for two players, not {players}")
+        if reason := why_not_taken(self._entrant, players, self._concept):
+            return Solution("unsupported", detail=reason)
         if made.refusal:
             return Solution("unsupported", detail=made.refusal.reason)
 

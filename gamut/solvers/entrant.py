@@ -73,10 +73,14 @@ def version_of(entrant: Entrant) -> str | None:
     return f"gamut-games {VERSION}" if is_our_own else f"{declared.package} {package_version(declared.package)}"
 
 
-def takes(entrant: Entrant, players: int, concept: Concept) -> bool:
-    """Only two-player games have a list of all equilibria to verify against."""
-    two_players_only = concept == "all-nash" or (entrant.built_in and SOLVERS[entrant.built_in].two_players)
-    return players == 2 or not two_players_only
+def why_not_taken(entrant: Entrant, players: int, concept: Concept) -> str:
+    """Empty if a game of so many players is for this solver."""
+    if players == 2:
+        return ""
+    if concept == "all-nash":
+        return f"a list of all equilibria can be verified for two players, not {players}"
+    is_for_two = entrant.built_in and SOLVERS[entrant.built_in].two_players
+    return f"this solver is for two players, not {players}" if is_for_two else ""
 
 
 def load_entrant(entrant: Entrant, game: Game, conditions: Conditions, folder: str) -> Loaded:

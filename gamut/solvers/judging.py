@@ -14,6 +14,8 @@ from gamut.solvers.solution import Solution
 from gamut.solvers.verifying import Verifier, probability_slack
 
 UNVERIFIED = "the list could not be verified"
+SHAPED_BY_ROUNDING = "the rounding of the payoffs seems to shape the extreme equilibria"
+_ROUNDING = 1e-12
 _MISSING_SHOWN = 3
 _LONGEST_PROFILE_TEXT = 300
 
@@ -74,7 +76,10 @@ def _on_missing(truth: Equilibria, missing: Sequence[int]) -> str:
     if len(missing) > len(shown):
         shown.append(f"{len(missing) - len(shown):,} more")
     kind = "extreme equilibria" if truth.complete else "extreme equilibria that we found"
-    return f"it lacks {len(missing):,} of the {len(truth):,} {kind}: {listing(shown)}"
+    detail = f"it lacks {len(missing):,} of the {len(truth):,} {kind}: {listing(shown)}"
+    if any(((strategy > 0) & (strategy < _ROUNDING)).any() for profile in truth for strategy in profile):
+        detail += f"; {SHAPED_BY_ROUNDING}"
+    return detail
 
 
 def _missing(truth: Equilibria, equilibria: Sequence[Sequence[Floats]], slack: float) -> list[int]:

@@ -6,8 +6,10 @@ Gambit multiplies `maxregret` by the range of all the payoffs. That is 1 here, s
 
 import functools
 import hashlib
+import io
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -185,6 +187,19 @@ def logit(problem: Problem) -> Loaded:
     return _loaded(game, method, "centroid")
 
 
+def _in_fractions(payoffs: Floats) -> Any:
+    """A two-player game in pygambit, with each player's payoffs scaled exactly to 0..1.
+
+    `to_gambit` gives shortest decimals, whose sums may tie where the doubles' do not. And Gambit's enumeration misses
+    equilibria if payoffs are as large as 1e10.
+    """
+    _, rows, columns = payoffs.shape
+    shifted = [integers - integers.min() for integers in map(as_integers, payoffs)]
+    numbers = np.array([own * Fraction(1, own.max() or 1) for own in shifted]).ravel(order="F")
+    text = f'NFG 1 R "" {{ "1" "2" }} {{ {rows} {columns} }}\n{" ".join(map(str, numbers))}\n'
+    return _pygambit().read_nfg(io.BytesIO(text.encode()))
+
+
 @solver(
     "gambit-enummixed",
     "pygambit",
@@ -196,5 +211,5 @@ def enummixed(problem: Problem) -> Loaded:
     """Gambit's enumeration of extreme equilibria. In rationals, it gets the numbers that gamut.equilibria works on."""
     pygambit = _pygambit()
     is_exact = not problem.options["floats"]
-    game = pygambit.Game.from_arrays(*map(as_integers, problem.original_payoffs)) if is_exact else _gambit_game(problem)
+    game = _in_fractions(problem.original_payoffs) if is_exact else _gambit_game(problem)
     return Loaded(lambda: Answer(_profiles(game, pygambit.nash.enummixed_solve(game, rational=is_exact))))
