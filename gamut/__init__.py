@@ -46,7 +46,6 @@ if TYPE_CHECKING:
     from gamut.outputters.writing import write as write
     from gamut.readers.reading import read as read
     from gamut.solvers.correlated.finding import correlated_equilibrium as correlated_equilibrium
-    from gamut.solvers.enumerating import Equilibria as Equilibria
     from gamut.solvers.enumerating import equilibria as equilibria
     from gamut.solvers.solution import Solution as Solution
     from gamut.solvers.solution import Solver as Solver

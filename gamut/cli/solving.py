@@ -16,7 +16,7 @@ from gamut.core.text import printable
 from gamut.games.game import Game
 from gamut.readers.reading import read
 from gamut.solvers.concepts import CORRELATED_CONCEPTS, OBJECTIVES, Objective
-from gamut.solvers.enumerating import is_partial, listed
+from gamut.solvers.enumerating import listed
 from gamut.solvers.options import DEFAULT_SOLVER, SOLVER_HELP, SolveOptions
 from gamut.solvers.solving import solve
 
@@ -113,7 +113,7 @@ def _all_equilibria(game: Game, flags: Namespace, cap: float) -> int:
         print(json.dumps(fields, default=str))  # A fraction becomes text, such as "1/3".
     else:
         _print(equilibria_lines(game, found))
-    return 1 if is_partial(found) else 0
+    return 1 if found.stopped_by else 0
 
 
 def _correlated_equilibrium(game: Game, flags: Namespace, cap: float) -> int:

@@ -33,6 +33,8 @@ class Equilibria(Sequence[Profile]):
     ----------
     complete : bool
         Whether these are all the extreme equilibria. It is False if only pure ones were sought.
+    stopped_by : str
+        The limit that cut the search short. It is empty if none did.
     detail : str
         What the list holds, and why it may lack some, as a sentence.
 
@@ -40,8 +42,8 @@ class Equilibria(Sequence[Profile]):
     --------
     >>> import gamut
     >>> found = gamut.equilibria(gamut.Game([[[2, 0], [0, 1]], [[1, 0], [0, 2]]]))
-    >>> isinstance(found, gamut.Equilibria), len(found), found.complete
-    (True, 3, True)
+    >>> len(found), found.complete
+    (3, True)
     >>> found[0]
     (array([1., 0.]), array([1., 0.]))
     """
@@ -52,7 +54,7 @@ class Equilibria(Sequence[Profile]):
         self._profiles = sorted(profiles, key=lambda profile: (sum(map(len, profile)), profile))
         self._actions = actions
         self._exact = exact
-        self._stopped_by = stopped_by
+        self.stopped_by = stopped_by
         self.complete = not (pure or stopped_by)
         noun = "equilibrium" if len(self) == 1 else "equilibria"
         self.detail = f"{len(self):,} {'pure' if pure else 'extreme'} {noun}."
@@ -126,8 +128,10 @@ def equilibria(game: Game, *, exact: bool = False, pure: bool = False, cap: floa
 
     Returns
     -------
-    Equilibria
-        A sequence of profiles, which also has `complete`, `detail` and `maximal_sets`.
+    sequence of tuple of ndarray
+        The profiles, with the smallest supports first. The sequence's `complete` says whether they are all the extreme
+        equilibria, and its `detail` says why not. A complete one has `maximal_sets`, which lists the positions of the
+        equilibria in each set whose strategies mix freely.
 
     Warns
     -----
@@ -146,17 +150,12 @@ def equilibria(game: Game, *, exact: bool = False, pure: bool = False, cap: floa
     """
     contents(game)
     found = listed(game.payoffs, truth_value("exact", exact), truth_value("pure", pure), positive_number("cap", cap))
-    if is_partial(found):
+    if found.stopped_by:
         warnings.warn(f"Found {found.detail}", GamutWarning, stacklevel=2)
     elif not (found.complete or pure):
         message = "Only pure equilibria were sought, since the game is not of two players. pure=True asks for that."
         warnings.warn(message, GamutWarning, stacklevel=2)
     return found
-
-
-def is_partial(found: Equilibria) -> bool:
-    """Whether it may lack some of the equilibria that were sought."""
-    return bool(found._stopped_by)
 
 
 def listed(payoffs: Floats, exact: bool, pure: bool, cap: float) -> Equilibria:

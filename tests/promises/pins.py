@@ -91,7 +91,7 @@ def fingerprint(line):
 def seeds_of(name):
     found = {}
     sizes = "", "-players 2 -actions 2", "-players 2 -actions 3", "-players 3 -actions 3"
-    for size in (*sizes, "-players 2 -facilities 2", "-set_size 3"):
+    for size in (*sizes, "-players 2 -facilities 2", "-set_size 3", "-actions 6"):
         if found and size not in sizes:
             break
         for seed in scattered_seeds(4 if GAMES.is_set(name) else 1):
