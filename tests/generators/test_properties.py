@@ -32,7 +32,7 @@ def holds_for(*names):
 
 def size_params(name, players, actions):
     """The parameters that give this size, as far as the generator takes one, and otherwise keep the game small."""
-    size = {"players": players, "actions": actions}
+    size = {"players": players, "actions": 2 * actions if name == "MorrisGame" else actions}
     small = {"CongestionGame": {"facilities": 2}, "GreedyGame": {"set_size": 3}, "SGCGame": {"k": players}}
     return {key: value for key, value in size.items() if key in GAMES[name].params} | small.get(name, {})
 
@@ -492,6 +492,32 @@ def test_the_textbook_presets():
     cournot = gamut.generate("CournotDuopoly-Textbook", actions=9)
     assert cournot.payoff((2, 4)).tolist() == [(19 - 8 - 1) * 3, (19 - 8 - 1) * 5]
     assert brute.strict_equilibria(cournot.payoffs) == {(5, 5)}
+
+
+@holds_for("MorrisGame")
+def morris(game, u):
+    """The published formula, in doubles."""
+    m = game.actions[0]
+    angles = np.outer(np.pi * np.arange(2 * m) / m, np.arange(1, m // 2 + 1))
+    points = np.hstack([np.cos(angles), np.sin(angles)])
+    w = points[m:] @ np.linalg.inv(points[:m])
+    assert np.allclose(u[1].T, -w / (1 - w.sum(axis=1, keepdims=True)), atol=1e-7)
+    tau = [1, *(row + (-1) ** row for row in range(2, m)), m]
+    assert np.array_equal(u[0], np.eye(m)[:, np.array(tau[::-1]) - 1])
+
+
+@holds_for("OrdinalTwoByTwo")
+def ordinal(game, u):
+    assert [sorted(own.ravel()) for own in u] == [[1, 2, 3, 4]] * 2
+    assert u[0, 0, 0] == 4
+
+
+@holds_for("RandomSkewSymmetric")
+def skew_symmetric(game, u):
+    assert brute.is_symmetric(u)
+    assert not u.sum(axis=0).any()
+    assert len(np.unique(u[0])) == u[0].size - len(u[0]) + 1
+    assert np.abs(u).max() <= 100
 
 
 @pytest.mark.parametrize("name", GAMES.entries())

@@ -118,6 +118,7 @@ def test_the_built_in_suites():
         "approximate": 17,
         "compact-large": 23,
         "compact-quick": 9,
+        "ordinal-2x2": 144,
         "paper-18x2": 22,
         "paper-2x150": 25,
         "paper-2x300": 25,

@@ -80,6 +80,23 @@ def test_scale_changes_nothing(factor, shift):
         assert classified(payoffs * factor + shift) == classified(payoffs), payoffs.tolist()
 
 
+def test_uniqueness_is_decided_by_enumeration_in_larger_games():
+    verdicts = set()
+    for game in gamut.sample("CovariantGame", 12, players=2, actions=11, r=-0.9, seed=1):
+        verdicts.add(verdict := gamut.classify(game)["UniqueNash"])
+        assert verdict == (len(gamut.equilibria(game)) == 1)
+    assert verdicts == {True, False}
+
+
+def test_equilibria_that_rounding_hides_still_count():
+    """The last row earns what the others' even mixture does, but for rounding."""
+    row_payoffs = np.array([[3, 0], [0, 3], [1.5, 1.5]]) * np.pi
+    row_payoffs[2] *= 1 - 1e-14
+    payoffs = np.array([row_payoffs, [[0, 1], [1, 0], [0, 0]]])
+    assert len(gamut.equilibria(gamut.Game(payoffs))) == 1
+    assert classified(payoffs)["UniqueNash"] is False
+
+
 def test_a_small_flaw_is_seen():
     payoffs = np.array(gamut.generate("DispersionGame", players=3, actions=3, normalize=(0, 1), seed=1).payoffs)
     payoffs[1, 0, 1, 2] += 1e-7
@@ -105,7 +122,7 @@ def test_what_is_too_costly_is_none():
 
 @pytest.mark.parametrize("name", GAMES.entries())
 def test_every_generator_can_be_classified(name):
-    size = {key: 3 for key in ("players", "actions") if key in GAMES[name].params}
+    size = {key: 4 if name == "MorrisGame" else 3 for key in ("players", "actions") if key in GAMES[name].params}
     for seed in scattered_seeds(2):
         found = gamut.classify(gamut.generate(name, **size, random_params=True, seed=seed))
         assert found["PureNash"] != found["NoPureNash"]

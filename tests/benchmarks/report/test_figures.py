@@ -48,6 +48,7 @@ def test_every_function_gives_the_reports_style_and_leaves_the_users_settings_al
     calls = {name: (tables[kind], *more) for kind, own in ARGUMENTS.items() for name, more in own.items()}
     calls["solver_against_solver"] = ROWS, "mine", "govindan-wilson"
     calls["regret_against_time"] = (ROWS.assign(trace="[[0.001, 0.5], [0.1, 0.01]]", tolerance=1e-6),)
+    calls["time_against"] = ROWS, "instance"
     calls["play_side_by_side"] = tables["turing"], tables["turing"]["game"].iloc[0]
     assert sorted(calls) == sorted(plots.__all__)
     with matplotlib.rc_context({"font.size": 20, "font.family": "serif", "pdf.fonttype": 3}):

@@ -1,0 +1,46 @@
+"""The mixed-integer program, against the list of all equilibria."""
+
+import numpy as np
+import pytest
+
+import gamut
+from gamut.solvers.algorithms import SOLVERS
+from gamut.solvers.entrant import problem_for
+
+
+def answer(game, welfare):
+    return SOLVERS["mip"].load(problem_for("mip", game, 0, 1e-6, {"welfare": welfare})).solve()
+
+
+def welfare_of(game, profile):
+    row, column = profile
+    return row @ game.payoffs.sum(axis=0) @ column
+
+
+def games():
+    rng = np.random.default_rng(0)
+    for actions in [(2, 2), (1, 4), (5, 5), (3, 8), (7, 7)] * 4:
+        # The players' units differ, so the best equilibrium of the scaled game is often another.
+        yield gamut.Game(rng.normal(size=(2, *actions)) * np.reshape([1, 20], (2, 1, 1)))
+        yield gamut.Game(rng.integers(3, size=(2, *actions)))
+    yield gamut.Game(np.zeros((2, 3, 3)))
+
+
+def test_it_finds_an_equilibrium():
+    for game in games():
+        assert gamut.regret(game, answer(game, welfare=False).profile) <= 1e-6
+
+
+def test_it_finds_the_greatest_welfare():
+    for game in games():
+        profile = answer(game, welfare=True).profile
+        assert gamut.regret(game, profile) <= 1e-6
+        best = max(welfare_of(game, extreme) for extreme in gamut.equilibria(game))
+        assert welfare_of(game, profile) == pytest.approx(best, abs=1e-5)
+
+
+def test_a_support_that_passes_only_highs_tolerance_is_refused():
+    payoffs = np.array([[[1, 0], [1 + 5e-7, 0.1]], [[1, 0], [0, 0.1]]])
+    solution = gamut.solve(gamut.Game(payoffs), "mip:welfare=1", tolerance=1e-9)
+    assert solution.status == "solved"
+    assert solution.profile[0].tolist() == [0, 1]
