@@ -12,13 +12,15 @@ from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS
 from gamut.generators import generator
 
-SIZES = range(4, 19, 2)
-"""At these, exact arithmetic confirms that the stored payoffs have one equilibrium, and that it is completely mixed."""
+SIZES = range(4, 17, 2)
+"""At these, exact arithmetic confirms that the stored payoffs have one equilibrium, and that it is completely mixed.
+Beyond them, rounding changes the path of Lemke-Howson."""
 
 _DIGITS = 60
 """The matrix is very ill-conditioned. With so many digits, every payoff is correctly rounded on any machine."""
 _PI = Decimal("3.141592653589793238462643383279502884197169399375105820974944592")
 _SERIES_TERMS = 100
+_ROUNDING = 1e-30
 
 
 def _check(p: Settings) -> None:
@@ -61,6 +63,7 @@ def _column_payoffs(actions: int) -> Floats:
         coordinates = _in_the_basis_of_the_first_half(_points_on_the_curve(actions))
         facets = -coordinates / (1 - coordinates.sum(axis=1, keepdims=True))
     payoffs: Floats = facets.T.astype(float)
+    payoffs[np.abs(payoffs) < _ROUNDING] = 0
     return payoffs
 
 
@@ -76,7 +79,7 @@ def morris_game(p: Settings) -> Table:
     """A two-player game whose one equilibrium is completely mixed, and takes Lemke-Howson exponentially many pivots.
 
     From Morris (1994), as the unit vector game of Savani and von Stengel (2016). The actions are an even number from 4
-    to 18. Nothing is random. From label 0 the paths have 12, 32, 80, 196, 476, 1152, 2784 and 6724 pivots.
+    to 16. Nothing is random. From label 0 the paths have 12, 32, 80, 196, 476, 1152 and 2784 pivots.
     """
     actions = p.actions[0]
     return Table.of(_row_payoffs(actions), _column_payoffs(actions))

@@ -1,7 +1,7 @@
-"""Whether the rounding of a two-player game's payoffs hides an equilibrium.
+"""Whether the rounding of a two-player game's payoffs changes the number of its equilibria.
 
 Enumeration is exact for the payoffs as they are stored. But scaling a degenerate game breaks its ties by a little, and
-that can leave just one point of a whole segment of equilibria.
+that can leave just one point of a whole segment of equilibria, or split one into several.
 """
 
 import numpy as np
@@ -14,6 +14,7 @@ from gamut.core.arrays import Bools, Floats
 
 _SURELY_A_TIE = 1e-11
 _SURELY_NO_TIE = 1e-7
+_ULPS_OF_ROUNDING = 16
 _ROUNDED_ABOVE = 2.0**48
 """Beyond this, a payoff may be an integer only because it was rounded."""
 
@@ -23,26 +24,29 @@ def are_exact(payoffs: Floats) -> bool:
     return bool(np.abs(payoffs).max() < _ROUNDED_ABOVE) and all(are_simple(own_payoffs) for own_payoffs in payoffs)
 
 
-def has_another_but_for_rounding(payoffs: Floats, spend: Spend) -> bool:
-    """For a game with one equilibrium: whether it has more once near ties count. Raises `Doubt` if that is unclear."""
+def ideal_count(payoffs: Floats, exact_count: int, spend: Spend) -> int:
+    """How many extreme equilibria it has once near ties count as ties. Raises `Doubt` if that is unclear.
+
+    Where there are several, it may count too many. `exact_count` is that of the payoffs as they are.
+    """
     row_payoffs, column_payoffs = payoffs
     opponent_payoffs = column_payoffs, row_payoffs.T
     polytopes = [Polytope.of(as_integers(matrix)) for matrix in opponent_payoffs]
     if all(_has_no_near_ties(own, matrix, spend) for own, matrix in zip(polytopes, opponent_payoffs, strict=True)):
-        return False
+        return exact_count
 
     # A pair of vertices is an equilibrium if every action is either unplayed or a best response.
     (unplayed_rows, best_columns), (unplayed_columns, best_rows) = (_near_labels(own, spend) for own in polytopes)
     pairs = 0
     for unplayed, best in zip(unplayed_rows, best_columns, strict=True):
         pairs += ((unplayed | best_rows).all(axis=1) & (unplayed_columns | best).all(axis=1)).sum()
-    return pairs > 1
+    return int(pairs)
 
 
 def _has_no_near_ties(polytope: Polytope, opponent_payoffs: Floats, spend: Spend) -> bool:
     """Whether its vertices are proved to keep their labels under any rounding of the payoffs."""
     ranges = np.ptp(opponent_payoffs, axis=1)
-    roundings = 16 * np.spacing(np.abs(opponent_payoffs).max(axis=1))
+    roundings = _ULPS_OF_ROUNDING * np.spacing(np.abs(opponent_payoffs).max(axis=1))
     entry_error = float((roundings / np.maximum(ranges, roundings)).max())
     try:
         for _ in proved_vertices(polytope.floats, spend, entry_error):

@@ -18,13 +18,14 @@ from gamut.analysis.regret import action_values, pure_profile
 from gamut.core.arrays import Floats
 from gamut.core.errors import Unfinished
 from gamut.taxonomy.effort import Effort, TooCostly
-from gamut.taxonomy.rounding import are_exact, has_another_but_for_rounding
+from gamut.taxonomy.rounding import are_exact, ideal_count
 
 _LARGEST_LINEAR_PROGRAM = 200_000
 _CLEARLY_POSITIVE = 1e-9
 _CLEARLY_DIFFERENT = 1e-6
 _FEW_BASES = 60_000
 """A two-player game with no more is always enumerated in full. 9 x 9 has 48,620."""
+_COST_OF_AN_ENUMERATION = 5e5
 _COST_OF_A_BASIS = 5000
 
 
@@ -81,14 +82,15 @@ def _unique_by_enumeration(payoffs: Floats, effort: Effort) -> bool | None:
         return bool(pure_equilibria(payoffs).sum() == 1)
     if len(choosers) == 2:
         bimatrix = payoffs[choosers].reshape(2, *(payoffs.shape[1 + player] for player in choosers))
-        is_small = _bases(*bimatrix.shape[1:]) <= _FEW_BASES
+        is_small = _bases(bimatrix) <= _FEW_BASES
         return _unique_in_bimatrix(bimatrix, _free if is_small else effort.spend)
     return False if _any_two_differ(_equilibria_of_pairs(payoffs, choosers, effort)) else None
 
 
-def _bases(rows: int, columns: int) -> int:
-    """How many a polytope could have. The count stops just above what is few."""
-    return min(math.comb(rows + columns, rows), _FEW_BASES + 1)
+def _bases(bimatrix: Floats) -> int:
+    """How many a polytope could have."""
+    _, rows, columns = bimatrix.shape
+    return math.comb(rows + columns, rows)
 
 
 def _free(operations: float) -> None:
@@ -99,7 +101,10 @@ def _unique_in_bimatrix(bimatrix: Floats, spend: Spend) -> bool:
     if are_exact(bimatrix):
         first_two = list(itertools.islice(extreme_equilibria(bimatrix, spend), 2))
         return len(first_two) == 1
-    return not (_any_two_differ(_profiles(bimatrix, spend)) or has_another_but_for_rounding(bimatrix, spend))
+    profiles, same_profiles = itertools.tee(_profiles(bimatrix, spend))
+    if _any_two_differ(profiles):
+        return False
+    return ideal_count(bimatrix, exact_count=len(list(same_profiles)), spend=spend) == 1
 
 
 def _profiles(bimatrix: Floats, spend: Spend) -> Iterator[list[Floats]]:
@@ -122,9 +127,11 @@ def _equilibria_of_pairs(payoffs: Floats, choosers: list[int], effort: Effort) -
         other_choosers = [player for player in choosers if player not in (i, j)]
         choices = [1 if player in (i, j) else count for player, count in enumerate(actions)]
         for chosen in np.ndindex(*choices):
-            effort.spend(5e5 + _COST_OF_A_BASIS * _bases(actions[i], actions[j]))
             cells = tuple(slice(None) if player in (i, j) else action for player, action in enumerate(chosen))
             bimatrix = np.array([payoffs[i][cells], payoffs[j][cells]])
+            if _bases(bimatrix) > _FEW_BASES:
+                raise TooCostly
+            effort.spend(_COST_OF_AN_ENUMERATION + _COST_OF_A_BASIS * _bases(bimatrix))
             for strategies in _profiles(bimatrix, _free):
                 profile = pure_profile(actions, chosen)
                 profile[i], profile[j] = strategies

@@ -24,7 +24,7 @@ def parameters_text(parameters: Mapping[str, object]) -> str | None:
 
 
 def parameters_in(text: object) -> dict[str, Value]:
-    """None, if the row has no such text. A user's own table may hold anything."""
+    """Empty if the row has no such text. A user's own table may hold anything."""
     try:
         parameters = json.loads(text) if isinstance(text, str) else None
     except ValueError:

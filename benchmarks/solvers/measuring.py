@@ -5,8 +5,9 @@ import warnings
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gamut.analysis.features import Features, features_of
+from gamut.analysis.features import features_of
 from gamut.benchmarks.runs.layout import Row
+from gamut.benchmarks.runs.parameter_columns import PARAMETERS, parameters_text
 from gamut.benchmarks.runs.plan import log
 from gamut.benchmarks.runs.sources import Source
 from gamut.benchmarks.runs.store import Store
@@ -42,10 +43,10 @@ def add_features(
     measured = 0
     results = workers.run(_job, tasks, on_fault=faults.append)
     with contextlib.closing(results), progress_bar(len(lacking), "games", 0, execution.progress) as bar:
-        for game, features in results:
+        for game, cells in results:
             bar.update(1)
-            if features:
-                store.update(game, features._asdict())
+            if cells:
+                store.update(game, cells)
                 measured += 1
     log.info(f"Measured the features of {counted(measured, 'game')}.")
     if measured < len(lacking):
@@ -58,14 +59,16 @@ def _rows_of(source: Source, index: int) -> Row:
     return {"source": source.name, "instance": index}
 
 
-def _job(task: _Task, worker: Worker) -> tuple[Row, Features | None]:
+def _job(task: _Task, worker: Worker) -> tuple[Row, Row | None]:
     try:
-        return task.game, worker.call(_features, task.instance, limits=_LIMITS)
+        return task.game, worker.call(_cells, task.instance, limits=_LIMITS)
     except CallFailed:
         return task.game, None
 
 
-def _features(instance: Instance) -> Features | None:
-    """In the worker."""
+def _cells(instance: Instance) -> Row | None:
+    """In the worker. The parameters are for the rows of an earlier release, which stored none."""
     game = game_in(instance)
-    return features_of(game.payoffs) if contents(game).has_payoff_array else None
+    if not contents(game).has_payoff_array:
+        return None
+    return {**features_of(game.payoffs)._asdict(), PARAMETERS: parameters_text(game.params)}

@@ -1,14 +1,16 @@
 """The warnings of what went wrong in some rows, as a run ends and in its report. Their status would hide it."""
 
+import math
 from collections.abc import Iterable, Iterator
+from numbers import Real
 from typing import Any
 
 from gamut.core.errors import counted, short_listing
 from gamut.core.text import printable
 from gamut.solvers.anytime_attempt import PASSED_OVER
-from gamut.solvers.judging import SHAPED_BY_ROUNDING, UNVERIFIED
+from gamut.solvers.judging import SHAPED_BY_ROUNDING
 
-MISHAP_COLUMNS = ["solver", "status", "ended_by", "detail"]
+MISHAP_COLUMNS = ["solver", "status", "ended_by", "detail", "found"]
 FAILED_ENDINGS = ("error", "crash", "memory")
 
 
@@ -16,12 +18,12 @@ def mishap_notes(rows: Iterable[tuple[Any, ...]]) -> Iterator[str]:
     """From rows of the MISHAP_COLUMNS."""
     failed, passed_over = [], []
     unverified = shaped_by_rounding = 0
-    for solver, status, ended_by, detail in rows:
+    for solver, status, ended_by, detail, found in rows:
         if status == "approximate" and ended_by in FAILED_ENDINGS:
             failed.append((solver, detail))
         if status == "approximate" and PASSED_OVER in str(detail):
             passed_over.append((solver, detail))
-        if status == "unsupported" and UNVERIFIED in str(detail):
+        if status == "unsupported" and isinstance(found, Real) and not math.isnan(found):  # Its list was judged.
             unverified += 1
         if status == "wrong" and SHAPED_BY_ROUNDING in str(detail):
             shaped_by_rounding += 1
@@ -32,8 +34,8 @@ def mishap_notes(rows: Iterable[tuple[Any, ...]]) -> Iterator[str]:
         )
     if unverified:
         yield (
-            f"In {counted(unverified, 'attempt')}, {UNVERIFIED}, since our own enumeration did not finish. Such a row "
-            "counts as unsupported. Use smaller games, or a higher cap."
+            f"In {counted(unverified, 'attempt')}, the list could not be verified, since our own enumeration did not "
+            "finish. Such a row counts as unsupported. Use smaller games, or a higher cap."
         )
     if failed:
         yield _note(failed, "failed after giving answers") + " See the columns ended_by, traceback and output."

@@ -10,6 +10,9 @@ from gamut.analysis.pure import pure_equilibria
 from gamut.analysis.tolerance import snapped, unit_scaled
 from gamut.core.arrays import Floats
 
+_DECIMALS = 9
+"""Beyond these a feature holds rounding errors, which would pass for a trend among games that are all alike."""
+
 
 class Features(NamedTuple):
     pure_equilibria: int
@@ -37,7 +40,7 @@ def _payoff_correlation(payoffs: Floats) -> float | None:
     varying = [own_payoffs.ravel() for own_payoffs in unit_scaled(payoffs) if own_payoffs.any()]
     if len(varying) < 2:
         return None
-    return float(np.corrcoef(varying)[np.triu_indices(len(varying), k=1)].mean())
+    return round(float(np.corrcoef(varying)[np.triu_indices(len(varying), k=1)].mean()), _DECIMALS)
 
 
 def _potential_distance(payoffs: Floats) -> float:
@@ -59,5 +62,4 @@ def _potential_distance(payoffs: Floats) -> float:
     potential = sum(weight * own for weight, own in pairs) / np.maximum(sum(weights), 1)
     error = sum(float(np.sum(weight * (own - potential) ** 2)) for weight, own in pairs)
     total = sum(float(np.sum(weight * own**2)) for weight, own in pairs)
-    # Rounding is cut off, since it would pass for a trend among potential games.
-    return round(math.sqrt(error / total), 9) if total else 0.0
+    return round(math.sqrt(error / total), _DECIMALS) if total else 0.0

@@ -5,6 +5,7 @@ import json
 from argparse import Namespace
 from collections.abc import Iterable
 
+from gamut.analysis.bimatrix.rational import are_simple
 from gamut.analysis.joint import best_deviations, entropy, joint_welfare
 from gamut.cli.console import said_if_slow, say
 from gamut.cli.option_flags import add_options, options_from
@@ -15,8 +16,8 @@ from gamut.core.options import DEBUG_HELP
 from gamut.core.text import printable
 from gamut.games.game import Game
 from gamut.readers.reading import read
-from gamut.solvers.concepts import CORRELATED_CONCEPTS, OBJECTIVES, Objective
-from gamut.solvers.enumerating import listed
+from gamut.solvers.concepts import CONCEPTS, CORRELATED_CONCEPTS, OBJECTIVES, Objective
+from gamut.solvers.enumerating import list_equilibria
 from gamut.solvers.options import DEFAULT_SOLVER, SOLVER_HELP, SolveOptions
 from gamut.solvers.solving import solve
 
@@ -38,7 +39,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--all", action="store_true", help="list every extreme equilibrium; with 3+ players, pure ones")
     parser.add_argument("--exact", action="store_true", help="with --all, print fractions")
     parser.add_argument(
-        "--concept", choices=["nash", *CORRELATED_CONCEPTS], default="nash", help="what to find (default: nash)"
+        "--concept", choices=CONCEPTS, default="nash", help="what to find; all-nash is --all (default: nash)"
     )
     parser.add_argument("--maximize", choices=OBJECTIVES, help="for a correlated concept (default: welfare)")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -48,6 +49,8 @@ def declare(parser: Parser) -> None:
 
 def run(flags: Namespace) -> int:
     options = options_from(flags, SolveOptions)
+    if flags.concept == "all-nash":  # As the benchmark spells it.
+        flags.concept, flags.all = "nash", True
     _refuse_flags_without_effect(flags, options)
     game = read(flags.file, size_limit=flags.size_limit)
     if flags.all:
@@ -102,7 +105,9 @@ def _one_equilibrium(game: Game, flags: Namespace, options: SolveOptions) -> int
 
 def _all_equilibria(game: Game, flags: Namespace, cap: float) -> int:
     with said_if_slow(f"Still working. The search stops after {cap:g} s of CPU, unless --cap says otherwise."):
-        found = listed(game.payoffs, exact=flags.exact, pure=False, cap=cap)
+        found = list_equilibria(game.payoffs, exact=flags.exact, pure=False, cap=cap)
+    if flags.exact and game.players == 2 and not all(map(are_simple, game.payoffs)):
+        say("Not all payoffs are short decimals or simple fractions, so they count as their doubles' exact values.")
     if flags.json:
         fields = {
             "complete": found.complete,

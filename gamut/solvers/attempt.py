@@ -97,7 +97,7 @@ class Attempt:
         return bool(self._entrant.program)
 
     @property
-    def _table_needer(self) -> str:
+    def _table_needed_for(self) -> str:
         if self._concept != "nash":
             return f"the concept {self._concept}"
         return "" if self._options.dominance == "none" else "removing dominated actions"
@@ -108,7 +108,7 @@ class Attempt:
 
     def _solve(self, worker: Worker, folder: str) -> Solution:
         started = time.perf_counter()
-        made = self._untimed(worker, worker_calls.make, self._instance, self._table_needer)
+        made = self._untimed(worker, worker_calls.make, self._instance, self._table_needed_for)
         self.details.actions, self.details.outlier_ratio = made.actions, made.outlier_ratio
         self.details.parameters = made.parameters
         players = len(made.actions)

@@ -10,8 +10,8 @@ from gamut.core.arrays import Floats
 from gamut.execution.stopwatch import Stopwatch
 from gamut.solvers.claims import Claim, unpacked
 from gamut.solvers.concepts import Concept
-from gamut.solvers.enumerating import Equilibria, listed
-from gamut.solvers.judging import Verdict, judge_distribution, judge_list
+from gamut.solvers.enumerating import Equilibria, list_equilibria
+from gamut.solvers.judging import Judgement, judge_distribution, judge_list
 from gamut.solvers.worker_calls import Timed, take_loaded, verifier_for
 from gamut.suites.instance import Instance, game_in
 
@@ -35,7 +35,7 @@ def solve(concept: Concept, actions: tuple[int, ...]) -> Timed[Offer]:
     loaded = take_loaded()
     stopwatch = Stopwatch()
     claim, returned = unpacked(loaded.solve())
-    if concept == "all-nash" and isinstance(returned, Iterator):
+    if concept == "all-nash" and _is_lazy(returned):
         # A generator does its work only now, and may yield the same arrays again and again.
         returned = [as_vectors(profile) for profile in returned]
     seconds = max(stopwatch.seconds() - loaded.untimed_seconds(), 0.0)
@@ -47,10 +47,17 @@ def solve(concept: Concept, actions: tuple[int, ...]) -> Timed[Offer]:
     return Timed(Offer(claim, numbers), seconds)
 
 
+def _is_lazy(returned: object) -> bool:
+    """Whether reading it may run the solver's code, which must be timed."""
+    if isinstance(returned, list | tuple | np.ndarray):
+        return np.iterable(returned) and any(isinstance(profile, Iterator) for profile in returned)
+    return isinstance(returned, Iterable)
+
+
 def _profiles_in(returned: Any, actions: tuple[int, ...]) -> list[list[Floats]] | str:
     """The profiles, or else what is wrong."""
     form = "expected a list of profiles, each with one probability vector a player"
-    if not isinstance(returned, Iterable):
+    if not np.iterable(returned):
         return f"{form}, but got {type(returned).__name__}"
     profiles = []
     for number, given in enumerate(returned, start=1):
@@ -66,17 +73,15 @@ def _profiles_in(returned: Any, actions: tuple[int, ...]) -> list[list[Floats]] 
 def _distribution_in(returned: Any) -> Floats | str:
     """The array, or else what is wrong."""
     arrays = as_vectors([returned])
-    return (
-        arrays[0] if arrays else f"expected an array of each profile's probability, but got {type(returned).__name__}"
-    )
+    return arrays[0] if arrays else f"expected an array of real numbers, which this {type(returned).__name__} is not"
 
 
-def judge(instance: Instance, concept: Concept, numbers: Numbers, tolerance: float, cap: float) -> Verdict:
+def judge(instance: Instance, concept: Concept, numbers: Numbers, tolerance: float, cap: float) -> Judgement:
     payoffs = game_in(instance).payoffs
     if isinstance(numbers, np.ndarray):
         return judge_distribution(payoffs, numbers, concept == "coarse-correlated", tolerance)
     if instance.identity not in _LAST_TRUTH:
         _LAST_TRUTH.clear()
         seconds = max(cap, _LEAST_SECONDS_FOR_THE_TRUTH)
-        _LAST_TRUTH[instance.identity] = listed(payoffs, exact=False, pure=False, cap=seconds)
+        _LAST_TRUTH[instance.identity] = list_equilibria(payoffs, exact=False, pure=False, cap=seconds)
     return judge_list(verifier_for(instance), numbers, _LAST_TRUTH[instance.identity], tolerance)

@@ -18,13 +18,13 @@ from gamut.games.game import Game, contents
 from gamut.solvers.deadline import Deadline
 
 ExactProfile = tuple[ExactStrategy, ...]
-Profile = tuple[Objects, ...]
+MixedProfile = tuple[Objects, ...]
 
 _MOST_LISTED = 1_000_000
 _TOO_MANY = f"a list holds at most {_MOST_LISTED:,} equilibria"
 
 
-class Equilibria(Sequence[Profile]):
+class Equilibria(Sequence[MixedProfile]):
     """What `equilibria` returns: a sequence of profiles, with the smallest supports first.
 
     A profile is a tuple with an array of probabilities for each player.
@@ -67,12 +67,12 @@ class Equilibria(Sequence[Profile]):
         return len(self._profiles)
 
     @overload
-    def __getitem__(self, index: int) -> Profile: ...
+    def __getitem__(self, index: int) -> MixedProfile: ...
 
     @overload
-    def __getitem__(self, index: slice) -> list[Profile]: ...
+    def __getitem__(self, index: slice) -> list[MixedProfile]: ...
 
-    def __getitem__(self, index: int | slice) -> Profile | list[Profile]:
+    def __getitem__(self, index: int | slice) -> MixedProfile | list[MixedProfile]:
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
         as_array = _as_fractions if self._exact else as_floats
@@ -106,14 +106,14 @@ class Equilibria(Sequence[Profile]):
 
 def _as_fractions(strategy: ExactStrategy, actions: int) -> Objects:
     probabilities = dict(strategy)
-    return np.array([probabilities.get(action, Fraction(0)) for action in range(actions)], dtype=object)
+    return np.array([Fraction(probabilities.get(action, 0)) for action in range(actions)], dtype=object)
 
 
 def equilibria(game: Game, *, exact: bool = False, pure: bool = False, cap: float = 60) -> Equilibria:
     """Every extreme Nash equilibrium of a two-player game, degenerate or not. With more players, every pure one.
 
-    No tolerance is involved. If all of a player's payoffs are decimals of up to 12 digits, or fractions with
-    denominators of up to 1,000, then 0.1 counts as a tenth. Otherwise each counts as the exact value of its double.
+    No tolerance is involved. If all of a player's payoffs are decimals of up to 12 digits or simple fractions, then
+    0.1 counts as a tenth, and 1 / 3 as a third. Otherwise each counts as the exact value of its double.
 
     Parameters
     ----------
@@ -149,7 +149,9 @@ def equilibria(game: Game, *, exact: bool = False, pure: bool = False, cap: floa
     2/3 1/3 | 1/3 2/3
     """
     contents(game)
-    found = listed(game.payoffs, truth_value("exact", exact), truth_value("pure", pure), positive_number("cap", cap))
+    found = list_equilibria(
+        game.payoffs, truth_value("exact", exact), truth_value("pure", pure), positive_number("cap", cap)
+    )
     if found.stopped_by:
         warnings.warn(f"Found {found.detail}", GamutWarning, stacklevel=2)
     elif not (found.complete or pure):
@@ -158,7 +160,7 @@ def equilibria(game: Game, *, exact: bool = False, pure: bool = False, cap: floa
     return found
 
 
-def listed(payoffs: Floats, exact: bool, pure: bool, cap: float) -> Equilibria:
+def list_equilibria(payoffs: Floats, exact: bool, pure: bool, cap: float) -> Equilibria:
     """As `equilibria`, with no checks or warnings. Even a partial list has the pure ones, unless they are too many."""
     deadline = Deadline(cap)
     pure = pure or len(payoffs) != 2
@@ -182,7 +184,7 @@ def _add(profiles: set[ExactProfile], found: Iterable[ExactProfile]) -> None:
 
 def _pure_profiles(payoffs: Floats) -> Iterator[ExactProfile]:
     actions = payoffs.shape[1:]
-    strategies = [((action, Fraction(1)),) for action in range(max(actions))]
+    strategies = [((action, 1),) for action in range(max(actions))]  # Fractions would be far slower to hash.
     numbers = np.flatnonzero(pure_equilibria(payoffs))[: _MOST_LISTED + 1]
     for chosen in np.transpose(np.unravel_index(numbers, actions)).tolist():
         yield tuple(strategies[action] for action in chosen)

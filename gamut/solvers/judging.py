@@ -13,14 +13,13 @@ from gamut.solvers.enumerating import Equilibria
 from gamut.solvers.solution import Solution
 from gamut.solvers.verifying import Verifier, probability_slack
 
-UNVERIFIED = "the list could not be verified"
 SHAPED_BY_ROUNDING = "the rounding of the payoffs seems to shape the extreme equilibria"
 _ROUNDING = 1e-12
 _MISSING_SHOWN = 3
 _LONGEST_PROFILE_TEXT = 300
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     solution: Solution
     """It has no profile. Its regret and gain are the largest of a list's."""
     welfare: float | None = None
@@ -28,23 +27,23 @@ class Verdict(NamedTuple):
     found: int | None = None
 
 
-def judge_distribution(payoffs: Floats, distribution: Floats, coarse: bool, tolerance: float) -> Verdict:
+def judge_distribution(payoffs: Floats, distribution: Floats, coarse: bool, tolerance: float) -> Judgement:
     if problem := why_no_distribution(distribution, payoffs.shape[1:], probability_slack(tolerance)):
-        return Verdict(Solution("wrong", detail=problem), found=0)
+        return Judgement(Solution("wrong", detail=problem), found=0)
     distribution = normalized(distribution)
     deviations = best_deviations(payoffs, distribution, coarse)
     worst = max(deviations)
     solution = Solution("solved", regret=worst.regret, gain=max(deviation.gain for deviation in deviations))
     welfare = joint_welfare(payoffs, distribution)
     if worst.regret <= tolerance:
-        return Verdict(solution, welfare, found=1)
+        return Judgement(solution, welfare, found=1)
     detail = f"{worst.text}, and that regret of {worst.regret:.3g} is above the tolerance"
-    return Verdict(solution._replace(status="wrong", detail=detail), welfare, found=0)
+    return Judgement(solution._replace(status="wrong", detail=detail), welfare, found=0)
 
 
 def judge_list(
     verifier: Verifier, profiles: Sequence[Sequence[Floats]], truth: Equilibria, tolerance: float
-) -> Verdict:
+) -> Judgement:
     """Every profile must be an equilibrium, and every extreme equilibrium must be there. Others may be there too."""
     solutions = [verifier.verified(profile, tolerance).solution for profile in profiles]
     equilibria = [solution.profile for solution in solutions if solution.status == "solved" and solution.profile]
@@ -52,17 +51,17 @@ def judge_list(
 
     faults = list(filter(None, [_on_false_profiles(solutions), _on_missing(truth, missing)]))
 
-    regret = max((own.regret for own in solutions if own.regret is not None), default=None)
-    gain = max((own.gain for own in solutions if own.gain is not None), default=None)
+    regret = max((judged.regret for judged in solutions if judged.regret is not None), default=None)
+    gain = max((judged.gain for judged in solutions if judged.gain is not None), default=None)
     solution = Solution("wrong" if faults else "solved", regret=regret, detail="; ".join(faults), gain=gain)
     if not (faults or truth.complete):
-        detail = f"{UNVERIFIED}, as our own is unfinished: {truth.detail}"
+        detail = f"the list could not be verified, as our own is unfinished: {truth.detail}"
         solution = solution._replace(status="unsupported", detail=detail)
-    return Verdict(solution, max(map(verifier.welfare, equilibria), default=None), found=len(truth) - len(missing))
+    return Judgement(solution, max(map(verifier.welfare, equilibria), default=None), found=len(truth) - len(missing))
 
 
 def _on_false_profiles(solutions: Sequence[Solution]) -> str:
-    false = [(number, own.detail) for number, own in enumerate(solutions, start=1) if own.status != "solved"]
+    false = [(number, judged.detail) for number, judged in enumerate(solutions, 1) if judged.status != "solved"]
     if not false:
         return ""
     number, detail = false[0]
@@ -83,14 +82,25 @@ def _on_missing(truth: Equilibria, missing: Sequence[int]) -> str:
 
 
 def _missing(truth: Equilibria, equilibria: Sequence[Sequence[Floats]], slack: float) -> list[int]:
-    """The positions of those that none of the equilibria matches in every probability."""
+    """The positions of those that have no match of their own, in every probability, among the equilibria.
+
+    True ones that differ only by rounding share one match.
+    """
+    from scipy import sparse
+    from scipy.sparse.csgraph import maximum_bipartite_matching
     from scipy.spatial import KDTree
 
-    if not equilibria:
+    if not (truth and equilibria):
         return list(range(len(truth)))
-    listed = KDTree(np.unique([np.concatenate(profile) for profile in equilibria], axis=0))
-    distances = (listed.query(np.concatenate(profile), p=np.inf)[0] for profile in truth)
-    return [position for position, distance in enumerate(distances) if distance > slack]
+    true, given = (np.array([np.concatenate(profile) for profile in profiles]) for profiles in (truth, equilibria))
+    first_twins = [min(twins) for twins in KDTree(true).query_ball_point(true, _ROUNDING, p=np.inf)]
+    distinct, groups = np.unique(first_twins, return_inverse=True)
+
+    near = KDTree(true[distinct]).sparse_distance_matrix(KDTree(given), slack, p=np.inf, output_type="ndarray")
+    may_match = sparse.csr_array((np.ones(len(near)), (near["i"], near["j"])), shape=(len(distinct), len(given)))
+    is_unmatched = maximum_bipartite_matching(may_match, perm_type="column") < 0
+    missing: list[int] = np.flatnonzero(is_unmatched[groups]).tolist()
+    return missing
 
 
 def _profile_text(profile: Sequence[Floats]) -> str:

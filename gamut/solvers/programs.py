@@ -84,31 +84,33 @@ def _batches(
     words: tuple[str, ...], standard_input: str, actions: tuple[int, ...]
 ) -> Generator[Iterator[Answer], None, None]:
     """Run the program until this is closed. Unless it fails, there is at least one answer."""
-    run = _Run(words, standard_input, _EQUILIBRIUM, numbers=sum(actions))
+    invocation = _Invocation(words, standard_input, _EQUILIBRIUM, number_count=sum(actions))
     printout = _Printout(actions)
-    with contextlib.closing(run.batches()) as batches:
+    with contextlib.closing(invocation.batches()) as batches:
         for lines in batches:
             yield printout.answers_in(lines)
     if not printout.answers:
-        yield iter([run.without_an_answer()])
+        yield iter([invocation.without_an_answer()])
 
 
 def _all_answers(words: tuple[str, ...], standard_input: str, actions: tuple[int, ...]) -> Answer:
     """The program runs to its end."""
-    run = _Run(words, standard_input, _EQUILIBRIUM, numbers=sum(actions))
-    lines = itertools.chain.from_iterable(run.batches())
+    invocation = _Invocation(words, standard_input, _EQUILIBRIUM, number_count=sum(actions))
+    lines = itertools.chain.from_iterable(invocation.batches())
     profiles = [split_by_player(_numbers_in(line.text), actions) for line in lines]
-    return Answer(profiles, reported_seconds=run.reported_seconds) if profiles else run.without_an_answer()
+    return (
+        Answer(profiles, reported_seconds=invocation.reported_seconds) if profiles else invocation.without_an_answer()
+    )
 
 
 def _distribution(words: tuple[str, ...], standard_input: str, actions: tuple[int, ...]) -> Answer:
     """The profiles come in the order of an .nfg file, in which the first player's action changes fastest."""
     profiles = math.prod(actions)
-    run = _Run(words, standard_input, _DISTRIBUTION, numbers=profiles)
-    with contextlib.closing(run.batches()) as batches:
+    invocation = _Invocation(words, standard_input, _DISTRIBUTION, number_count=profiles)
+    with contextlib.closing(invocation.batches()) as batches:
         line = next(itertools.chain.from_iterable(batches), None)
     if line is None:
-        return run.without_an_answer()
+        return invocation.without_an_answer()
     probabilities = _numbers_in(line.text)
     if len(probabilities) != profiles:
         detail = f"expected {profiles:,} probabilities, one for each profile, but got {len(probabilities):,}"
@@ -125,13 +127,16 @@ class _Line(NamedTuple):
     """The last that came before it."""
 
 
-class _Run:
-    """One run of a program whose answers are lines of so many numbers, after a prefix."""
+class _Invocation:
+    """One start of a program whose answers are lines of so many numbers, after a prefix."""
 
-    def __init__(self, words: tuple[str, ...], standard_input: str, prefix: bytes, numbers: int) -> None:
+    _program: RunningProgram
+    """From when `batches` starts it."""
+
+    def __init__(self, words: tuple[str, ...], standard_input: str, prefix: bytes, number_count: int) -> None:
         self._command = words, standard_input
         self._prefix = prefix
-        self._longest_line = _BYTES_A_PROBABILITY * numbers
+        self._longest_line = _BYTES_A_PROBABILITY * number_count
         self.reported_seconds: float | None = None
 
     def batches(self) -> Generator[list[_Line], None, None]:

@@ -62,8 +62,8 @@ class Made(NamedTuple):
     refusal: Refusal | None = None
 
 
-def make(instance: Instance, table_needer: str) -> Made:
-    """`table_needer` is what needs the whole table, if anything does.
+def make(instance: Instance, table_needed_for: str) -> Made:
+    """`table_needed_for` is empty unless something needs the whole table.
 
     A compact game may be too large for that, or even for verifying once it is rounded.
     """
@@ -71,8 +71,8 @@ def make(instance: Instance, table_needer: str) -> Made:
     _loaded = _tracing = None
     game = game_in(instance)
     try:
-        if table_needer:
-            require_table(contents(game), table_needer)
+        if table_needed_for:
+            require_table(contents(game), table_needed_for)
         return Made(game.actions, outlier_ratio(verifier_for(instance).spreads), game.params)
     except (Unsupported, TooLarge) as error:
         return Made(game.actions, outlier_ratio=None, parameters=game.params, refusal=Refusal(str(error)))

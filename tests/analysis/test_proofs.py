@@ -57,4 +57,4 @@ def test_what_is_proved_impossible_is_so(noise):
 
 def test_a_random_polytope_needs_no_integers():
     polytope = Polytope.of(as_integers(np.random.default_rng(0).random((13, 13))))
-    assert sum(batch.vertices for batch in proved_vertices(polytope.floats, free)) > 2000
+    assert sum(batch.vertex_count for batch in proved_vertices(polytope.floats, free)) > 2000

@@ -8,14 +8,13 @@ import numpy as np
 import pytest
 
 import gamut
-from gamut.analysis.bimatrix.rational import as_integers
 from gamut.generators.morris import SIZES
 from gamut.suites.definition import build_suite, built_in_suites
 from tests import brute
 
 GAMES = 4000
 STANDARD_ERRORS = 3.5
-MORRIS_PIVOTS = {4: 12, 6: 32, 8: 80, 10: 196, 12: 476, 14: 1152, 16: 2784, 18: 6724}
+MORRIS_PIVOTS = {4: 12, 6: 32, 8: 80, 10: 196, 12: 476, 14: 1152, 16: 2784}
 
 
 def pure_counts(name, **size):
@@ -72,7 +71,7 @@ def test_the_ordinal_suite_has_every_strict_ordinal_game_once():
     assert games[143].payoffs.ravel().tolist() == [4, 1, 2, 3, 1, 2, 3, 4]
 
 
-@pytest.mark.parametrize("actions", [size for size in SIZES if size <= 16])
+@pytest.mark.parametrize("actions", SIZES)
 @pytest.mark.parametrize("normalize", [None, (0, 1)])
 def test_morris_pivots(actions, normalize):
     solution = gamut.solve(gamut.generate("MorrisGame", actions=actions, normalize=normalize), "lemke-howson")
@@ -88,33 +87,17 @@ def test_morris_pivots_in_quantecon():
         assert result.num_iter == MORRIS_PIVOTS[actions]
 
 
-@pytest.mark.parametrize("actions", [pytest.param(size, marks=[pytest.mark.slow] * (size > 12)) for size in SIZES])
+@pytest.mark.parametrize(
+    "actions", [size if size <= 12 else pytest.param(size, marks=pytest.mark.slow) for size in SIZES]
+)
 def test_morris_games_have_one_equilibrium_and_it_is_completely_mixed(actions):
-    """Exactly, and apart from our enumeration.
-
-    Each row is a best response only through its own column. So in an equilibrium every row is unplayed, or has that
-    column as a best response. A Gray code visits all those choices, at one principal pivot each.
-    """
-    row_payoffs, column_payoffs = gamut.generate("MorrisGame", actions=actions).payoffs
-    integers = as_integers(column_payoffs)
-    positive = (integers - integers.min() + 1)[:, row_payoffs.argmax(axis=1)]
-    tableau, determinant = np.column_stack([positive.T, np.ones(actions, dtype=object)]), 1
-    feasible = []
-    for step in range(1, 2**actions):
-        flipped = (step & -step).bit_length() - 1
-        row, column, pivot = tableau[flipped], tableau[:, flipped], tableau[flipped, flipped]
-        assert pivot != 0
-        tableau = (tableau * pivot - np.multiply.outer(column, row)) // determinant
-        tableau[flipped], tableau[:, flipped], tableau[flipped, flipped] = row, -column, determinant
-        determinant = pivot
-        values = tableau[:, -1] if determinant > 0 else -tableau[:, -1]
-        if values.min() >= 0:
-            assert values.min() > 0
-            feasible.append(step ^ (step >> 1))
-    assert feasible == [2**actions - 1]
+    found = gamut.equilibria(gamut.generate("MorrisGame", actions=actions), exact=True, cap=1000)
+    assert found.complete
+    (profile,) = found
+    assert all(strategy.min() > 0 for strategy in profile)
 
 
-@pytest.mark.parametrize("actions", [2, 7, 20, [4, 6]])
+@pytest.mark.parametrize("actions", [2, 7, 18, [4, 6]])
 def test_other_sizes_of_morris_games_are_refused(actions):
-    with pytest.raises(gamut.GamutError, match=r"MorrisGame needs (an even number of actions= from 4 to 18|equal)"):
+    with pytest.raises(gamut.GamutError, match=r"MorrisGame needs (an even number of actions= from 4 to 16|equal)"):
         gamut.generate("MorrisGame", actions=actions)

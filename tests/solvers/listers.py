@@ -1,5 +1,7 @@
 """Solvers of all equilibria and of correlated ones, right and wrong."""
 
+import time
+
 import numpy as np
 
 import gamut
@@ -60,6 +62,18 @@ def has_wrong_lengths(game):
 
 def has_a_nan(game):
     return [*ALL, [[np.nan, 1], [1, 0]]]
+
+
+class _Slow:
+    def __iter__(self):
+        start = time.process_time()
+        while time.process_time() < start + 0.2:
+            pass
+        return iter(ALL)
+
+
+def is_lazy(game):
+    return _Slow()
 
 
 def never_ends(game):

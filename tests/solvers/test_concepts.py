@@ -47,6 +47,7 @@ LISTS = {
     "gives_one_profile": ("wrong", None, "expected a list of profiles"),
     "has_wrong_lengths": ("wrong", None, "in profile 1, expected vectors of lengths [2, 2]"),
     "has_a_nan": ("wrong", 3, "no probabilities"),
+    "is_lazy": ("solved", 3, ""),
     "never_ends": ("timeout", None, ""),
 }
 
@@ -58,6 +59,16 @@ def test_lists():
     assert rows.loc["right", "welfare"] == 5
     assert json.loads(rows.loc["right", "answer"]) == listers.ALL
     assert rows.loc["counts_its_steps", "steps"] == 7
+    assert rows.loc["is_lazy", "cpu_seconds"] > 0.19
+
+
+def test_one_profile_does_not_stand_for_several_equilibria_that_lie_close():
+    payoffs = np.array([np.eye(2), np.eye(2)]) * [[1e-8, 1], [1, 1]]
+    game = gamut.Game(payoffs)
+    first, second, near_the_first = gamut.equilibria(game)
+    assert np.allclose(first, near_the_first, atol=1e-7)
+    rows = rows_of({"two": lambda game: [first, second]}, "all-nash", game)
+    check(rows, {"two": ("wrong", 2, "it lacks 1 of the 3")})
 
 
 DISTRIBUTIONS = {
@@ -117,7 +128,7 @@ def test_programs_that_print_a_distribution():
 
 
 def test_a_list_that_cannot_be_verified_is_neither_solved_nor_wrong(monkeypatch):
-    monkeypatch.setattr("gamut.analysis.bimatrix.extreme.MOST_PROFILES", 1)
+    monkeypatch.setattr("gamut.analysis.bimatrix.extreme._MOST_PROFILES", 1)
     solvers = {"right": listers.right, "nothing": listers.lists_nothing}
     with pytest.warns(gamut.GamutWarning, match="In 1 attempt, the list could not be verified"):
         rows = gamut.bench_solvers(solvers, games=BATTLE, concept="all-nash", debug=True).set_index("solver")

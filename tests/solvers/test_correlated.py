@@ -27,7 +27,8 @@ def checked(payoffs, coarse, maximize):
 
 def check_welfare(payoffs, coarse):
     welfare = (payoffs * checked(payoffs, coarse, "welfare")).sum()
-    assert welfare == pytest.approx(greatest_welfare(payoffs, coarse, **TIGHT).welfare, abs=1e-6 * np.ptp(payoffs))
+    unit = np.ptp(payoffs) or 1  # HiGHS fails on a huge objective.
+    assert welfare / unit == pytest.approx(greatest_welfare(payoffs / unit, coarse, **TIGHT).welfare, abs=1e-6)
 
 
 def check_entropy(payoffs, coarse):
@@ -74,6 +75,29 @@ def test_every_generator(name):
                 checked(game.payoffs, coarse, "entropy")
 
 
+@pytest.mark.parametrize("maximize", ["welfare", "entropy"])
+@pytest.mark.parametrize("actions", [8, 40])
+def test_no_hair_of_regret_lets_the_travelers_earn_more(actions, maximize):
+    game = gamut.generate("TravelersDilemma", players=2, actions=actions, reward=1.1, seed=1)
+    assert not checked(game.payoffs, False, maximize)[2:, 2:].any()
+
+
+def test_a_welfare_that_rests_on_a_hair_of_regret_is_refused(monkeypatch):
+    monkeypatch.setattr("gamut.solvers.correlated.search.unpruned_profiles", lambda *_: np.ones(64, dtype=bool))
+    with pytest.raises(gamut.GamutError, match="rounding"):
+        gamut.correlated_equilibrium(gamut.generate("TravelersDilemma", players=2, actions=8, reward=1.11, seed=1))
+
+
+@pytest.mark.parametrize("maximize", ["welfare", "entropy"])
+def test_tiny_noise_on_ties(maximize):
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        checked(rng.integers(2, size=(2, 3, 3)) + rng.integers(10, size=(2, 3, 3)) * 1e-11, False, maximize)
+    checked(
+        gamut.generate("ArmsRace", actions=4, seed=0, random_params=True, normalize=(0, 1)).payoffs, False, maximize
+    )
+
+
 def test_a_coarse_equilibrium_may_earn_more_than_any_correlated_one():
     cycle = np.array([[0, 2, -5], [-5, 0, 2], [2, -5, 0]], dtype=float)
     payoffs = np.array([cycle, cycle.T])
@@ -106,12 +130,14 @@ def test_scale_and_penalties_change_nothing(maximize):
 
 def test_outliers_beyond_the_solvers_precision_get_a_warning():
     payoffs = np.concatenate([CHICKEN, [[[-1e18, 9]], [[0, 0]]]], axis=1)
-    with pytest.warns(gamut.GamutWarning, match="Outliers"):
+    with pytest.warns(gamut.GamutWarning, match="may take them for ties"):
         gamut.correlated_equilibrium(gamut.Game(payoffs))
 
 
 def test_an_answer_that_fails_the_verifier_is_not_returned(monkeypatch):
-    monkeypatch.setattr("gamut.solvers.correlated.finding.best_distribution", lambda *_: np.array([[1.0, 0], [0, 0]]))
+    monkeypatch.setattr(
+        "gamut.solvers.correlated.finding.best_distribution", lambda *_: (np.array([[1.0, 0], [0, 0]]), False)
+    )
     with pytest.raises(gamut.GamutError, match="gains 1 by playing action 2 when told action 1"):
         gamut.correlated_equilibrium(gamut.Game(CHICKEN))
 

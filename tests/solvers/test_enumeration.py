@@ -109,6 +109,12 @@ def test_typed_numbers_and_powers_of_two_keep_the_ties(scale):
         assert exact_list(scaled) == exact_list(payoffs)
 
 
+@pytest.mark.parametrize(("payoff", "is_as_typed"), [(1 / 1009, True), (1e6 + 1 / 3, True), (1e11 + np.pi, False)])
+def test_only_a_fraction_that_chance_cannot_explain_is_taken_as_typed(payoff, is_as_typed):
+    ((_, (left, right)),) = exact_list([[[payoff, 0], [0, 1]], [[0, 1], [1, 0]]])
+    assert right / left == (Fraction(payoff).limit_denominator(2000) if is_as_typed else Fraction(payoff))
+
+
 def test_a_tie_that_is_broken_by_one_bit_is_broken():
     column_payoffs = [[1, 0], [1, 0]]
     assert len(exact_list([[[np.pi, 0], [np.pi, 0]], column_payoffs])) == 2
@@ -116,13 +122,13 @@ def test_a_tie_that_is_broken_by_one_bit_is_broken():
 
 
 def test_payoffs_of_any_size_side_by_side():
-    payoffs = np.array([[[1.7e308, 0], [-1.7e308, 5e-324]], [[0, 1e-200], [1e200, 0]]])
+    payoffs = np.array([[[1.7e308, 0], [-1.7e308, 5e-324]], [[0, np.pi * 1e-200], [1e200, 0]]])
     (profile,) = exact_list(payoffs)
     assert is_exact_equilibrium(payoffs, *profile)
     assert 0 not in profile[0] + profile[1]
 
 
-@pytest.mark.parametrize("name", ["RandomGame", "CollaborationGame"])
+@pytest.mark.parametrize("name", ["RandomGame", "DispersionGame"])
 def test_the_cap_gives_a_partial_list_with_the_pure_equilibria(name):
     game = gamut.generate(name, players=2, actions=60, seed=3)
     start = time.thread_time()
@@ -142,7 +148,8 @@ def test_the_cap_gives_a_partial_list_with_the_pure_equilibria(name):
     [
         ("gamut.solvers.enumerating._MOST_LISTED", 10, "a list holds at most"),
         ("gamut.analysis.bimatrix.walk._MOST_WAITING_BYTES", 100, "more vertices than memory"),
-        ("gamut.analysis.bimatrix.extreme.MOST_PROFILES", 35, "games of up to 35 profiles"),
+        ("gamut.analysis.bimatrix.extreme._MOST_PROFILES", 35, "games of up to 35 profiles"),
+        ("gamut.analysis.bimatrix.extreme._MOST_ACTIONS", 5, "5 actions a player"),
     ],
 )
 def test_every_other_limit_gives_a_partial_list_too(limit, value, reason, monkeypatch):
@@ -191,7 +198,7 @@ def small_games_of(name):
     sizing = {
         "CongestionGame": {"facilities": 2},
         "GreedyGame": {"set_size": 3},
-        "SimpleInspectionGame": {"set_size": 3},
+        "SimpleInspectionGame": {"set_size": 3, "max_r": 2, "max_b": 2},
     }
     for seed, actions in zip(scattered_seeds(12), itertools.cycle([2, 3, 4, 6])):
         size = {key: value for key, value in {"players": 2, "actions": actions}.items() if key in GAMES[name].params}

@@ -39,8 +39,25 @@ def test_it_finds_the_greatest_welfare():
         assert welfare_of(game, profile) == pytest.approx(best, abs=1e-5)
 
 
-def test_a_support_that_passes_only_highs_tolerance_is_refused():
-    payoffs = np.array([[[1, 0], [1 + 5e-7, 0.1]], [[1, 0], [0, 0.1]]])
+@pytest.mark.parametrize("penalty", [1e3, 1e4, 1e5])
+def test_a_penalty_hides_no_equilibrium(penalty):
+    rng = np.random.default_rng(1)
+    for _ in range(25):
+        payoffs = rng.random((2, 4, 4))
+        payoffs[tuple(rng.integers(payoffs.shape))] = -penalty
+        game = gamut.Game(payoffs)
+        best = max(welfare_of(game, extreme) for extreme in gamut.equilibria(game))
+        assert welfare_of(game, answer(game, welfare=True).profile) == pytest.approx(best, abs=1e-3)
+
+
+def test_it_names_no_best_equilibrium_beside_a_penalty_that_hides_the_other_payoffs():
+    payoffs = np.random.default_rng(1).random((2, 4, 4))
+    payoffs[0, 0, 0] = -1e9
+    assert gamut.solve(gamut.Game(payoffs), "mip:welfare=1").status == "unsupported"
+
+
+def test_a_support_that_is_nearly_an_equilibrium_is_refused():
+    payoffs = np.array([[[1, 0, 0.3], [1 + 5e-7, 0.1, 0.6]], [[1, 0, 0.4], [0, 0.7, 0.2]]])
     solution = gamut.solve(gamut.Game(payoffs), "mip:welfare=1", tolerance=1e-9)
     assert solution.status == "solved"
     assert solution.profile[0].tolist() == [0, 1]

@@ -97,6 +97,16 @@ def test_equilibria_that_rounding_hides_still_count():
     assert classified(payoffs)["UniqueNash"] is False
 
 
+def test_equilibria_that_lie_close_together_are_still_several():
+    payoffs = np.pi * np.array([[[7, 7, 8], [7, 3, 1], [7, 4, 7]], [[6, 4, 1], [5, 6, 4], [3, 4, 5]]])
+    payoffs[1, 0, :] *= 1e-8
+    payoffs[0, :, 0] *= 1e-8
+    profiles = np.array(list(gamut.equilibria(gamut.Game(payoffs))))
+    assert len(profiles) == 3
+    assert np.ptp(profiles, axis=0).max() < 1e-6
+    assert classified(payoffs)["UniqueNash"] is False
+
+
 def test_a_small_flaw_is_seen():
     payoffs = np.array(gamut.generate("DispersionGame", players=3, actions=3, normalize=(0, 1), seed=1).payoffs)
     payoffs[1, 0, 1, 2] += 1e-7

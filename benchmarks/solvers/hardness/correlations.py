@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+import numpy as np
 import pandas
 
 from gamut.analysis.estimates import Estimate
@@ -12,9 +13,14 @@ from gamut.analysis.paired import holm_corrected
 from gamut.benchmarks.report.identity import game_numbers
 from gamut.benchmarks.runs.parameter_columns import PARAMETERS, parameters_in
 from gamut.benchmarks.solvers.attempts import by_size_and_distribution, solvers_of
+from gamut.core.arrays import Floats
+
+Kind = Literal["parameter", "feature"]
 
 FEWEST_GAMES = 10
 _LEVEL = 0.05
+_PERMUTATIONS = 9999
+_PERMUTATIONS_A_BATCH = 100
 _VARIANCE_FACTOR = 1.06
 """By which a rank correlation varies more than Pearson's, after Fisher's transformation."""
 
@@ -23,16 +29,16 @@ class Predictor(NamedTuple):
     """One parameter or feature, among games of one size, since size would drown any other effect."""
 
     name: str
-    kind: Literal["parameter", "feature"]
+    kind: Kind
     size: str
     distribution: str | None
-    """A parameter belongs to one. None stands for all together."""
+    """None stands for all together, which only a feature can have."""
     attempts: pandas.DataFrame
     """The prepared ones on those games, with its value in the column `value`."""
 
     @property
-    def games(self) -> str:
-        return f"{self.distribution or 'all games'} at {self.size}"
+    def scope(self) -> str:
+        return f"{self.distribution or 'all distributions together'} at {self.size}"
 
 
 class Correlation(NamedTuple):
@@ -65,17 +71,22 @@ def with_values(attempts: pandas.DataFrame, values: "pandas.Series[float]") -> p
 def _predictors(table: pandas.DataFrame, attempts: pandas.DataFrame) -> Iterator[Predictor]:
     texts = table.reindex(columns=[PARAMETERS])[PARAMETERS]
     parameters = by_game(table, pandas.DataFrame([parameters_in(text) for text in texts]))
-    for size, distribution, own in by_size_and_distribution(attempts):
-        for name, values in parameters.loc[own["game"].unique()].dropna(axis=1, how="all").items():
-            yield Predictor(str(name), "parameter", size, distribution, with_values(own, values))
+    features = by_game(table, table.reindex(columns=list(Features._fields)))
+    for size, distribution, in_distribution in by_size_and_distribution(attempts):
+        yield from _varying(parameters, "parameter", size, distribution, in_distribution)
+        yield from _varying(features, "feature", size, distribution, in_distribution)
+    for size_of_all, at_size in attempts.groupby("size", sort=False):
+        if at_size["distribution"].nunique() > 1:
+            yield from _varying(features, "feature", str(size_of_all), None, at_size)
 
-    features = by_game(table, table.reindex(columns=list(Features._fields))).dropna(axis=1, how="all")
-    for size_of_games, own in attempts.groupby("size", sort=False):
-        first, *others = own["distribution"].unique()
-        for name, values in features.items():
-            yield Predictor(
-                str(name), "feature", str(size_of_games), None if others else first, with_values(own, values)
-            )
+
+def _varying(
+    measures: pandas.DataFrame, kind: Kind, size: str, distribution: str | None, attempts: pandas.DataFrame
+) -> Iterator[Predictor]:
+    """Those of the measures, which are given for each game, that vary among these attempts' games."""
+    for name, values in measures.loc[attempts["game"].unique()].items():
+        if values.nunique() > 1:
+            yield Predictor(str(name), kind, size, distribution, with_values(attempts, values))
 
 
 def correlations(table: pandas.DataFrame, attempts: pandas.DataFrame) -> list[Correlation]:
@@ -92,12 +103,46 @@ def correlations(table: pandas.DataFrame, attempts: pandas.DataFrame) -> list[Co
 
 
 def _correlation(predictor: Predictor, solver: str, attempts: pandas.DataFrame) -> Correlation:
-    """Unsolved games tie for the last rank. The interval and the test both come from Fisher's transformation."""
-    from scipy.stats import norm, spearmanr
+    """Unsolved games tie for the last rank."""
+    from scipy.stats import rankdata, spearmanr
 
-    value = float(spearmanr(attempts["value"], attempts["seconds"]).statistic)
-    transformed = math.atanh(value) if abs(value) < 1 else math.copysign(math.inf, value)
-    error = math.sqrt(_VARIANCE_FACTOR / (len(attempts) - 3))
-    margin = float(norm.isf(_LEVEL / 2)) * error
-    estimate = Estimate(value, math.tanh(transformed - margin), math.tanh(transformed + margin))
-    return Correlation(predictor, solver, len(attempts), estimate, 2 * float(norm.sf(abs(transformed) / error)))
+    values, seconds = attempts["value"], attempts["seconds"]
+    result = spearmanr(values, seconds)
+    spearman, p_value = float(result.statistic), float(result.pvalue)
+    if _mostly_ties(values) and _mostly_ties(seconds):
+        # The usual formulas would take one coincidence for proof.
+        estimate = Estimate(spearman, math.nan, math.nan)
+        p_value = _by_permuting(rankdata(values), rankdata(seconds))
+    else:
+        estimate = _with_fishers_interval(spearman, len(attempts))
+    return Correlation(predictor, solver, len(attempts), estimate, p_value)
+
+
+def _mostly_ties(values: "pandas.Series[float]") -> bool:
+    return bool(values.value_counts().max() >= len(values) / 2)
+
+
+def _by_permuting(ranks: Floats, other_ranks: Floats) -> float:
+    from scipy.stats import permutation_test
+
+    def agreement(permuted: Floats, axis: int) -> Floats:
+        return permuted @ other_ranks
+
+    result = permutation_test(
+        [ranks],
+        agreement,
+        permutation_type="pairings",
+        n_resamples=_PERMUTATIONS,
+        batch=_PERMUTATIONS_A_BATCH,
+        random_state=np.random.default_rng(0),
+    )
+    return float(result.pvalue)
+
+
+def _with_fishers_interval(spearman: float, games: int) -> Estimate:
+    from scipy.stats import norm
+
+    if math.isclose(abs(spearman), 1):
+        return Estimate(spearman, math.nan, math.nan)
+    margin = float(norm.isf(_LEVEL / 2)) * math.sqrt(_VARIANCE_FACTOR / (games - 3))
+    return Estimate(spearman, math.tanh(math.atanh(spearman) - margin), math.tanh(math.atanh(spearman) + margin))

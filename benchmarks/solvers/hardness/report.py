@@ -1,6 +1,7 @@
 """The report's section on what makes a game hard."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import pandas
@@ -30,9 +31,11 @@ def hardness_section(table: pandas.DataFrame, attempts: pandas.DataFrame) -> Sec
         has_features = "pure_equilibria" in table and table["pure_equilibria"].notna().any()
         lack = f"Nothing can be said, since no feature varies among {FEWEST_GAMES} games of one size, with their times."
         return Section(_HEADING, [], [lack] if has_features else [])
-    by_solver = {solver: [own for own in found if own.solver == solver] for solver in solvers_of(attempts)}
-    sentences = [_sentence(solver, own) for solver, own in by_solver.items() if own]
-    items: list[Item] = [*_plots(found), _table([correlation for own in by_solver.values() for correlation in own])]
+    by_solver: dict[str, list[Correlation]] = {solver: [] for solver in solvers_of(attempts)}
+    for correlation in found:
+        by_solver[correlation.solver].append(correlation)
+    sentences = [_sentence(solver, strongest_first) for solver, strongest_first in by_solver.items() if strongest_first]
+    items: list[Item] = [*_plots(found), _table(list(itertools.chain(*by_solver.values())))]
     return Section(_HEADING, items, sentences)
 
 
@@ -40,13 +43,14 @@ def _sentence(solver: str, strongest_first: Sequence[Correlation]) -> str:
     clear = [correlation for correlation in strongest_first if correlation.is_clear]
     if not clear:
         return f"Nothing goes clearly with the time of {solver}."
-    clauses = [
-        f"where {predictor.name} is {'higher' if spearman.value > 0 else 'lower'} "
-        f"(rank correlation {spearman.value:.2f} in {predictor.games})"
-        for predictor, _, _, spearman, _ in clear[:_MOST_NAMED]
-    ]
     more = f" The table has {len(clear) - _MOST_NAMED} more." if len(clear) > _MOST_NAMED else ""
-    return f"{solver} takes longer {listing(clauses)}.{more}"
+    return f"{solver} takes longer {listing(map(_clause, clear[:_MOST_NAMED]))}.{more}"
+
+
+def _clause(correlation: Correlation) -> str:
+    predictor, spearman = correlation.predictor, correlation.spearman.value
+    direction = "higher" if spearman > 0 else "lower"
+    return f"where {predictor.name} is {direction} (rank correlation {spearman:.2f} in {predictor.scope})"
 
 
 def _plots(strongest_first: Sequence[Correlation]) -> list[Plot]:
@@ -57,7 +61,7 @@ def _plots(strongest_first: Sequence[Correlation]) -> list[Plot]:
         for correlation in strongest_first:
             predictor = correlation.predictor
             if predictor.kind == kind and (correlation.is_clear or not chosen):
-                chosen[f"time against {predictor.name} {predictor.games}"] = predictor
+                chosen[f"time against {predictor.name} {predictor.scope}"] = predictor
         plots += [_plot(name, predictor) for name, predictor in list(chosen.items())[:_MOST_FIGURES_OF_A_KIND]]
     return plots
 
@@ -65,23 +69,30 @@ def _plots(strongest_first: Sequence[Correlation]) -> list[Plot]:
 def _plot(name: str, predictor: Predictor) -> Plot:
     return Plot(
         name=name,
-        caption=f"Time against {predictor.name} in {predictor.games}, with a mark for each game. The lines join the "
+        caption=f"Time against {predictor.name} in {predictor.scope}, with a mark for each game. The lines join the "
         "medians of games with similar values.",
         draw=partial(time_against_values, attempts=predictor.attempts, label=predictor.name),
-        terms={name: meaning for name, meaning in _MEANINGS.items() if name == predictor.name},
+        terms=_terms([predictor]),
     )
 
 
+def _terms(predictors: Iterable[Predictor]) -> dict[str, str]:
+    return {predictor.name: _MEANINGS[predictor.name] for predictor in predictors if predictor.kind == "feature"}
+
+
+def _row(correlation: Correlation) -> list[Cell]:
+    predictor = correlation.predictor
+    place = [correlation.solver, predictor.name, predictor.size, predictor.distribution or "all together"]
+    return [*place, correlation.games, correlation.spearman, PValue(correlation.p_value)]
+
+
 def _table(found: Sequence[Correlation]) -> ReportTable:
-    rows: list[list[Cell]] = [
-        [solver, predictor.name, predictor.size, predictor.distribution or "all", games, spearman, PValue(p_value)]
-        for predictor, solver, games, spearman, p_value in found
-    ]
-    names = {correlation.predictor.name for correlation in found}
+    rows = [_row(correlation) for correlation in found]
     terms = {
-        **{name: meaning for name, meaning in _MEANINGS.items() if name in names},
+        **_terms(correlation.predictor for correlation in found),
         "Spearman": "the rank correlation with the time, and its 95% interval. Unsolved games tie for the last rank. "
-        "It shows no cause, and misses a peak in the middle.",
+        "It shows no cause, and misses a peak in the middle. Over all distributions together it mostly compares those, "
+        "and may have the other sign than within each.",
         "p": "corrected by Holm's method for all the rows of this table. Below 0.05 counts as clear.",
     }
     columns = ["Solver", "Parameter or feature", "Size", "Distribution", "Games", "Spearman", "p"]

@@ -22,13 +22,13 @@ def floating_candidates(own: Polytope, opponents: Polytope, spend: Spend) -> Ite
     """By the quick walk, which may raise `Doubt` at any point."""
     undominated = _dominance_filter(opponents.floats)
     for labels in _joined(map(undominated, proved_vertices(own.floats, spend))):
-        yield from _not_proved_alone(labels, opponents)
+        yield from _possibly_partnered(labels, opponents)
 
 
 def exact_candidates(own: Polytope, opponents: Polytope, spend: Spend) -> Iterator[Candidate]:
     undominated = _dominance_filter(opponents.floats)
     for labels in _in_batches(exact_vertices(own.integers, spend)):
-        yield from _not_proved_alone(undominated(labels), opponents)
+        yield from _possibly_partnered(undominated(labels), opponents)
 
 
 def _dominance_filter(own_payoffs: Floats) -> Callable[[Labels], Labels]:
@@ -50,7 +50,7 @@ def _dominance_filter(own_payoffs: Floats) -> Callable[[Labels], Labels]:
     return undominated
 
 
-def _not_proved_alone(labels: Labels, opponents: Polytope) -> Iterator[Candidate]:
+def _possibly_partnered(labels: Labels, opponents: Polytope) -> Iterator[Candidate]:
     partners = Labels(supports=labels.responses, responses=labels.supports)
     for vertex in np.flatnonzero(~proved_impossible(opponents.floats, partners)):
         yield np.flatnonzero(labels.supports[:, vertex]), np.flatnonzero(labels.responses[:, vertex])
@@ -60,8 +60,8 @@ def _joined(batches: Iterable[Labels]) -> Iterator[Labels]:
     """Fewer and larger ones, since a small batch takes NumPy almost as long as a large one."""
     waiting = None
     for batch in batches:
-        waiting = batch if waiting is None else waiting.and_those_of(batch)
-        if waiting.vertices >= _FLOATING_VERTICES_A_BATCH:
+        waiting = batch if waiting is None else waiting.concatenated(batch)
+        if waiting.vertex_count >= _FLOATING_VERTICES_A_BATCH:
             yield waiting
             waiting = None
     if waiting is not None:

@@ -22,12 +22,13 @@ from gamut.analysis.dominance import dominated, eliminate
 from gamut.core.arrays import Bools, Floats, Ints
 from gamut.core.errors import Unfinished
 
-ExactStrategy = tuple[tuple[int, Fraction], ...]
+ExactStrategy = tuple[tuple[int, Fraction | int], ...]
 """The actions that it plays, in order, each with its probability."""
 
 Equilibrium = tuple[ExactStrategy, ExactStrategy]
 
-MOST_PROFILES = 2**20
+_MOST_PROFILES = 2**20
+_MOST_ACTIONS = 5000
 _COST_OF_A_PAYOFF = 1000
 _FEW_MORE_ACTIONS = 3
 """Each may double a polytope's vertices, and the floating walk is some 50 times as fast as the exact one."""
@@ -40,10 +41,17 @@ class _Player(NamedTuple):
     polytope: Polytope
 
 
+def why_too_large(payoffs: Floats) -> str:
+    """Empty if it is not. In a larger game, single steps would take too long for a cap to hold."""
+    if payoffs[0].size <= _MOST_PROFILES and max(payoffs.shape) <= _MOST_ACTIONS:
+        return ""
+    return f"enumeration takes games of up to {_MOST_PROFILES:,} profiles and {_MOST_ACTIONS:,} actions a player"
+
+
 def extreme_equilibria(payoffs: Floats, spend: Spend) -> Iterator[Equilibrium]:
     """Each one once, as it is found. Raises `Unfinished` if the game is too large, and whatever `spend` raises."""
-    if payoffs[0].size > MOST_PROFILES:
-        raise Unfinished(f"mixed equilibria are sought only in games of up to {MOST_PROFILES:,} profiles")
+    if reason := why_too_large(payoffs):
+        raise Unfinished(reason)
     spend(_COST_OF_A_PAYOFF * payoffs.size)
     _, (rows, columns) = eliminate(payoffs, functools.partial(_strictly_dominated, spend=spend))
     row_payoffs, column_payoffs = (as_integers(own)[np.ix_(rows, columns)] for own in payoffs)

@@ -14,7 +14,7 @@ from gamut.core.arrays import Bools, Floats, Ints, Objects
 
 _EPSILON = float(np.finfo(float).eps)
 _LARGEST_ENTRY = 2.0
-_LEAST_PIVOT = 1e-9
+_SMALL_PIVOT = 1e-6
 _ENTRIES_A_BATCH = 2**18
 _COST_OF_A_BATCH = 300_000
 _COST_OF_AN_ENTRY = 20
@@ -24,8 +24,8 @@ class Doubt(Exception):
     """A vertex may be degenerate, so only exact arithmetic can go on."""
 
 
-class _Points(NamedTuple):
-    """The basic solutions of some bases whose supports have one size."""
+class _BasicSolutions(NamedTuple):
+    """Those of some bases whose supports have one size."""
 
     support: Ints
     unplayed: Ints
@@ -61,23 +61,26 @@ def _times(left: Floats, right: Floats) -> Floats:
 
 
 def _inverses(squares: Floats) -> Floats:
-    """Gauss-Jordan elimination down the diagonal, which for small squares is about twice as fast as `np.linalg.inv`.
+    """Gauss-Jordan elimination down the diagonal, which for small squares is about twice as fast as LAPACK.
 
-    It is less accurate, and a singular square gives nonsense, but the residuals show both.
+    LAPACK does the few that meet a small pivot. A singular square gives nonsense, which its residual then shows.
     """
     inverses = squares.copy()
+    has_small_pivot = np.zeros(squares.shape[-1], dtype=bool)
     for step in range(len(squares)):
         column = inverses[:, step].copy()
-        pivots = np.where(np.abs(column[step]) < _LEAST_PIVOT, _LEAST_PIVOT, column[step])
+        has_small_pivot |= np.abs(column[step]) < _SMALL_PIVOT
         inverses[:, step] = 0
         inverses[step, step] = 1
-        row = inverses[step] / pivots
+        row = inverses[step] / column[step]
         inverses -= column[:, np.newaxis] * row
         inverses[step] = row
+    if has_small_pivot.any():
+        inverses[..., has_small_pivot] = np.linalg.pinv(squares[..., has_small_pivot].T).T
     return inverses
 
 
-def _solved(matrix: Floats, labels: Labels, entry_error: float = 0.0) -> _Points:
+def _basic_solutions(matrix: Floats, labels: Labels, entry_error: float = 0.0) -> _BasicSolutions:
     support, unplayed = _marked_and_not(labels.supports)
     responses, others = _marked_and_not(labels.responses)
     squares, against_others = _submatrices(matrix, support, responses), _submatrices(matrix, support, others)
@@ -87,13 +90,13 @@ def _solved(matrix: Floats, labels: Labels, entry_error: float = 0.0) -> _Points
         weights += _times(1 - _times(weights, squares), inverses)  # One step of iterative refinement.
         values = np.concatenate([weights, 1 - _times(weights, against_others)])
         errors = _error_bounds(squares, inverses, weights, entry_error)
-    return _Points(support, unplayed, responses, others, inverses, against_others, values, errors)
+    return _BasicSolutions(support, unplayed, responses, others, inverses, against_others, values, errors)
 
 
 def _error_bounds(squares: Floats, inverses: Floats, weights: Floats, entry_error: float) -> Floats:
     """With |.| the sum of the absolute entries, M the exact square, R its computed inverse and w the weights:
 
-    If |I - MR| < 1/2, then M is regular, and its inverse has |.| < 2|R|. The weights are then off by at most
+    If |I - MR| < 1/2, then M is nonsingular, and its inverse has |.| < 2|R|. The weights are then off by at most
     2|R| |1 - wM|, and a slack by the largest entry times that. Each computed product is allowed the rounding of a sum
     of so many terms, in any order, and that of the matrix's own entries.
     """
@@ -110,21 +113,24 @@ def _error_bounds(squares: Floats, inverses: Floats, weights: Floats, entry_erro
     return np.where(inverse_residuals < 1 / 4, _LARGEST_ENTRY * weight_errors + slack_rounding, np.inf)
 
 
-def _pivots(matrix: Floats, points: _Points) -> tuple[Ints, Ints]:
+def _pivots(matrix: Floats, solutions: _BasicSolutions) -> tuple[Ints, Ints]:
     """For each edge, the label that enters and the label that seems to leave."""
-    actions, size = len(matrix), len(points.support)
+    actions, size = len(matrix), len(solutions.support)
     # Along an edge, either a response stops being a best one, or an unplayed action gains weight.
-    entering = np.concatenate([actions + points.responses, points.unplayed])
-    against_responses = _submatrices(matrix, points.unplayed, points.responses)
-    weight_falls = np.concatenate([points.inverses, _times(against_responses, points.inverses)])
-    slack_falls = _times(weight_falls, -points.against_others)
-    slack_falls[size:] += _submatrices(matrix, points.unplayed, points.others)
+    entering = np.concatenate([actions + solutions.responses, solutions.unplayed])
+    against_responses = _submatrices(matrix, solutions.unplayed, solutions.responses)
+    weight_rates = np.concatenate([solutions.inverses, _times(against_responses, solutions.inverses)])
+    slack_rates = _times(weight_rates, -solutions.against_others)
+    slack_rates[size:] += _submatrices(matrix, solutions.unplayed, solutions.others)
 
-    # Whatever falls fastest for its size reaches 0 first.
-    falls = np.concatenate([weight_falls, slack_falls], axis=1)
-    falls /= points.values
-    is_first = falls == falls.max(axis=1, keepdims=True)
-    basic = np.concatenate([points.support, actions + points.others])
+    # These are rates of decrease. Whatever falls fastest for its size reaches 0 first.
+    rates = np.concatenate([weight_rates, slack_rates], axis=1)
+    rates /= solutions.values
+    is_first = rates == rates.max(axis=1, keepdims=True)
+    if not is_first.any(axis=1).all():
+        raise Doubt
+    # This picks the marked label, several times as fast as `argmax` along that axis would.
+    basic = np.concatenate([solutions.support, actions + solutions.others])
     return entering, (is_first * basic.astype(np.int32)).max(axis=1)
 
 
@@ -153,10 +159,10 @@ def proved_vertices(matrix: Floats, spend: Spend, entry_error: float = 0.0) -> I
             return labels, bits[:actions] | bits[actions + matrix.argmax(axis=1)]
         neighbours = []
         for chosen in _by_support_size(labels):
-            points = _solved(matrix, labels.only(chosen), entry_error)
-            if not (points.values > points.errors).all():
+            solutions = _basic_solutions(matrix, labels.only(chosen), entry_error)
+            if not (solutions.values > solutions.errors).all():
                 raise Doubt
-            entering, leaving = _pivots(matrix, points)
+            entering, leaving = _pivots(matrix, solutions)
             neighbours.append(bases[chosen] ^ bits[entering] ^ bits[leaving])
         return labels, np.concatenate(neighbours, axis=None)
 
@@ -168,8 +174,8 @@ def proved_vertices(matrix: Floats, spend: Spend, entry_error: float = 0.0) -> I
 
 def proved_impossible(matrix: Floats, labels: Labels) -> Bools:
     """Mark those for which it is proved that no strategy within the support has all these best responses."""
-    impossible = np.zeros(labels.vertices, dtype=bool)
+    impossible = np.zeros(labels.vertex_count, dtype=bool)
     for chosen in _by_support_size(labels):
-        points = _solved(matrix, labels.only(chosen))
-        impossible[chosen] = (points.values < -points.errors).any(axis=0)
+        solutions = _basic_solutions(matrix, labels.only(chosen))
+        impossible[chosen] = (solutions.values < -solutions.errors).any(axis=0)
     return impossible

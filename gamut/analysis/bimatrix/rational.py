@@ -1,6 +1,7 @@
 """The exact numbers that a player's payoffs stand for, and the polytope that they give the opponent."""
 
 import math
+import sys
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,17 +10,22 @@ import numpy as np
 from gamut.core.arrays import Floats, Objects
 
 _MOST_DIGITS = 12
-_LARGEST_DENOMINATOR = 1000
+_CHANCE = 1e-4
+"""About how often a double that nobody typed looks like a short decimal, and how often like a simple fraction."""
 
 
 def _as_typed(payoff: float) -> Fraction | None:
     """The integer, short decimal or simple fraction that is stored as this double, if there is one."""
     if payoff.is_integer():
         return Fraction(payoff)
+    if abs(payoff) < sys.float_info.min:  # It has too few digits to tell.
+        return None
     decimal = Fraction(f"{payoff:.{_MOST_DIGITS}g}")
     if float(decimal) == payoff:
         return decimal
-    fraction = Fraction(payoff).limit_denominator(_LARGEST_DENOMINATOR)
+    # Fractions with denominators of up to n lie about 1 / n**2 apart.
+    largest_denominator = math.isqrt(int(_CHANCE / math.ulp(max(abs(payoff), 1))))
+    fraction = Fraction(payoff).limit_denominator(max(largest_denominator, 1))
     return fraction if float(fraction) == payoff else None
 
 

@@ -27,13 +27,14 @@ class Labels(NamedTuple):
     """The opponent's actions that are best responses."""
 
     @property
-    def vertices(self) -> int:
-        return len(self.supports.T)
+    def vertex_count(self) -> int:
+        _, vertices = self.supports.shape
+        return int(vertices)
 
     def only(self, chosen: Bools) -> "Labels":
         return Labels(self.supports[:, chosen], self.responses[:, chosen])
 
-    def and_those_of(self, other: "Labels") -> "Labels":
+    def concatenated(self, other: "Labels") -> "Labels":
         return Labels(np.hstack([self.supports, other.supports]), np.hstack([self.responses, other.responses]))
 
 

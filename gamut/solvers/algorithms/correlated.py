@@ -13,9 +13,10 @@ def _loaded(problem: Problem, maximize: Objective) -> Loaded:
 
     def solve() -> Answer:
         try:
-            return Answer(best_distribution(problem.original_payoffs, coarse, maximize, Deadline(UNLIMITED)))
+            best = best_distribution(problem.original_payoffs, coarse, maximize, Deadline(UNLIMITED))
         except Unfinished as reason:
             return Answer(None, detail=str(reason))
+        return Answer(best.distribution, detail="nearly equal payoffs may count as ties" if best.is_blurred else "")
 
     return Loaded(solve)
 

@@ -3,17 +3,20 @@
 import warnings
 
 from gamut.analysis.joint import best_deviations
-from gamut.analysis.outliers import outlier_ratio, spreads_of
 from gamut.core.arrays import Floats
 from gamut.core.checks import one_of, positive_number, truth_value
 from gamut.core.errors import GamutError, GamutWarning, Unfinished
 from gamut.core.spelling import option
 from gamut.games.game import Game, contents
 from gamut.solvers.concepts import OBJECTIVES, Objective
-from gamut.solvers.correlated.search import LARGEST_RATIO, best_distribution
+from gamut.solvers.correlated.search import best_distribution
 from gamut.solvers.deadline import Deadline, OutOfTime
 
 _LARGEST_REGRET = 1e-7
+_BLURRED = (
+    "Many payoffs differ by very little beside the whole range, and the answer may take them for ties. If they are not "
+    "meant to be, bring any huge penalty nearer to them."
+)
 
 
 def correlated_equilibrium(
@@ -66,22 +69,15 @@ def correlated_equilibrium(
     deadline = Deadline(positive_number("cap", cap))
     payoffs = game.payoffs
     try:
-        distribution = best_distribution(payoffs, coarse, maximize, deadline)
+        distribution, is_blurred = best_distribution(payoffs, coarse, maximize, deadline)
         worst = max(best_deviations(payoffs, distribution, coarse))
         if not worst.regret <= _LARGEST_REGRET:
             raise Unfinished(f"in the best answer {worst.text}")
     except OutOfTime as reason:
         raise GamutError(f"No equilibrium was found, since {reason}. Raise {option('cap')}.") from None
     except Unfinished as reason:
-        cure = (
-            "Maximize the welfare instead" if maximize == "entropy" else "Bring any huge payoffs nearer to the others"
-        )
-        raise GamutError(f"No equilibrium was found, since {reason}. {cure}.") from None
-
-    if (ratio := outlier_ratio(spreads_of(payoffs))) > LARGEST_RATIO:
-        message = (
-            f"Outliers make a payoff range {ratio:.0e} times that of the other payoffs, so the answer may ignore "
-            f"differences among those. Bring the outliers within {LARGEST_RATIO:.0e} times."
-        )
-        warnings.warn(message, GamutWarning, stacklevel=2)
+        cure = "Try the welfare" if maximize == "entropy" else "Try the payoffs with fewer digits"
+        raise GamutError(f"No equilibrium was found, since {reason}. {cure}, or a smaller game.") from None
+    if is_blurred:
+        warnings.warn(_BLURRED, GamutWarning, stacklevel=2)
     return distribution

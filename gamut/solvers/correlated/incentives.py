@@ -36,7 +36,7 @@ class Incentives:
         for rows, places, start in zip(self._rows, self._places, self._starts, strict=True):
             recommended, others = np.divmod(places[profiles], rows.shape[1])
             gains.append(rows[:, others] - rows[recommended, others])
-            first_constraints = start + recommended * (0 if self.coarse else len(rows))
+            first_constraints = np.full(len(profiles), start) if self.coarse else start + recommended * len(rows)
             constraints.append(first_constraints + np.arange(len(rows))[:, np.newaxis])
         return np.vstack(gains), np.vstack(constraints)
 

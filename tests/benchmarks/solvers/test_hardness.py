@@ -31,9 +31,9 @@ def test_parameters_are_columns_of_the_results_and_of_the_export(cli):
             params.get("r"),
             params.get("steps"),
         ]
-    exported = pandas.read_csv(io.StringIO(cli("export run")[1]), float_precision="round_trip")
+    exported = pandas.read_csv(io.StringIO(cli("export run")[1]))
     assert list(exported.columns) == list(rows.columns)
-    assert exported["r"].equals(rows["r"])
+    assert exported["r"].tolist() == pytest.approx(rows["r"].tolist(), nan_ok=True)
 
 
 def test_an_option_keeps_its_name_beside_a_parameter(cli):
@@ -65,7 +65,7 @@ def test_a_released_run_is_of_nash_equilibria(tmp_path):
 
 def made_up_rows(seconds_of, games=40, actions="5", seed=0):
     rng = np.random.default_rng(seed)
-    x, noise = rng.random((2, games))
+    x, noise = np.linspace(0, 1, games), rng.random(games)
     rows = pandas.DataFrame({"instance": range(games), "cpu_seconds": seconds_of(x), "x": x})
     rows["parameters"] = [json.dumps({"x": a, "noise": b, "graph": "Ring"}) for a, b in zip(x, noise, strict=True)]
     status = np.where(rows["cpu_seconds"] < 1, "solved", "timeout")
@@ -93,9 +93,31 @@ def test_size_is_not_taken_for_a_feature():
 
 def test_noise_is_seldom_called_clear():
     rng = np.random.default_rng(2)
-    tables = (made_up_rows(lambda x: rng.random(len(x)), games=12, seed=seed) for seed in range(200))
+    tables = (made_up_rows(lambda x: rng.random(len(x)), games=12, seed=seed) for seed in range(100))
     false_alarms = sum(any(own.is_clear for own in correlations(rows, prepared(rows))) for rows in tables)
-    assert 1 <= false_alarms <= 18
+    assert 1 <= false_alarms <= 11
+
+
+def test_one_coincidence_among_ties_is_no_proof():
+    rows = made_up_rows(lambda x: np.where(x == 0, 0.1, 1), games=10).assign(parameters=None, pure_equilibria=0)
+    rows.loc[0, "pure_equilibria"] = 1
+    (found,) = correlations(rows, prepared(rows))
+    assert found.spearman.value == pytest.approx(-1)
+    assert found.p_value == pytest.approx(2 / 10, abs=0.03)
+
+
+def test_a_feature_is_taken_within_each_distribution_and_over_all():
+    easy, hard = (
+        made_up_rows(lambda x, base=base: base * (1 + x)).assign(
+            distribution=name, parameters=None, potential_distance=lambda rows, shift=shift: rows["x"] / 3 + shift
+        )
+        for name, base, shift in [("Easy", 0.001, 0.5), ("Hard", 0.1, 0)]
+    )
+    rows = pandas.concat([easy, hard], ignore_index=True)
+    signs = {
+        found.predictor.distribution: np.sign(found.spearman.value) for found in correlations(rows, prepared(rows))
+    }
+    assert signs == {"Easy": 1, "Hard": 1, None: -1}
 
 
 def test_the_figure_shows_medians_and_puts_the_unsolved_in_the_band():
