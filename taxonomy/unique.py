@@ -12,7 +12,7 @@ from gamut.analysis.bimatrix.extreme import as_floats, extreme_equilibria
 from gamut.analysis.bimatrix.floating import Doubt
 from gamut.analysis.bimatrix.walk import Spend
 from gamut.analysis.dominance import eliminate
-from gamut.analysis.maximin import maximin
+from gamut.analysis.maximin import sole_saddle_point
 from gamut.analysis.pure import pure_equilibria
 from gamut.analysis.regret import action_values, pure_profile
 from gamut.core.arrays import Floats
@@ -20,8 +20,6 @@ from gamut.core.errors import Unfinished
 from gamut.taxonomy.effort import Effort, TooCostly
 from gamut.taxonomy.rounding import are_exact, ideal_count
 
-_LARGEST_LINEAR_PROGRAM = 200_000
-_CLEARLY_POSITIVE = 1e-9
 _CLEARLY_DIFFERENT = 1e-6
 _FEW_BASES = 60_000
 """A two-player game with no more is always enumerated in full. 9 x 9 has 48,620."""
@@ -38,41 +36,12 @@ def unique_nash(payoffs: Floats) -> bool | None:
         with contextlib.suppress(TooCostly):
             payoffs, _ = eliminate(payoffs, functools.partial(Effort().dominated, strict=True, by_mixed=by_mixed))
         one_profile_left = payoffs[0].size == 1
-        if one_profile_left or (len(payoffs) == 2 and _has_regular_saddle_point(payoffs)):
+        if one_profile_left or sole_saddle_point(payoffs):
             return True
     try:
         return _unique_by_enumeration(payoffs, Effort())
     except (TooCostly, Doubt, Unfinished):
         return None
-
-
-def _has_regular_saddle_point(payoffs: Floats) -> bool:
-    """In a constant-sum game, a strictly complementary solution on a regular square of actions is the only one."""
-    row_payoffs, column_payoffs = payoffs
-    if row_payoffs.size > _LARGEST_LINEAR_PROGRAM:
-        return False
-    payoff_range = np.ptp(row_payoffs)
-    is_constant_sum = np.ptp(row_payoffs + column_payoffs) <= 1e-13 * payoff_range
-    if payoff_range == 0 or not is_constant_sum:
-        return False
-
-    matrix = (row_payoffs - row_payoffs.min()) / payoff_range + 1
-    try:
-        x, value = maximin(matrix)
-        y, _ = maximin(-matrix.T)
-    except ArithmeticError:
-        return False
-
-    row_support = x > _CLEARLY_POSITIVE
-    column_support = y > _CLEARLY_POSITIVE
-    rank = np.linalg.matrix_rank(matrix[np.ix_(row_support, column_support)], tol=_CLEARLY_POSITIVE)
-    best_rows = matrix @ y > value - _CLEARLY_POSITIVE
-    best_columns = x @ matrix < value + _CLEARLY_POSITIVE
-    return bool(
-        row_support.sum() == column_support.sum() == rank
-        and np.array_equal(best_rows, row_support)
-        and np.array_equal(best_columns, column_support)
-    )
 
 
 def _unique_by_enumeration(payoffs: Floats, effort: Effort) -> bool | None:

@@ -8,31 +8,24 @@ import itertools
 import math
 import os
 import re
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
 
 from gamut.analysis.profiles import split_by_player
-from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError
 from gamut.core.limits import TooLarge
 from gamut.execution.failures import MachineFault
-from gamut.execution.programs import RunningProgram
 from gamut.games.contents import Contents
 from gamut.games.game import Game, contents, game_of
 from gamut.outputters.writing import write
-from gamut.readers.scanner import number
 from gamut.solvers.algorithms import FIRST_ANSWERS_CHECKED, Answer, Conditions, Loaded, require_table
+from gamut.solvers.program_output import Invocation, Line
 
 _FORMATS = ("nfg", "gam", "agg", "json", "npz")
 _TABLE_FORMATS = ("nfg", "gam")
 _EQUILIBRIUM = b"NE,"
 _DISTRIBUTION = b"CE,"
-_SECONDS = b"TIME,"
 _ONLY_NUMBERS = re.compile(rb"[-+./,\deE\s]*")
-_BYTES_A_PROBABILITY = 10_000
 
 
 def load_program(words: tuple[str, ...], game: Game, conditions: Conditions, folder: str) -> Loaded:
@@ -84,7 +77,7 @@ def _batches(
     words: tuple[str, ...], standard_input: str, actions: tuple[int, ...]
 ) -> Generator[Iterator[Answer], None, None]:
     """Run the program until this is closed. Unless it fails, there is at least one answer."""
-    invocation = _Invocation(words, standard_input, _EQUILIBRIUM, number_count=sum(actions))
+    invocation = Invocation(words, standard_input, _EQUILIBRIUM, number_count=sum(actions))
     printout = _Printout(actions)
     with contextlib.closing(invocation.batches()) as batches:
         for lines in batches:
@@ -95,72 +88,27 @@ def _batches(
 
 def _all_answers(words: tuple[str, ...], standard_input: str, actions: tuple[int, ...]) -> Answer:
     """The program runs to its end."""
-    invocation = _Invocation(words, standard_input, _EQUILIBRIUM, number_count=sum(actions))
+    invocation = Invocation(words, standard_input, _EQUILIBRIUM, number_count=sum(actions))
     lines = itertools.chain.from_iterable(invocation.batches())
-    profiles = [split_by_player(_numbers_in(line.text), actions) for line in lines]
-    return (
-        Answer(profiles, reported_seconds=invocation.reported_seconds) if profiles else invocation.without_an_answer()
-    )
+    profiles = [split_by_player(line.numbers, actions) for line in lines]
+    if not profiles:
+        return invocation.without_an_answer()
+    return Answer(profiles, reported_seconds=invocation.reported_seconds)
 
 
 def _distribution(words: tuple[str, ...], standard_input: str, actions: tuple[int, ...]) -> Answer:
     """The profiles come in the order of an .nfg file, in which the first player's action changes fastest."""
     profiles = math.prod(actions)
-    invocation = _Invocation(words, standard_input, _DISTRIBUTION, number_count=profiles)
+    invocation = Invocation(words, standard_input, _DISTRIBUTION, number_count=profiles)
     with contextlib.closing(invocation.batches()) as batches:
         line = next(itertools.chain.from_iterable(batches), None)
     if line is None:
         return invocation.without_an_answer()
-    probabilities = _numbers_in(line.text)
+    probabilities = line.numbers
     if len(probabilities) != profiles:
         detail = f"expected {profiles:,} probabilities, one for each profile, but got {len(probabilities):,}"
         return Answer(None, detail=detail, reported_seconds=line.reported_seconds, is_wrong=True)
     return Answer(probabilities.reshape(actions, order="F"), reported_seconds=line.reported_seconds)
-
-
-class _Line(NamedTuple):
-    """One that gives an answer."""
-
-    text: bytes
-    """Without its prefix."""
-    reported_seconds: float | None
-    """The last that came before it."""
-
-
-class _Invocation:
-    """One start of a program whose answers are lines of so many numbers, after a prefix."""
-
-    _program: RunningProgram
-    """From when `batches` starts it."""
-
-    def __init__(self, words: tuple[str, ...], standard_input: str, prefix: bytes, number_count: int) -> None:
-        self._command = words, standard_input
-        self._prefix = prefix
-        self._longest_line = _BYTES_A_PROBABILITY * number_count
-        self.reported_seconds: float | None = None
-
-    def batches(self) -> Generator[list[_Line], None, None]:
-        """The lines that were read together. Closing this ends the program."""
-        for_us = re.compile(rb"^(?:%b|%b).*" % (self._prefix, _SECONDS), re.MULTILINE)
-        self._program = RunningProgram(*self._command)
-        with self._program:
-            for lines in _lines(self._program.output(), for_us, self._longest_line):
-                yield list(self._answer_lines(lines))
-            status = self._program.wait()
-        if status:
-            raise self._program.failure(status)
-
-    def _answer_lines(self, lines: list[bytes]) -> Iterator[_Line]:
-        for line in lines:
-            if line.startswith(self._prefix):
-                yield _Line(line.removeprefix(self._prefix), self.reported_seconds)
-            elif 0 <= (seconds := number(line.removeprefix(_SECONDS).strip())) < math.inf:
-                self.reported_seconds = seconds
-
-    def without_an_answer(self) -> Answer:
-        """Once it has ended."""
-        detail = self._program.with_its_complaint(f"the program printed no {self._prefix.decode().rstrip(',')} line")
-        return Answer(None, detail=detail, reported_seconds=self.reported_seconds)
 
 
 class _Printout:
@@ -170,7 +118,7 @@ class _Printout:
         self._actions = actions
         self.answers = 0
 
-    def answers_in(self, lines: list[_Line]) -> Iterator[Answer]:
+    def answers_in(self, lines: list[Line]) -> Iterator[Answer]:
         """Parsing is slow. So after the first answers, only the last of these that has nothing but numbers is read."""
         last = None
         for line in lines:
@@ -181,21 +129,6 @@ class _Printout:
         if last:
             yield self._answer(last)
 
-    def _answer(self, line: _Line) -> Answer:
+    def _answer(self, line: Line) -> Answer:
         self.answers += 1
-        return Answer(split_by_player(_numbers_in(line.text), self._actions), reported_seconds=line.reported_seconds)
-
-
-def _numbers_in(text: bytes) -> Floats:
-    return np.array([number(word.strip()) for word in text.strip().rstrip(b",").split(b",")])
-
-
-def _lines(blocks: Iterable[bytes], for_us: re.Pattern[bytes], longest: int) -> Iterator[list[bytes]]:
-    """Those that are meant for us, as each block makes them whole. However much is printed, little is held."""
-    unfinished = b""
-    for block in itertools.chain(blocks, [b"\n"]):
-        whole, _, unfinished = (unfinished + block).rpartition(b"\n")
-        yield for_us.findall(whole)
-        if len(unfinished) > longest:
-            yield for_us.findall(unfinished)
-            unfinished = b"..."  # The rest of it is not the start of a line.
+        return Answer(split_by_player(line.numbers, self._actions), reported_seconds=line.reported_seconds)

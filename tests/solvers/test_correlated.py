@@ -47,6 +47,8 @@ def some_games():
         yield rng.integers(3, size=(len(actions), *actions)).astype(float)
     yield np.zeros((2, 3, 3))
     yield gamut.generate("RandomZeroSum", actions=15, seed=1).payoffs
+    # With the players' scales apart, it is as hard, and no longer constant-sum.
+    yield gamut.generate("RandomZeroSum", actions=15, seed=2).payoffs * np.reshape([1, 2], (2, 1, 1))
     yield gamut.generate("CovariantGame", players=2, actions=20, r=-0.7, seed=1).payoffs
 
 
@@ -112,6 +114,12 @@ def test_a_zero_sum_game_has_only_its_nash_equilibrium():
         assert checked(game.payoffs, False, maximize) == pytest.approx(np.outer(*profile), abs=1e-5)
 
 
+def test_a_large_zero_sum_game_is_quick():
+    game = gamut.generate("RandomZeroSum", actions=100, seed=5)
+    distribution = gamut.correlated_equilibrium(game, maximize="entropy", cap=5)
+    assert gamut.regret(game, [distribution.sum(axis=1), distribution.sum(axis=0)]) < 1e-9
+
+
 def test_welfare_is_in_the_games_own_units():
     battle = np.array([[[2, 0], [0, 1]], [[1, 0], [0, 2]]], dtype=float)
     assert checked(battle * np.reshape([10, 1], (2, 1, 1)), False, "welfare")[0, 0] == 1
@@ -145,7 +153,9 @@ def test_an_answer_that_fails_the_verifier_is_not_returned(monkeypatch):
 @pytest.mark.parametrize("maximize", ["welfare", "entropy"])
 def test_the_cap(maximize):
     with pytest.raises(gamut.GamutError, match=r"reached its cap of 0.05 s. Raise cap="):
-        gamut.correlated_equilibrium(gamut.generate("RandomZeroSum", actions=60, seed=1), maximize=maximize, cap=0.05)
+        gamut.correlated_equilibrium(
+            gamut.generate("CovariantGame", players=2, actions=60, r=-0.99, seed=1), maximize=maximize, cap=0.05
+        )
 
 
 @pytest.mark.parametrize(

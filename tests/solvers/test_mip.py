@@ -56,8 +56,13 @@ def test_it_names_no_best_equilibrium_beside_a_penalty_that_hides_the_other_payo
     assert gamut.solve(gamut.Game(payoffs), "mip:welfare=1").status == "unsupported"
 
 
-def test_a_support_that_is_nearly_an_equilibrium_is_refused():
-    payoffs = np.array([[[1, 0, 0.3], [1 + 5e-7, 0.1, 0.6]], [[1, 0, 0.4], [0, 0.7, 0.2]]])
-    solution = gamut.solve(gamut.Game(payoffs), "mip:welfare=1", tolerance=1e-9)
-    assert solution.status == "solved"
-    assert solution.profile[0].tolist() == [0, 1]
+def test_a_support_that_is_only_nearly_an_equilibrium_is_refused(monkeypatch):
+    """The best cell is 1e-10 from an equilibrium, which is within HiGHS's tolerance and beyond the one asked for."""
+    monkeypatch.setattr("gamut.solvers.algorithms.mip._LARGEST_OUTLIER_RATIO", np.inf)
+    game = gamut.Game([[[1, 0], [1 + 1e-10, 0.1]], [[1, 0], [0, 0.1]]])
+    loose, strict = (
+        SOLVERS["mip"].load(problem_for("mip", game, 0, tolerance, {"welfare": True})).solve().profile
+        for tolerance in (1e-6, 1e-12)
+    )
+    assert welfare_of(game, loose) == pytest.approx(2)
+    assert welfare_of(game, strict) == pytest.approx(0.2)

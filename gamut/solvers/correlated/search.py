@@ -1,11 +1,13 @@
 """From a game's payoffs to the best distribution, not yet verified."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from gamut.analysis.maximin import sole_saddle_point
 from gamut.analysis.outliers import outlier_ratio, spreads_of
 from gamut.core.arrays import Floats
 from gamut.core.errors import Unfinished
@@ -18,6 +20,10 @@ from gamut.solvers.deadline import Deadline, OutOfTime
 
 _LARGEST_RATIO = 1e7
 """The solvers can tell ordinary payoffs apart beside outliers that make the range so many times as wide."""
+_GRID = 2.0**-24
+"""Rounding payoffs to this share of their range adds less than 1e-7 to a regret."""
+_LEAST_RANGE = 1e-290
+"""For a player whose payoffs are all equal."""
 
 
 class Best(NamedTuple):
@@ -32,27 +38,39 @@ def best_distribution(payoffs: Floats, coarse: bool, maximize: Objective, deadli
     _, exponent = math.frexp(np.abs(payoffs).max())
     payoffs = np.ldexp(payoffs, -exponent)  # No sum can now overflow.
     spreads = spreads_of(payoffs)
+    ranges = [spread.whole_range or _LEAST_RANGE for spread in spreads]
     centred = [own_payoffs - spread.centre for own_payoffs, spread in zip(payoffs, spreads, strict=True)]
-    is_possible = unpruned_profiles(payoffs, coarse, deadline)
-
-    def in_units_of(units: Sequence[float]) -> Floats:
-        incentives = Incentives([own / (unit or 1) for own, unit in zip(centred, units, strict=True)], coarse)
-        if maximize == "welfare":
-            welfare = np.sum(centred, axis=0).ravel() / (max(units) or 1)
-            probabilities = greatest_welfare(incentives, welfare, is_possible, deadline)
-        else:
-            probabilities = greatest_entropy(incentives, np.flatnonzero(is_possible), deadline)
-        distribution: Floats = (probabilities / probabilities.sum()).reshape(incentives.actions)
-        return distribution
-
-    # In shares of the whole range, a huge penalty would make every other gain look like 0.
+    search = functools.partial(_search, coarse=coarse, maximize=maximize, deadline=deadline)
     ratio = outlier_ratio(spreads)
-    if ratio > 1:
-        try:
-            units = [max(spread.ordinary_range, spread.whole_range / _LARGEST_RATIO) for spread in spreads]
-            return Best(in_units_of(units), is_blurred=ratio > _LARGEST_RATIO)
-        except OutOfTime:
-            raise
-        except Unfinished:
-            pass  # Tiny noise on tied payoffs looks like that too, and needs the whole range.
-    return Best(in_units_of([spread.whole_range for spread in spreads]), is_blurred=ratio > 1)
+    if ratio == 1:
+        if saddle_point := sole_saddle_point(payoffs):
+            # Every equilibrium has these marginals and this welfare, and their product has the most entropy.
+            return Best(np.outer(*saddle_point), is_blurred=False)
+        return Best(search(centred, ranges), is_blurred=False)
+
+    try:
+        # In shares of the whole range, a huge penalty would make every other gain look like 0.
+        units = [max(spread.ordinary_range, spread.whole_range / _LARGEST_RATIO, _LEAST_RANGE) for spread in spreads]
+        return Best(search(centred, units), is_blurred=ratio > _LARGEST_RATIO)
+    except OutOfTime:
+        raise
+    except Unfinished:
+        # Tiny noise on tied payoffs looks like outliers too, and may decide the answer. Rounding removes it.
+        grids = [_GRID * whole_range for whole_range in ranges]
+        rounded = [np.round(own_payoffs / grid) * grid for own_payoffs, grid in zip(centred, grids, strict=True)]
+        return Best(search(rounded, ranges), is_blurred=True)
+
+
+def _search(
+    payoffs: Sequence[Floats], units: Sequence[float], coarse: bool, maximize: Objective, deadline: Deadline
+) -> Floats:
+    """Each player's gains are measured in their unit."""
+    is_possible = unpruned_profiles(np.array(payoffs), coarse, deadline)
+    incentives = Incentives([own_payoffs / unit for own_payoffs, unit in zip(payoffs, units, strict=True)], coarse)
+    if maximize == "welfare":
+        welfare = np.sum(payoffs, axis=0).ravel() / max(units)
+        probabilities = greatest_welfare(incentives, welfare, is_possible, deadline)
+    else:
+        probabilities = greatest_entropy(incentives, np.flatnonzero(is_possible), deadline)
+    distribution: Floats = (probabilities / probabilities.sum()).reshape(incentives.actions)
+    return distribution
