@@ -21,6 +21,8 @@ _NEGLIGIBLE_PROFIT = 1e-7
 _LARGEST_ERROR = 1e-6
 _LEAST_PROFILES_ADDED = 100
 _CONSTRAINTS_ADDED_WITH_A_PROFILE = 2
+_LARGEST_SHARE = 0.25
+"""Of the profiles. With more, the rounds that remain would take longer than the whole program."""
 _PENALTIES = (1e2, 1e5, 1e8)
 
 
@@ -61,7 +63,11 @@ class _RestrictedProgram:
         is_broken = (optimum.gains > optimum.excess + _NEGLIGIBLE_GAIN) & ~self._has_constraint
         self._add_profiles(profits, would_pay)
         self._has_constraint |= is_broken
-        return bool(would_pay.any() or is_broken.any())
+        has_grown = bool(would_pay.any() or is_broken.any())
+        if has_grown and self._has_profile.mean() > _LARGEST_SHARE:
+            self._has_profile |= self._may_be_added
+            self._may_be_added[:], self._has_constraint[:] = False, True
+        return has_grown
 
     def solve(self, penalty: float, deadline: Deadline) -> _Optimum:
         """The variables are the probabilities, and then the excess."""
