@@ -53,7 +53,12 @@ def _unique_by_enumeration(payoffs: Floats, effort: Effort) -> bool | None:
         bimatrix = payoffs[choosers].reshape(2, *(payoffs.shape[1 + player] for player in choosers))
         is_small = _bases(bimatrix) <= _FEW_BASES
         return _unique_in_bimatrix(bimatrix, _free if is_small else effort.spend)
-    return False if _any_two_differ(_equilibria_of_pairs(payoffs, choosers, effort)) else None
+
+    profiles = _equilibria_of_pairs(payoffs, choosers, effort)
+    first = next(profiles, None)
+    if first is not None and any(_differ(profile, first) for profile in profiles):
+        return False
+    return None
 
 
 def _bases(bimatrix: Floats) -> int:
@@ -70,10 +75,12 @@ def _unique_in_bimatrix(bimatrix: Floats, spend: Spend) -> bool:
     if are_exact(bimatrix):
         first_two = list(itertools.islice(extreme_equilibria(bimatrix, spend), 2))
         return len(first_two) == 1
-    profiles, same_profiles = itertools.tee(_profiles(bimatrix, spend))
-    if _any_two_differ(profiles):
-        return False
-    return ideal_count(bimatrix, exact_count=len(list(same_profiles)), spend=spend) == 1
+    found: list[list[Floats]] = []
+    for profile in _profiles(bimatrix, spend):
+        if found and _differ(profile, found[0]):
+            return False
+        found.append(profile)
+    return ideal_count(bimatrix, exact_count=len(found), spend=spend) == 1
 
 
 def _profiles(bimatrix: Floats, spend: Spend) -> Iterator[list[Floats]]:
@@ -82,11 +89,9 @@ def _profiles(bimatrix: Floats, spend: Spend) -> Iterator[list[Floats]]:
         yield [as_floats(row_strategy, rows), as_floats(column_strategy, columns)]
 
 
-def _any_two_differ(profiles: Iterator[list[Floats]]) -> bool:
+def _differ(profile: list[Floats], other: list[Floats]) -> bool:
     """Rounding may split one equilibrium into several, and several pairs of players may find the same one."""
-    vectors = map(np.concatenate, profiles)
-    first = next(vectors, None)
-    return first is not None and any(np.abs(vector - first).max() > _CLEARLY_DIFFERENT for vector in vectors)
+    return bool(np.abs(np.concatenate(profile) - np.concatenate(other)).max() > _CLEARLY_DIFFERENT)
 
 
 def _equilibria_of_pairs(payoffs: Floats, choosers: list[int], effort: Effort) -> Iterator[list[Floats]]:

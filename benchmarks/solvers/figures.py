@@ -18,6 +18,7 @@ from gamut.benchmarks.solvers.time_axis import SECONDS, TimeAxis, TimeRange
 from gamut.core.arrays import Floats
 from gamut.core.errors import counted, require
 from gamut.plotting.drawing import (
+    MOST_VECTOR_POINTS,
     LegendEntry,
     category_rows,
     colour,
@@ -32,8 +33,6 @@ from gamut.plotting.drawing import (
 from gamut.plotting.labels import label_log_axis, label_text
 from gamut.plotting.style import in_shared_style
 
-_MOST_VECTOR_POINTS = 5000
-"""A scatter plot with more points is embedded as an image, which keeps its PDF file small."""
 _MOST_STEPS = 2000
 """A curve with more has only so many drawn, which no eye can tell from all of them."""
 _SHARE_TICKS = 5
@@ -127,7 +126,7 @@ def every_run(axes: Axes, table: pandas.DataFrame, *, axis_of: pandas.DataFrame 
             edgecolors=colour(series.style),
             linewidths=0 if series.fill == 1 else 0.4,
             alpha=0.7,
-            rasterized=len(table) > _MOST_VECTOR_POINTS,
+            rasterized=len(table) > MOST_VECTOR_POINTS,
         )
         legend.append((marks, series.name))
     legend_above(axes, legend + time_axis.legend)
@@ -156,7 +155,7 @@ def solver_against_solver(axes: Axes, table: pandas.DataFrame, first: str, secon
         color="#333333",
         alpha=0.5,
         linewidths=0,
-        rasterized=duel.games > _MOST_VECTOR_POINTS,
+        rasterized=duel.games > MOST_VECTOR_POINTS,
     )
     axes.set_box_aspect(1)
     correlation = "undefined" if math.isnan(duel.rank_correlation) else f"{duel.rank_correlation:z.2f}"

@@ -1,6 +1,6 @@
 """What players earn under a joint distribution over profiles, and what they gain by deviating from it.
 
-This is the verifier of correlated equilibria. It shares no code with the solvers that find them.
+This is the verifier of correlated equilibria. It does not use the solvers' matrix of constraints.
 """
 
 import math

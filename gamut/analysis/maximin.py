@@ -1,9 +1,13 @@
 """The mixed strategy that guarantees the most, and the saddle point that two of them make."""
 
+from typing import Any
+
 import numpy as np
 
 from gamut.core.arrays import Floats
 
+TIGHTEST_TOLERANCES: Any = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+"""The options of `linprog` that ask the most of HiGHS."""
 _LARGEST_LINEAR_PROGRAM = 200_000
 _CLEARLY_POSITIVE = 1e-9
 
@@ -23,7 +27,7 @@ def maximin(matrix: Floats) -> tuple[Floats, float]:
         b_ub=np.zeros(columns),
         A_eq=[[1.0] * rows + [0.0]],
         b_eq=[1.0],
-        options={"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10},
+        options=TIGHTEST_TOLERANCES,
     )
     if not result.success or result.x is None:
         raise ArithmeticError(f"The maximin linear program failed: {result.message}")

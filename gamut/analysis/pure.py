@@ -1,5 +1,6 @@
 """Best responses and equilibria in pure actions."""
 
+import math
 from typing import TypeVar
 
 import numpy as np
@@ -28,3 +29,9 @@ def pure_equilibria(payoffs: Floats, strict: bool = False) -> Bools:
 def by_action(table: Array, player: int) -> Array:
     """Rearrange a table to have a row for each of the player's actions and a column for each profile of the others."""
     return np.moveaxis(table, player, 0).reshape(table.shape[player], -1)
+
+
+def profile_numbers(actions: tuple[int, ...]) -> list[Ints]:
+    """For each player: the number of each profile in C order, as `by_action` arranges it."""
+    numbers: Ints = np.arange(math.prod(actions), dtype=np.int64).reshape(actions)
+    return [by_action(numbers, player) for player in range(len(actions))]

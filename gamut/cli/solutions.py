@@ -1,14 +1,18 @@
 """What `gamut solve` prints of a solution, of a list of equilibria, and of a distribution."""
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gamut.core.arrays import Floats, Objects
 from gamut.games.game import Game
-from gamut.solvers.enumerating import Equilibria
 from gamut.solvers.solution import Solution
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+    from gamut.solvers.enumerating import Equilibria
 
 _LEAST_PROBABILITY_SHOWN = 1e-9
 
@@ -33,7 +37,7 @@ def failure_lines(solution: Solution) -> list[str]:
     return lines
 
 
-def equilibria_lines(game: Game, found: Equilibria) -> Iterator[str]:
+def equilibria_lines(game: Game, found: "Equilibria") -> Iterator[str]:
     yield found.detail
     for number, profile in enumerate(found, start=1):
         yield f"{number}. {'; '.join(_strategy_lines(game, profile))}"
@@ -74,5 +78,5 @@ def _action_name(game: Game, player: int, action: int) -> str:
     return game.action_names[player][action] if game.action_names else str(action + 1)
 
 
-def _chance_text(chance: float | Fraction) -> str:
-    return str(chance) if isinstance(chance, Fraction) else f"{chance:.6g}"
+def _chance_text(chance: "float | Fraction") -> str:
+    return f"{chance:.6g}" if isinstance(chance, float) else str(chance)

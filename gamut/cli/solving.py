@@ -5,7 +5,6 @@ import json
 from argparse import Namespace
 from collections.abc import Iterable
 
-from gamut.analysis.bimatrix.rational import are_simple
 from gamut.analysis.joint import best_deviations, entropy, joint_welfare
 from gamut.cli.console import said_if_slow, say
 from gamut.cli.option_flags import add_options, options_from
@@ -17,7 +16,6 @@ from gamut.core.text import printable
 from gamut.games.game import Game
 from gamut.readers.reading import read
 from gamut.solvers.concepts import CONCEPTS, CORRELATED_CONCEPTS, OBJECTIVES, Objective
-from gamut.solvers.enumerating import list_equilibria
 from gamut.solvers.options import DEFAULT_SOLVER, SOLVER_HELP, SolveOptions
 from gamut.solvers.solving import solve
 
@@ -51,7 +49,7 @@ def run(flags: Namespace) -> int:
     options = options_from(flags, SolveOptions)
     if flags.concept == "all-nash":  # As the benchmark spells it.
         flags.concept, flags.all = "nash", True
-    _refuse_flags_without_effect(flags, options)
+    _refuse_flags_without_effect(flags)
     game = read(flags.file, size_limit=flags.size_limit)
     if flags.all:
         return _all_equilibria(game, flags, options.cap)
@@ -60,14 +58,15 @@ def run(flags: Namespace) -> int:
     return _one_equilibrium(game, flags, options)
 
 
-def _refuse_flags_without_effect(flags: Namespace, options: SolveOptions) -> None:
+def _refuse_flags_without_effect(flags: Namespace) -> None:
     is_nash = flags.concept == "nash"
     require(is_nash or not flags.all, "--all lists Nash equilibria. Leave out --all or --concept.")
     require(flags.all or not flags.exact, "--exact is for the list of all equilibria. Add --all.")
     require(not (is_nash and flags.maximize), "--maximize is for correlated equilibria. Add --concept correlated.")
     if is_nash and not flags.all:
         return
-    defaults = {**vars(SolveOptions(cap=options.cap)), "solver": DEFAULT_SOLVER, "seed": 0, "debug": False}
+    defaults = {**vars(SolveOptions()), "solver": DEFAULT_SOLVER, "seed": 0, "debug": False}
+    del defaults["cap"]  # It serves every concept.
     for name, default in defaults.items():
         require(getattr(flags, name) == default, f"--{name} is for finding one Nash equilibrium. Leave it out.")
 
@@ -104,6 +103,9 @@ def _one_equilibrium(game: Game, flags: Namespace, options: SolveOptions) -> int
 
 
 def _all_equilibria(game: Game, flags: Namespace, cap: float) -> int:
+    from gamut.analysis.bimatrix.rational import are_simple  # Finding one equilibrium does not wait for these.
+    from gamut.solvers.enumerating import list_equilibria
+
     with said_if_slow(f"Still working. The search stops after {cap:g} s of CPU, unless --cap says otherwise."):
         found = list_equilibria(game.payoffs, exact=flags.exact, pure=False, cap=cap)
     if flags.exact and game.players == 2 and not all(map(are_simple, game.payoffs)):

@@ -36,6 +36,8 @@ _TEXT_LINE_HEIGHT = 0.13
 _SERIES_HEIGHT = 0.05
 _TALLEST_ROWS = 7.0
 """With a legend and an axis, this much fills a page."""
+MOST_VECTOR_POINTS = 5000
+"""A scatter plot with more points is embedded as an image, which keeps its PDF file small."""
 
 
 def colour(style: int) -> str:

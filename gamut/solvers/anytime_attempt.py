@@ -1,6 +1,5 @@
 """An attempt in which the solver may answer many times, and keeps its best answer however it is stopped."""
 
-import copy
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -94,17 +93,19 @@ class AnytimeAttempt(Attempt):
         self, worker: Worker, journal: Journal, actions: tuple[int, ...], kept: KeptActions | None
     ) -> tuple[Solution, TracePoint] | None:
         """The better of the journal's best answer and its unchecked one, unless neither is a profile."""
-        best = None
-        best_details = copy.copy(self.details)
+        best = best_gains = best_welfare = None
         for entry in filter(None, [journal.best, journal.unchecked]):
             profile = split_by_player(entry.probabilities, actions)
             solution = self._verify(worker, Claim(profile, entry.steps, ""), kept)
             gains = self.details.gains
-            if gains and (best_details.gains is None or gains.regret < best_details.gains.regret):
-                best, best_details = (solution, TracePoint(entry.seconds, gains.regret)), copy.copy(self.details)
+            if gains and (best_gains is None or gains.regret < best_gains.regret):
+                best = solution, TracePoint(entry.seconds, gains.regret)
+                best_gains, best_welfare = gains, self.details.welfare
             if solution.status == "solved":
                 break
-        self.details = best_details
+        self.details.gains, self.details.welfare = best_gains, best_welfare
+        if best is None:
+            self.details.found = None
         return best
 
     def _record_trace(self, journal: Journal, last: TracePoint) -> None:

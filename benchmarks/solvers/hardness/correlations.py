@@ -9,7 +9,7 @@ import pandas
 
 from gamut.analysis.estimates import Estimate
 from gamut.analysis.features import Features
-from gamut.analysis.paired import holm_corrected
+from gamut.analysis.paired import LEVEL, holm_corrected
 from gamut.benchmarks.report.identity import game_numbers
 from gamut.benchmarks.runs.parameter_columns import PARAMETERS, parameters_in
 from gamut.benchmarks.solvers.attempts import by_size_and_distribution, solvers_of
@@ -18,7 +18,6 @@ from gamut.core.arrays import Floats
 Kind = Literal["parameter", "feature"]
 
 FEWEST_GAMES = 10
-_LEVEL = 0.05
 _PERMUTATIONS = 9999
 _PERMUTATIONS_A_BATCH = 100
 _VARIANCE_FACTOR = 1.06
@@ -54,7 +53,7 @@ class Correlation(NamedTuple):
 
     @property
     def is_clear(self) -> bool:
-        return self.p_value < _LEVEL
+        return self.p_value < LEVEL
 
 
 def by_game(table: pandas.DataFrame, values: pandas.DataFrame) -> pandas.DataFrame:
@@ -144,5 +143,5 @@ def _with_fishers_interval(spearman: float, games: int) -> Estimate:
 
     if math.isclose(abs(spearman), 1):
         return Estimate(spearman, math.nan, math.nan)
-    margin = float(norm.isf(_LEVEL / 2)) * math.sqrt(_VARIANCE_FACTOR / (games - 3))
+    margin = float(norm.isf(LEVEL / 2)) * math.sqrt(_VARIANCE_FACTOR / (games - 3))
     return Estimate(spearman, math.tanh(math.atanh(spearman) - margin), math.tanh(math.atanh(spearman) + margin))

@@ -11,13 +11,12 @@ from gamut.benchmarks.solvers.hardness.correlations import by_game, with_values
 from gamut.benchmarks.solvers.time_axis import TimeAxis
 from gamut.core.errors import did_you_mean, require
 from gamut.core.spelling import option
-from gamut.plotting.drawing import LegendEntry, colour, legend_above, line_style, marker
+from gamut.plotting.drawing import MOST_VECTOR_POINTS, LegendEntry, colour, legend_above, line_style, marker
 from gamut.plotting.labels import label_text
 from gamut.plotting.style import in_shared_style
 
 _MOST_BINS = 10
 _FEWEST_GAMES_A_BIN = 5
-_MOST_VECTOR_POINTS = 5000
 
 
 def time_against(axes: Axes, table: pandas.DataFrame, column: str) -> None:
@@ -64,7 +63,7 @@ def time_against_values(axes: Axes, attempts: pandas.DataFrame, label: str) -> N
             color=colour(style),
             alpha=0.35,
             linewidths=0,
-            rasterized=len(attempts) > _MOST_VECTOR_POINTS,
+            rasterized=len(attempts) > MOST_VECTOR_POINTS,
         )
         bins = [in_bin for _, in_bin in own.groupby(_bin_numbers(own["value"]))]
         _, medians, _ = np.transpose([quartiles(in_bin["seconds"].to_numpy()) for in_bin in bins])

@@ -43,9 +43,10 @@ def _sentence(solver: str, strongest_first: Sequence[Correlation]) -> str:
     clear = [correlation for correlation in strongest_first if correlation.is_clear]
     if not clear:
         return f"Nothing goes clearly with the time of {solver}."
-    # Features often crowd out the parameters, which are what a user can set.
-    parameter = next((correlation for correlation in clear if correlation.predictor.kind == "parameter"), None)
-    clear.sort(key=lambda correlation: correlation is not parameter)
+    # The strongest parameter comes first. A user can set it, and features would often crowd it out.
+    parameters = [correlation for correlation in clear if correlation.predictor.kind == "parameter"]
+    if parameters:
+        clear = [parameters[0], *(correlation for correlation in clear if correlation is not parameters[0])]
     more = f" The table has {len(clear) - _MOST_NAMED} more." if len(clear) > _MOST_NAMED else ""
     return f"{solver} takes longer {listing(map(_clause, clear[:_MOST_NAMED]))}.{more}"
 

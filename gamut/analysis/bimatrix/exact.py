@@ -17,7 +17,7 @@ _COST_OF_AN_ENTRY = 500
 
 
 class Vertex(NamedTuple):
-    """Both fields are multiplied by the denominator."""
+    """The weights and the slacks are numerators."""
 
     weights: tuple[int, ...]
     slacks: tuple[int, ...]

@@ -16,7 +16,9 @@ def _loaded(problem: Problem, maximize: Objective) -> Loaded:
             best = best_distribution(problem.original_payoffs, coarse, maximize, Deadline(UNLIMITED))
         except Unfinished as reason:
             return Answer(None, detail=str(reason))
-        return Answer(best.distribution, detail="nearly equal payoffs may count as ties" if best.is_blurred else "")
+        return Answer(
+            best.distribution, detail="nearly equal payoffs may count as ties" if best.may_assume_ties else ""
+        )
 
     return Loaded(solve)
 

@@ -13,7 +13,7 @@ from gamut.solvers.correlated.search import best_distribution
 from gamut.solvers.deadline import Deadline, OutOfTime
 
 _LARGEST_REGRET = 1e-7
-_BLURRED = (
+_ON_ASSUMED_TIES = (
     "Many payoffs differ by very little beside the whole range, and the answer may take them for ties. If they are not "
     "meant to be, bring any huge penalty nearer to them."
 )
@@ -69,7 +69,7 @@ def correlated_equilibrium(
     deadline = Deadline(positive_number("cap", cap))
     payoffs = game.payoffs
     try:
-        distribution, is_blurred = best_distribution(payoffs, coarse, maximize, deadline)
+        distribution, may_assume_ties = best_distribution(payoffs, coarse, maximize, deadline)
         worst = max(best_deviations(payoffs, distribution, coarse))
         if not worst.regret <= _LARGEST_REGRET:
             raise Unfinished(f"in the best answer {worst.text}")
@@ -78,6 +78,6 @@ def correlated_equilibrium(
     except Unfinished as reason:
         cure = "Try the welfare" if maximize == "entropy" else "Try the payoffs with fewer digits"
         raise GamutError(f"No equilibrium was found, since {reason}. {cure}, or a smaller game.") from None
-    if is_blurred:
-        warnings.warn(_BLURRED, GamutWarning, stacklevel=2)
+    if may_assume_ties:
+        warnings.warn(_ON_ASSUMED_TIES, GamutWarning, stacklevel=2)
     return distribution

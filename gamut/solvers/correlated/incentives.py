@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from gamut.analysis.pure import by_action
+from gamut.analysis.pure import by_action, profile_numbers
 from gamut.core.arrays import Floats, Ints
 
 
@@ -26,8 +26,8 @@ class Incentives:
         self.constraints = sum(counts)
         self._starts = np.cumsum([0, *counts[:-1]])
         self._rows = [by_action(own_payoffs, player) for player, own_payoffs in enumerate(payoffs)]
-        numbers: Ints = np.arange(self.profiles, dtype=np.int64).reshape(self.actions)
-        self._profile_numbers = [by_action(numbers, player) for player in range(len(payoffs))]
+        self._profile_numbers = profile_numbers(self.actions)
+        # For each player, where each profile lies in their flattened rows.
         self._places = [np.argsort(own_numbers, axis=None) for own_numbers in self._profile_numbers]
 
     def _entries(self, profiles: Ints) -> tuple[Floats, Ints]:

@@ -1,14 +1,14 @@
 """The profiles that dominance keeps out of every correlated equilibrium.
 
 Removing them is exact. Leaving them in is not: in a game such as the Traveler's Dilemma, a constraint that is broken by
-1e-9 lets a whole chain of dominated actions back in, and that can treble the welfare.
+1e-9 lets a whole chain of dominated actions back in, and that can triple the welfare.
 """
 
 import numpy as np
 
 from gamut.analysis.dominance import dominated
-from gamut.analysis.pure import by_action
-from gamut.core.arrays import Bools, Floats, Ints
+from gamut.analysis.pure import by_action, profile_numbers
+from gamut.core.arrays import Bools, Floats
 from gamut.solvers.deadline import Deadline
 
 _ROUNDING = 1e-12
@@ -18,11 +18,11 @@ _ROUNDING = 1e-12
 def unpruned_profiles(payoffs: Floats, coarse: bool, deadline: Deadline) -> Bools:
     """Mark the rest, in C order. If a deviation loses at no profile that is left, those at which it gains must go."""
     is_left = np.ones(payoffs[0].size, dtype=bool)
-    numbers: Ints = np.arange(len(is_left), dtype=np.int64).reshape(payoffs.shape[1:])
-    players = [(by_action(own, player), by_action(numbers, player)) for player, own in enumerate(payoffs)]
-    if not any(dominated(rows, strict=False).any() for rows, _ in players):
+    rows_by_player = [by_action(own_payoffs, player) for player, own_payoffs in enumerate(payoffs)]
+    if not any(dominated(rows, strict=False).any() for rows in rows_by_player):
         return is_left
 
+    players = list(zip(rows_by_player, profile_numbers(payoffs.shape[1:]), strict=True))
     ruled_out = _ruled_out_coarsely if coarse else _ruled_out
     count = 0
     while count != is_left.sum():

@@ -29,7 +29,7 @@ _LEAST_RANGE = 1e-290
 class Best(NamedTuple):
     distribution: Floats
     """Indexed [a1, ..., an]."""
-    is_blurred: bool
+    may_assume_ties: bool
     """Whether the game has outliers, and the solver may have taken the differences among its other payoffs for 0."""
 
 
@@ -45,20 +45,20 @@ def best_distribution(payoffs: Floats, coarse: bool, maximize: Objective, deadli
     if ratio == 1:
         if saddle_point := sole_saddle_point(payoffs):
             # Every equilibrium has these marginals and this welfare, and their product has the most entropy.
-            return Best(np.outer(*saddle_point), is_blurred=False)
-        return Best(search(centred, ranges), is_blurred=False)
+            return Best(np.outer(*saddle_point), may_assume_ties=False)
+        return Best(search(centred, ranges), may_assume_ties=False)
 
     try:
         # In shares of the whole range, a huge penalty would make every other gain look like 0.
         units = [max(spread.ordinary_range, spread.whole_range / _LARGEST_RATIO, _LEAST_RANGE) for spread in spreads]
-        return Best(search(centred, units), is_blurred=ratio > _LARGEST_RATIO)
+        return Best(search(centred, units), may_assume_ties=ratio > _LARGEST_RATIO)
     except OutOfTime:
         raise
     except Unfinished:
         # Tiny noise on tied payoffs looks like outliers too, and may decide the answer. Rounding removes it.
         grids = [_GRID * whole_range for whole_range in ranges]
         rounded = [np.round(own_payoffs / grid) * grid for own_payoffs, grid in zip(centred, grids, strict=True)]
-        return Best(search(rounded, ranges), is_blurred=True)
+        return Best(search(rounded, ranges), may_assume_ties=True)
 
 
 def _search(

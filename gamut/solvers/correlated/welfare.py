@@ -42,7 +42,7 @@ class _RestrictedProgram:
     def __init__(self, incentives: Incentives, welfare: Floats, is_possible: Bools) -> None:
         self._incentives = incentives
         self._welfare = welfare
-        self._may_be_added = is_possible.copy()
+        self._is_possible = is_possible
         self._has_profile = np.zeros(incentives.profiles, dtype=bool)
         self._has_constraint = np.zeros(incentives.constraints, dtype=bool)
         self._add_profiles(merits=welfare, is_wanted=is_possible)
@@ -52,21 +52,21 @@ class _RestrictedProgram:
         wanted = np.flatnonzero(is_wanted)
         most = max(_LEAST_PROFILES_ADDED, int(self._has_profile.sum()) // 2)
         added = wanted[np.argsort(-merits[wanted], kind="stable")[:most]]
-        self._has_profile[added], self._may_be_added[added] = True, False
+        self._has_profile[added] = True
         # These would most likely be broken in the next round, so adding them now saves one.
         self._has_constraint[self._incentives.most_tempting(added, _CONSTRAINTS_ADDED_WITH_A_PROFILE)] = True
 
     def grow(self, optimum: _Optimum) -> bool:
         """Add what its optimum shows to be missing, and return whether anything was."""
         profits = self._welfare - self._incentives.costs(optimum.prices) - optimum.value
-        would_pay = (profits > _NEGLIGIBLE_PROFIT) & self._may_be_added
+        would_pay = (profits > _NEGLIGIBLE_PROFIT) & self._is_possible & ~self._has_profile
         is_broken = (optimum.gains > optimum.excess + _NEGLIGIBLE_GAIN) & ~self._has_constraint
         self._add_profiles(profits, would_pay)
         self._has_constraint |= is_broken
         has_grown = bool(would_pay.any() or is_broken.any())
         if has_grown and self._has_profile.mean() > _LARGEST_SHARE:
-            self._has_profile |= self._may_be_added
-            self._may_be_added[:], self._has_constraint[:] = False, True
+            self._has_profile[self._is_possible] = True
+            self._has_constraint[:] = True
         return has_grown
 
     def solve(self, penalty: float, deadline: Deadline) -> _Optimum:
@@ -83,7 +83,8 @@ class _RestrictedProgram:
         )
         probabilities, (excess,) = np.split(np.maximum(result.x, 0), [len(profiles)])
         distribution, prices = np.zeros(len(self._has_profile)), np.zeros(len(self._has_constraint))
-        distribution[profiles], prices[constraints] = probabilities, -result.ineqlin.marginals
+        distribution[profiles] = probabilities
+        prices[constraints] = -result.ineqlin.marginals
         return _Optimum(distribution, columns @ probabilities, prices, excess, -result.fun)
 
 
