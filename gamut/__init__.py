@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from gamut.benchmarks.turing.experiment import turing_tournament as turing_tournament
     from gamut.benchmarks.turing.protocols import Detector as Detector
     from gamut.benchmarks.turing.protocols import Emulator as Emulator
+    from gamut.catalogue import batch as batch
     from gamut.catalogue import from_args as from_args
     from gamut.catalogue import generate as generate
     from gamut.catalogue import sample as sample

@@ -1,13 +1,15 @@
 """Normal payoffs that are correlated between the players."""
 
-import math
 from typing import NamedTuple
 
+import numpy as np
+
+from gamut.core.arrays import Floats
 from gamut.core.parameters import Real
-from gamut.games.models import Table
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import ACTIONS, PLAYERS
-from gamut.generators import generator
+from gamut.generators import vectorized_generator
+from gamut.generators._tables import table_shape
 
 _BLOCK_PROFILES = 4096
 
@@ -18,29 +20,29 @@ def _least_correlation(p: Settings) -> float:
 
 def _check(p: Settings) -> None:
     least = _least_correlation(p)
-    p.require(p["r"] >= least, f"{{r:name}} to be at least {least} with {{players}} players, not {{r}}")
+    p.require(np.all(p["r"] >= least), f"{{r:name}} to be at least {least} with {{players}} players, not {{r}}")
 
 
 class _Column(NamedTuple):
     """A column of the correlation matrix's Cholesky factor, in which all entries below the diagonal are equal."""
 
-    diagonal: float
-    below: float
+    diagonal: Floats
+    below: Floats
 
 
 def _cholesky_columns(players: int, r: float) -> list[_Column]:
     """Library routines would refuse the least and the greatest r, at which the matrix is singular."""
     columns = []
-    explained_variance = 0.0
+    explained_variance = np.zeros(np.shape(r))
     for _ in range(players):
-        diagonal = math.sqrt(max(1 - explained_variance, 0))
-        below = (r - explained_variance) / diagonal if diagonal else 0.0
+        diagonal = np.sqrt(np.maximum(1 - explained_variance, 0))
+        below = np.where(diagonal > 0, (r - explained_variance) / diagonal, 0.0)
         columns.append(_Column(diagonal, below))
         explained_variance += below * below
     return columns
 
 
-@generator(
+@vectorized_generator(
     "CovariantGame",
     "A Game With Normal Covariant Random Payoffs",
     PLAYERS,
@@ -49,18 +51,18 @@ def _cholesky_columns(players: int, r: float) -> list[_Column]:
     draw=lambda p: p.draw("r", p.stream.uniform, _least_correlation(p), 1),
     check=_check,
 )
-def covariant_game(p: Settings) -> Table:
+def covariant_game(p: Settings) -> Floats:
     """Standard normal payoffs, with correlation r between two players at one profile (Rinott and Scarsini 2000).
 
     At r = 1 all players get the same; at the least r each profile's payoffs sum to 0, within 1e-6.
     """
-    table = p.stream.gaussians(p.reserve_table()).reshape(-1, p["players"])
+    table = p.stream.gaussians(p.reserve_table()).reshape(table_shape(p))
     columns = _cholesky_columns(p["players"], p["r"])
     for start in range(0, len(table), _BLOCK_PROFILES):
         block = table[start : start + _BLOCK_PROFILES]
-        from_earlier_players = 0.0
-        for normals, column in zip(block.T, columns, strict=True):
+        from_earlier_players = np.zeros(1)
+        for normals, column in zip(block.swapaxes(0, 1), columns, strict=True):
             payoffs = from_earlier_players + column.diagonal * normals
             from_earlier_players = from_earlier_players + column.below * normals
             normals[:] = payoffs
-    return Table(p.actions, table)
+    return table

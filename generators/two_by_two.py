@@ -5,11 +5,11 @@ import itertools
 
 import numpy as np
 
-from gamut.core.arrays import Ints
+from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import Int
-from gamut.games.models import Table
 from gamut.generation.settings import Settings
-from gamut.generators import generator
+from gamut.generators import vectorized_generator
+from gamut.generators._tables import bimatrix
 
 # Types 1 to 85, ten a line: each player's rank of the cells (1,1), (1,2), (2,1) and (2,2).
 _RANKS = """
@@ -25,44 +25,55 @@ _RANKS = """
 """
 
 
-def _random_matrix(p: Settings, ranks: str) -> list[list[float]]:
-    """One player's payoffs, in the order that their four ranks give."""
-    draws = [p.stream.uniform(-100, 100) for _ in range(4)]
-    levels = sorted([0.0, *draws])
-    top_left, top_right, bottom_left, bottom_right = [levels[int(rank)] for rank in ranks]
-    return [[top_left, top_right], [bottom_left, bottom_right]]
+@functools.cache
+def _ranks_of_types() -> Ints:
+    """Indexed [player, cell, type - 1]."""
+    by_type = [[list(ranks) for ranks in both.split("/")] for both in _RANKS.split()]
+    return np.moveaxis(np.array(by_type, dtype=np.int64), 0, -1)
 
 
-@generator("TwoByTwoGame", "A Two By Two Game of type {type}", Int("type", 1, 85, "the ordinal type"))
-def two_by_two(p: Settings) -> Table:
+def _random_matrix(p: Settings, ranks: Ints) -> Floats:
+    """One player's payoffs, in the order that their four ranks give for each type."""
+    game_axis = p.stream.game_axis
+    levels = np.zeros((5, *game_axis))
+    levels[1:] = p.stream.uniforms(4, -100, 100)
+    levels.sort(axis=0)
+    types = np.broadcast_to(p["type"], game_axis)
+    return np.take_along_axis(levels, ranks[:, types - 1], axis=0).reshape(2, 2, *game_axis)
+
+
+@vectorized_generator("TwoByTwoGame", "A Two By Two Game of type {type}", Int("type", 1, 85, "the ordinal type"))
+def two_by_two(p: Settings) -> Floats:
     """Random payoffs in the order of one type of 2 x 2 game (Rapoport, Guyer and Gordon 1976).
 
     Both players have a dominant action in types 1-21 and one has in 22-57; 58-69 have two pure equilibria and 70-78
     none; 79-85 have ties. A 0 is sorted in with each player's draws, so one payoff is usually exactly 0.
     """
-    row_ranks, column_ranks = _RANKS.split()[p["type"] - 1].split("/")
-    return Table.of(_random_matrix(p, row_ranks), _random_matrix(p, column_ranks))
+    row_ranks, column_ranks = _ranks_of_types()
+    return bimatrix(_random_matrix(p, row_ranks), _random_matrix(p, column_ranks))
 
 
 @functools.cache
-def _strict_ordinal_games() -> list[Ints]:
-    """Reordering the actions can bring the row player's best cell to the top left, and in only one way."""
+def _strict_ordinal_games() -> Ints:
+    """Indexed [player, row, column, number - 1]."""
+    # Reordering the actions can bring the row player's best cell to the top left, and in only one way.
     orders = sorted(itertools.permutations([1, 2, 3, 4]), reverse=True)
     best_first = [order for order in orders if order[0] == max(order)]
-    return [np.reshape(ranks, (2, 2, 2)) for ranks in itertools.product(best_first, orders)]
+    return np.stack([np.reshape(ranks, (2, 2, 2)) for ranks in itertools.product(best_first, orders)], axis=-1)
 
 
-@generator(
+@vectorized_generator(
     "OrdinalTwoByTwo",
     "Strict Ordinal Two By Two Game number {number}",
     Int("number", 1, 144, "which of the games"),
     original=False,
 )
-def ordinal_two_by_two(p: Settings) -> Table:
+def ordinal_two_by_two(p: Settings) -> Floats:
     """One of the 144 games in which each player ranks the four cells from 1 to 4, up to the order of the actions.
 
     The row player's 4 is at the top left. With the cells read row by row, the games are numbered in descending order of
     the row player's ranks, and then of the column player's: 1 is 4321/4321, 2 is 4321/4312, and 144 is 4123/1234.
     Exchanging the players counts as another game, as in Robinson and Goforth (2005), whose numbers these are not.
     """
-    return Table.of(*_strict_ordinal_games()[p["number"] - 1])
+    numbers = np.broadcast_to(p["number"], p.stream.game_axis)
+    return bimatrix(*_strict_ordinal_games()[..., numbers - 1])

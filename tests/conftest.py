@@ -31,6 +31,17 @@ def java():
 
 
 @pytest.fixture
+def registries_restored(monkeypatch):
+    """Whatever the test declares is forgotten after it."""
+    from gamut.functions import FUNCTIONS
+    from gamut.generators import GAMES
+    from gamut.graphs import GRAPHS
+
+    for registry in (GAMES, GRAPHS, FUNCTIONS):
+        monkeypatch.setattr(registry, "_entries", registry.known_entries())
+
+
+@pytest.fixture
 def unsaved_figures(monkeypatch):
     """Reports draw their figures but skip rendering them, which is most of their time and is tested elsewhere."""
 

@@ -9,6 +9,7 @@ import gamut
 from gamut.generation.arguments import Arguments
 from gamut.generation.parts import PartFactory
 from gamut.generation.settings import BuildContext, Settings
+from gamut.generation.stream import Stream
 from gamut.generation.tracking import TrackedArguments
 
 ROOT = Path(__file__).parents[1]
@@ -24,7 +25,7 @@ def maker(registry, name, flags, seed, random_params=False):
     """Makes graphs or functions outside any game."""
     owner = Settings(
         "test",
-        BuildContext(seed, random_params),
+        BuildContext(Stream(seed), random_params),
         {"name": name, "group": TrackedArguments(Arguments(flags.split()))},
         (),
     )

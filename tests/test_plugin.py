@@ -6,9 +6,7 @@ import pytest
 
 import gamut
 from gamut import GamutError, GamutWarning
-from gamut.functions import FUNCTIONS
 from gamut.generators import GAMES
-from gamut.graphs import GRAPHS
 from gamut.plugin import Formula, Int, function, generator, graph
 
 CELL = """
@@ -20,10 +18,7 @@ def {name}(p):
 """
 
 
-@pytest.fixture(autouse=True)
-def registries_restored(monkeypatch):
-    for registry in (GAMES, GRAPHS, FUNCTIONS):
-        monkeypatch.setattr(registry, "_entries", registry.known_entries())
+pytestmark = pytest.mark.usefixtures("registries_restored")
 
 
 def run_cell(factor, name="mine", module="__main__"):

@@ -1,6 +1,6 @@
 """Post-processing of the final game's payoffs: normalising, rounding to integers, and refusing what is not finite."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,13 @@ class Affine(NamedTuple):
     factor: float
     floor: float
 
+    @classmethod
+    def between(cls, least: Any, greatest: Any, low: float, high: float) -> "Affine":
+        """The map that takes `least` to `low`, and `greatest` to `high`. Arrays of those give a map for each entry."""
+        with np.errstate(all="ignore"):
+            factor: Any = np.where(greatest > least, (high - low) / (greatest - least), 0.0)
+        return cls(least, factor, low)
+
     def apply(self, values: Floats) -> None:
         with np.errstate(all="ignore"):
             values -= self.shift
@@ -46,9 +53,8 @@ class Scaling(NamedTuple):
     @classmethod
     def fit(cls, payoffs: Floats, low: float, high: float, multiplier: int | None = None) -> "Scaling":
         """The scaling that takes the least and the greatest of these payoffs to `low` and `high`."""
-        least, greatest = float(payoffs.min()), float(payoffs.max())
-        factor = (high - low) / (greatest - least) if greatest > least else 0.0
-        return cls(Affine(least, factor, low), multiplier)
+        shift, factor, floor = Affine.between(payoffs.min(), payoffs.max(), low, high)
+        return cls(Affine(float(shift), float(factor), floor), multiplier)
 
     @property
     def changes_payoffs(self) -> bool:
@@ -80,6 +86,14 @@ class Scaling(NamedTuple):
             with np.errstate(all="ignore"):
                 _round_in_place(values, self.multiplier)
         return values
+
+
+def scale_each(games: Floats, bounds: tuple[float, float] | None, multiplier: int | None) -> None:
+    """Scale each row of a C-ordered [game, payoff] array in place, as that game alone would be scaled."""
+    if bounds:
+        least, greatest = games.min(axis=1, keepdims=True), games.max(axis=1, keepdims=True)
+        Affine.between(least, greatest, *bounds).apply(games)
+    Scaling(multiplier=multiplier).apply(games)
 
 
 def _require_64_bits(block: Floats, multiplier: int) -> None:

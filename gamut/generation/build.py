@@ -18,7 +18,7 @@ from gamut.generation.arguments import Arguments
 from gamut.generation.catalogue import Catalogue
 from gamut.generation.configuration import ConfiguredGenerator, configure
 from gamut.generation.flag_validation import warn_of_unused
-from gamut.generation.selection import confirm_guarantees
+from gamut.generation.selection import confirm_guarantees, threats_to_guarantees
 from gamut.generation.settings import Replaceable
 from gamut.generation.spec import GameSpec
 from gamut.generation.tracking import as_keyword
@@ -36,15 +36,13 @@ def build(
 ) -> BuiltGame:
     """`check` may refuse the game, for its size or its kind, before any of the work is done."""
     generator = configure(spec, catalogue)
-    declaration, settings, selection, arguments = generator
-    context = settings.context
+    declaration, settings, selection, _ = generator
     if check:
         check(generator)
 
-    model = _draw_payoffs(generator)
-    warn_of_unused(context, arguments)
-    if spec.mentions("int_mult") and not spec.multiplier:
-        context.warn(f"{parameter('int_mult')} is ignored without {switch('int_payoffs')}.")
+    with np.errstate(all="ignore"):
+        model = draw_payoffs(generator)
+    warn_of_ignored(spec, generator)
 
     title = declaration.title.format_map(settings)
     held = Contents(
@@ -64,20 +62,28 @@ def build(
         held.table()  # The numbers exist already, so a payoff that is not finite can be refused now.
 
     game = game_of(held)
-    if selection.verified_sets:
-        confirm_guarantees(game, selection, arguments.used.intersection(settings.given), spec, catalogue)
-    return BuiltGame(game, selection.file_stem, context.warnings)
+    if threats := threats_to_guarantees(selection, generator.users_parameters, spec):
+        confirm_guarantees(game, selection, threats, catalogue)
+    return BuiltGame(game, selection.file_stem, settings.context.warnings)
 
 
-def _draw_payoffs(generator: ConfiguredGenerator) -> Model:
+def draw_payoffs(generator: ConfiguredGenerator) -> Model:
+    """Payoffs may overflow, so the caller turns NumPy's warnings off."""
     declaration, settings = generator.declaration, generator.settings
-    with np.errstate(all="ignore"):
-        model = declaration.build(settings)
+    model = declaration.build(settings)
     if not (isinstance(model, declaration.model) and model.actions == settings.actions):
         raise GamutError(
             f"The generator {declaration.name} must return a Table or a Formula of the size {settings.actions}."
         )
     return model
+
+
+def warn_of_ignored(spec: GameSpec, generator: ConfiguredGenerator) -> None:
+    """Once the payoffs are drawn, add a warning to the context for each argument that had no effect."""
+    context = generator.settings.context
+    warn_of_unused(context, generator.arguments)
+    if spec.mentions("int_mult") and not spec.multiplier:
+        context.warn(f"{parameter('int_mult')} is ignored without {switch('int_payoffs')}.")
 
 
 class _Recipe(NamedTuple):

@@ -9,10 +9,11 @@ from gamut.generation.arguments import Arguments
 from gamut.generation.catalogue import Catalogue
 from gamut.generation.declarations import GeneratorDeclaration
 from gamut.generation.flag_validation import accept_own_size, refuse_unknown
-from gamut.generation.selection import Selection, select
+from gamut.generation.selection import Selection, Selector
 from gamut.generation.settings import BuildContext, Settings
 from gamut.generation.sizes import requested_size
 from gamut.generation.spec import GameSpec
+from gamut.generation.stream import Stream
 from gamut.generation.tracking import Group, TrackedArguments
 
 
@@ -24,33 +25,74 @@ class ConfiguredGenerator(NamedTuple):
     selection: Selection
     arguments: TrackedArguments
 
+    @property
+    def users_parameters(self) -> set[str]:
+        """The names of those that the user gave, and that had an effect."""
+        return self.arguments.used.intersection(self.settings.given)
+
+
+class _ReadArguments(NamedTuple):
+    """What a spec's arguments mean to one generator or preset."""
+
+    declaration: GeneratorDeclaration
+    selection: Selection
+    arguments: TrackedArguments
+    given: dict[str, object]
+    sizing: dict[str, object]
+
 
 def configure(spec: GameSpec, catalogue: Catalogue) -> ConfiguredGenerator:
-    context = BuildContext(spec.seed, spec.random_params, spec.size_limit)
-    selection = select(spec, catalogue, context)
-    declaration = catalogue.games[selection.name]
-    preset = catalogue.games.preset_tokens(selection.name)
-    arguments = TrackedArguments(spec.parameters)
+    factory, stream = GameFactory(spec, catalogue), Stream(spec.seed)
+    return factory.configure(factory.selector.pick(stream), stream)
 
-    sizing: dict[str, object] = {}
-    if selection.was_named:
-        refuse_unknown(selection.name, declaration, preset, spec.parameters)
-        sizing = _sizing_parameters(declaration, preset, spec.parameters)
-    # Under -random_params they are drawn all the same, so that the later draws stay where they are.
-    fallback = {} if context.random_params else sizing
-    given = declaration.given_values(context, preset, arguments, selection.forced, fallback)
-    if selection.was_named and preset:
-        _extend_preset_groups(context, declaration, given, arguments)
 
-    settings = declaration.configure(context, given)
-    if fallback or not sizing.items() <= settings.items():
-        settings.update(sizing)
-        context.original = False  # GAMUT 1.0.1 never derives a parameter from the size.
-    settings.actions = declaration.size(settings)
-    accept_own_size(declaration, settings, arguments, strict=selection.was_named)
-    if spec.bounds and not issubclass(declaration.model, CompactModel):
-        settings.reserve_table()
-    return ConfiguredGenerator(declaration, settings, selection, arguments)
+class GameFactory:
+    """Configures a spec's games for any seed, and reads its arguments only once for each generator that is picked.
+
+    So only the first of a generator's games is told of the warnings, and of all that its header needs.
+    """
+
+    def __init__(self, spec: GameSpec, catalogue: Catalogue) -> None:
+        self.selector = Selector(spec, catalogue)
+        self._spec = spec
+        self._catalogue = catalogue
+        self._random_params = spec.random_params or bool(self.selector.verified_sets)
+        self._already_read: dict[str, _ReadArguments] = {}
+
+    def configure(self, picked: str, stream: Stream) -> ConfiguredGenerator:
+        """`stream` is the one that `selector` picked from."""
+        context = BuildContext(stream, self._random_params, self._spec.size_limit)
+        if picked not in self._already_read:
+            self._already_read[picked] = self._read_arguments(picked, context)
+        declaration, selection, arguments, given, sizing = self._already_read[picked]
+
+        settings = declaration.configure(context, given)
+        if sizing and not (context.random_params and sizing.items() <= settings.items()):
+            settings.update(sizing)
+            context.original = False  # GAMUT 1.0.1 never derives a parameter from the size.
+        settings.actions = declaration.size(settings)
+        accept_own_size(declaration, settings, arguments, strict=selection.was_named)
+        if self._spec.bounds and not issubclass(declaration.model, CompactModel):
+            settings.reserve_table()
+        return ConfiguredGenerator(declaration, settings, selection, arguments)
+
+    def _read_arguments(self, picked: str, context: BuildContext) -> _ReadArguments:
+        selection = self.selector.selection(picked, context)
+        declaration = self._catalogue.games[picked]
+        preset = self._catalogue.games.preset_tokens(picked)
+        parameters = self._spec.parameters
+        arguments = TrackedArguments(parameters)
+
+        sizing: dict[str, object] = {}
+        if selection.was_named:
+            refuse_unknown(picked, declaration, preset, parameters)
+            sizing = _sizing_parameters(declaration, preset, parameters)
+        # Under -random_params they are drawn all the same, so that the later draws stay where they are.
+        fallback = {} if context.random_params else sizing
+        given = declaration.given_values(context, preset, arguments, selection.forced, fallback)
+        if selection.was_named and preset:
+            _extend_preset_groups(context, declaration, given, arguments)
+        return _ReadArguments(declaration, selection, arguments, given, sizing)
 
 
 def _sizing_parameters(

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, Required, TypedDict, TypeVar
 
+from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, listing
 from gamut.core.parameters import Parameter
 from gamut.core.spelling import either, parameter, switch
@@ -51,6 +52,7 @@ class Declaration(Generic[Product]):
         self.params = {param.name: param for param in params}
         self.original = options.get("original", True)
         self.replaced = False
+        self.is_built_in = True
         self._draw = options.get("draw")
         self._check = options.get("check")
         self._defaults = {param.name: param.default for param in params}
@@ -180,6 +182,8 @@ class GeneratorDeclaration(Declaration[Model]):
         self.sized_by = options.get("sized_by", ())
         self._actions = options.get("actions", 2)
         self._fit = options.get("fit")
+        self.draw_tables: Callable[[Settings], Floats] | None = None
+        """For a vectorized generator: the function that was declared, which also draws from `Streams`."""
 
     def size(self, settings: Settings) -> tuple[int, ...]:
         """Each player's number of actions, which is known before any payoff is drawn."""

@@ -18,6 +18,7 @@ _TAKEN_IN_PLACES = {
     "version": "the command",
     "name": "gamut.generate",
     "seed": "gamut.generate",
+    "start": "gamut.batch",
     "game": "a suite",
     "each_of": "a suite",
     "sizes": "a suite",
@@ -41,6 +42,7 @@ def register(registry: Registry[Declared], declaration: Declared) -> None:
         return
 
     declaration.original = False  # What an outside package declares is never GAMUT's, whatever it says.
+    declaration.is_built_in = False
     if isinstance(declaration, GeneratorDeclaration):
         _check_parameter_names(declaration)
     earlier = registry.known_entries().get(declaration.name)

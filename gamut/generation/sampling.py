@@ -2,9 +2,10 @@
 
 import json
 
+from gamut.core.arrays import Ints
 from gamut.core.errors import GamutError
 from gamut.core.parameters import number_or_text
-from gamut.core.seeds import hashed_seed
+from gamut.core.seeds import hashed_seed, hashed_seeds
 from gamut.generation.arguments import Arguments
 from gamut.generation.global_flags import BATCH_FLAGS
 from gamut.generation.sizes import SIZE_PARAMETERS, requested_size
@@ -25,6 +26,9 @@ class Series:
 
     def spec(self, index: int) -> GameSpec:
         return self.base.with_seed(hashed_seed(*self._identity, index))
+
+    def seeds(self, indices: range) -> Ints:
+        return hashed_seeds(self._identity, indices)
 
     @property
     def definition(self) -> str:

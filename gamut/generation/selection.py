@@ -11,6 +11,7 @@ from gamut.generation.declarations import Values
 from gamut.generation.settings import BuildContext
 from gamut.generation.sizes import given_actions, requested_size, shape_text
 from gamut.generation.spec import GameSpec
+from gamut.generation.stream import Stream
 
 
 class Selection(NamedTuple):
@@ -27,43 +28,48 @@ class Selection(NamedTuple):
     """All that it might have been."""
 
 
-def select(spec: GameSpec, catalogue: Catalogue, context: BuildContext) -> Selection:
-    games = catalogue.games
-    names = spec.names or _default_sets(catalogue, context)
-    first, *others = names
-    context.original = all(map(games.is_original, names))
-    if not others and not games.is_set(first):
-        return Selection(first, file_stem=first, was_named=True, forced={}, verified_sets=(), candidates=[first])
+class Selector:
+    """What a spec's names stand for, whatever its seed."""
 
-    common = sorted(set(games.members(first)).intersection(*map(games.members, others)))
-    if not common:
-        raise GamutError(f"{listing(names)} have no generator in common. 'gamut -helpgame NAME' lists a set's members.")
-    verified_sets = [name for name in names if name in catalogue.guarantees]
-    candidates: dict[str, Values] = {name: {} for name in common}
-    if verified_sets:
-        candidates = _guaranteed_at_size(common, verified_sets, spec, catalogue)
-        context.random_params = True
+    def __init__(self, spec: GameSpec, catalogue: Catalogue) -> None:
+        self._spec = spec
+        self._catalogue = catalogue
+        self._names = spec.names or _default_sets(spec, catalogue)
+        games = catalogue.games
+        self._is_original = all(map(games.is_original, self._names))
+        first, *others = self._names
+        self._was_named = not others and not games.is_set(first)
 
-    picked = context.stream.pick(tuple(candidates))
-    for name in names:
-        if advice := catalogue.refuted.get((name, picked)):
-            context.warn(f"GAMUT lists {picked} in {name}, but its games can lack that property. {advice}")
-    file_stem = picked if others else first
-    return Selection(
-        picked,
-        file_stem,
-        was_named=False,
-        forced=candidates[picked],
-        verified_sets=verified_sets,
-        candidates=list(candidates),
-    )
+        common = sorted(set(games.members(first)).intersection(*map(games.members, others)))
+        if not common:
+            cure = "'gamut -helpgame NAME' lists a set's members."
+            raise GamutError(f"{listing(self._names)} have no generator in common. {cure}")
+        self.verified_sets = [name for name in self._names if name in catalogue.guarantees]
+        self._forced: dict[str, Values] = {name: {} for name in common}
+        if self.verified_sets:
+            self._forced = _guaranteed_at_size(common, self.verified_sets, spec, catalogue)
+        self.candidates = tuple(self._forced)
+
+    def pick(self, stream: Stream) -> str:
+        """A generator or preset that was named takes no draw."""
+        return self.candidates[0] if self._was_named else stream.pick(self.candidates)
+
+    def selection(self, picked: str, context: BuildContext) -> Selection:
+        """It also gives the context the warnings that this pick calls for."""
+        context.original = self._is_original
+        if not self._spec.names:
+            sizes = f"{parameter('players')} and {parameter('actions')}"
+            context.warn(f"No game is named, so one is picked among those that take {sizes}. Many are left out.")
+        for name in self._names:
+            if advice := self._catalogue.refuted.get((name, picked)):
+                context.warn(f"GAMUT lists {picked} in {name}, but its games can lack that property. {advice}")
+        file_stem = self._names[0] if len(self._names) == 1 else picked
+        return Selection(picked, file_stem, self._was_named, self._forced[picked], self.verified_sets, self.candidates)
 
 
-def _default_sets(catalogue: Catalogue, context: BuildContext) -> tuple[str, ...]:
+def _default_sets(spec: GameSpec, catalogue: Catalogue) -> tuple[str, ...]:
     cure = either(shell="Add -g NAME", python="Give a name")
-    require(context.random_params, f"No game is named. {cure}; 'gamut list' shows the names.")
-    sizes = f"{parameter('players')} and {parameter('actions')}"
-    context.warn(f"No game is named, so one is picked among those that take {sizes}. Many are left out.")
+    require(spec.random_params, f"No game is named. {cure}; 'gamut list' shows the names.")
     return catalogue.default_sets
 
 
@@ -96,17 +102,20 @@ def _guaranteed_at_size(
     return fitting
 
 
-def confirm_guarantees(
-    game: Game, selection: Selection, users_parameters: set[str], spec: GameSpec, catalogue: Catalogue
-) -> None:
-    """Members are verified with drawn parameters and real payoffs. Test the game itself if it has anything else."""
-    causes = [parameter(name) for name in sorted(users_parameters - selection.forced.keys())]
+def threats_to_guarantees(selection: Selection, users_parameters: set[str], spec: GameSpec) -> list[str]:
+    """Members are verified with drawn parameters and real payoffs. These are whatever else the game has."""
+    if not selection.verified_sets:
+        return []
+    threats = [parameter(name) for name in sorted(users_parameters - selection.forced.keys())]
     if spec.bounds and _is_narrow(*spec.bounds):
-        causes.append("so narrow a range of payoffs")
+        threats.append("so narrow a range of payoffs")
     if spec.multiplier:
-        causes.append(f"rounding by {switch('int_payoffs')}")
-    if not causes:
-        return
+        threats.append(f"rounding by {switch('int_payoffs')}")
+    return threats
+
+
+def confirm_guarantees(game: Game, selection: Selection, threats: Sequence[str], catalogue: Catalogue) -> None:
+    """Test the game itself for the property of each verified set."""
     for name in selection.verified_sets:
         holds = catalogue.guarantees[name].test(game)
         if not holds:
@@ -114,7 +123,7 @@ def confirm_guarantees(
             cure = (
                 f"Leave that out, or add to {either(shell='-g', python='the names')} a member that it does not break."
             )
-            raise GamutError(f"With {listing(causes)}, this {selection.name} {verdict} in {name}. {cure}")
+            raise GamutError(f"With {listing(threats)}, this {selection.name} {verdict} in {name}. {cure}")
 
 
 def _is_narrow(low: float, high: float) -> bool:

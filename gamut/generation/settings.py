@@ -17,13 +17,14 @@ Bounds = TypeVarTuple("Bounds")
 class Replaceable(Protocol):
     replaced: bool
     """Whether a newer declaration has taken this one's name."""
+    is_built_in: bool
 
 
 class BuildContext:
     """Everything that the parts of one game share. Nothing outlives it, so games can be made side by side."""
 
-    def __init__(self, seed: int, random_params: bool = False, size_limit: int = DEFAULT_SIZE_LIMIT) -> None:
-        self.stream = Stream(seed)
+    def __init__(self, stream: Stream, random_params: bool = False, size_limit: int = DEFAULT_SIZE_LIMIT) -> None:
+        self.stream = stream
         self.random_params = random_params
         self.size_limit = size_limit
         self.original = True

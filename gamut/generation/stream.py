@@ -1,18 +1,22 @@
 """GAMUT's random stream: a 48-bit linear congruential generator, one draw at a time or in blocks.
 
 Each step of the generator gives a new state, and a draw is made from the top bits of one or more states. The methods
-that make single draws repeat the step's formula, because a call would cost as much as the draw.
+that make single draws repeat the step's formula, because a call would cost as much as the draw. `Streams` inherits
+them, so their arithmetic must also hold for an array of states.
 
 Blocks hold each state in the top 48 bits of a uint64, so that NumPy's wrapping arithmetic does the reduction.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from typing import Any, TypeVar
 
 import numpy as np
 
-from gamut.core.arrays import Floats, Ints, Words
+from gamut.core.arrays import Bools, Floats, Ints, Words
+
+Drawn = TypeVar("Drawn")
 
 _MULTIPLIER = 0x5DEECE66D
 _INCREMENT = 11
@@ -64,15 +68,16 @@ def magnitudes_from(states: Words) -> Ints:
     return np.abs(signed)
 
 
-def _polar_pairs(states: Words) -> tuple[Floats, Floats]:
-    """Two normal numbers for each try of four steps whose point (x, y) falls inside the unit circle."""
+def polar_pairs(states: Words) -> tuple[Bools, Floats, Floats]:
+    """Mark the tries of four steps whose point (x, y) falls inside the unit circle. Each gives two normal numbers."""
     x = 2 * units_from(states[0], states[1]) - 1
     y = 2 * units_from(states[2], states[3]) - 1
     square = x * x + y * y
-    accepted = np.flatnonzero((square > 0) & (square < 1))
-    square = square[accepted]
+    is_inside = (square > 0) & (square < 1)
+    inside = np.flatnonzero(is_inside)
+    square = square.take(inside)
     factor = np.sqrt(-2 * np.log(square) / square)
-    return x[accepted] * factor, y[accepted] * factor
+    return is_inside, x.take(inside) * factor, y.take(inside) * factor
 
 
 class Stream:
@@ -82,7 +87,17 @@ class Stream:
 
     def __init__(self, seed: int) -> None:
         self._state = (seed ^ _MULTIPLIER) & _MASK
-        self._spare_gaussian: float | None = None
+        self._spare_gaussian: Floats | None = None
+
+    @property
+    def game_axis(self) -> tuple[int, ...]:
+        """What the shape of every draw ends in. That is nothing here, and the number of games in `Streams`."""
+        return ()
+
+    @property
+    def seed_from_here(self) -> int:
+        """The seed of a stream that begins where this one stands. It undoes the scrambling that a seed gets."""
+        return self._state ^ _MULTIPLIER
 
     def _bits(self, count: int) -> int:
         """Take a step, and return that many of the state's top bits."""
@@ -116,14 +131,19 @@ class Stream:
 
     def below(self, bound: int) -> int:
         """An unbiased integer in 0..bound-1."""
-        value = self._bits(31)
         is_power_of_two = bound & (bound - 1) == 0
         if is_power_of_two:
-            return (bound * value) >> 31
+            return (bound * self._bits(31)) >> 31
         # A value in the last, incomplete stretch of `bound` numbers would favour small results, so it is drawn again.
-        while value - value % bound + bound - 1 >= 1 << 31:
-            value = self._bits(31)
-        return value % bound
+        complete = (1 << 31) // bound * bound
+        return self.first_accepted(lambda stream: stream._bits(31), lambda value: value < complete) % bound
+
+    def first_accepted(self, draw: Callable[["Stream"], Drawn], is_accepted: Callable[[Drawn], Any]) -> Drawn:
+        """Draw from this stream again and again, until the result is accepted."""
+        while True:
+            drawn = draw(self)
+            if is_accepted(drawn):
+                return drawn
 
     def pick(self, names: tuple[str, ...]) -> str:
         return names[self.long(0, len(names) - 1)]
@@ -133,12 +153,13 @@ class Stream:
         factors, offsets = _jumps()
         while steps > 0:
             jump = min(steps, _BLOCK_STEPS)
-            self._state = (self._state * factors.item(jump) + (offsets.item(jump) >> _WORD_SHIFT)) & _MASK
+            factor, offset = factors.item(jump) & _MASK, offsets.item(jump) >> _WORD_SHIFT
+            self._state = (self._state * factor + offset) & _MASK
             steps -= jump
 
     def ahead(self, steps: int = 0) -> "Stream":
         """A copy that stands `steps` further on. This stream does not move."""
-        copy = Stream(self._state ^ _MULTIPLIER)  # This undoes the scrambling that a seed gets.
+        copy = Stream(self.seed_from_here)
         copy.skip(steps)
         return copy
 
@@ -149,18 +170,20 @@ class Stream:
         """
         per_block = _BLOCK_STEPS // steps
         factors, offsets = _jumps_by_draw(steps, keep)
+        if self.game_axis:
+            factors, offsets = factors[..., np.newaxis], offsets[..., np.newaxis]
         for start in range(0, count, per_block):
             size = min(per_block, count - start)
-            states = factors[:, :size] * np.uint64(self._state << _WORD_SHIFT)
+            states = factors[:, :size] * (np.uint64(self._state) << _WORD_SHIFT)
             states += offsets[:, :size]
             self.skip(size * steps)
             yield slice(start, start + size), states
 
     def uniforms(self, count: int, low: float = 0.0, high: float = 1.0, every: int = 1) -> Floats:
         """`count` uniform draws. With `every` = k, each is followed by k - 1 draws that are thrown away."""
-        if count < _FEWEST_FOR_A_BLOCK and every == 1:
+        if 0 < count < _FEWEST_FOR_A_BLOCK and every == 1:
             return np.array([self.uniform(low, high) for _ in range(count)])
-        values = np.empty(count)
+        values = np.empty((count, *self.game_axis))
         for positions, states in self.blocks(count, 2 * every, keep=2):
             values[positions] = low + units_from(states[0], states[1]) * (high - low)
         return values
@@ -174,21 +197,24 @@ class Stream:
 
     def gaussians(self, count: int) -> Floats:
         """Standard normal draws by the polar method, which makes them in pairs: an odd one out waits for later."""
-        values = np.empty(count + 1)
-        filled = 0
+        values = np.empty((count + 1, *self.game_axis))
+        start = 0
         if count and self._spare_gaussian is not None:
             values[0] = self._spare_gaussian
             self._spare_gaussian = None
-            filled = 1
-        while filled < count:
-            # Each try gives at most one pair, so this many tries never run past the last draw that is needed.
-            tries = math.ceil((count - filled) / 2)
-            for _, states in self.blocks(tries, 4, keep=4):
-                firsts, seconds = _polar_pairs(states)
-                end = filled + 2 * len(firsts)
-                values[filled:end:2] = firsts
-                values[filled + 1 : end : 2] = seconds
-                filled = end
-        if filled > count:
-            self._spare_gaussian = float(values[count])
+            start = 1
+        end = start + 2 * math.ceil((count - start) / 2)
+        self._fill_pairs(values[start:end:2], values[start + 1 : end : 2])
+        if end > count:
+            self._spare_gaussian = values[count].copy()
         return values[:count]
+
+    def _fill_pairs(self, firsts: Floats, seconds: Floats) -> None:
+        filled = 0
+        while filled < len(firsts):
+            # Each try gives at most one pair, so this many tries never run past the last draw that is needed.
+            for _, states in self.blocks(len(firsts) - filled, 4, keep=4):
+                _, new_firsts, new_seconds = polar_pairs(states)
+                places = slice(filled, filled + len(new_firsts))
+                firsts[places], seconds[places] = new_firsts, new_seconds
+                filled = places.stop

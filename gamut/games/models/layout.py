@@ -47,13 +47,16 @@ def profiles_between(actions: Sequence[int], start: int, stop: int) -> Ints:
 
 
 def symmetric_table(first: Floats, players: int) -> Floats:
-    """The table of a symmetric game, from the first player's payoffs indexed [others' profile, own action]."""
-    count = first.shape[1]
-    table = np.empty((first.size, players))
-    table[:, 0] = first.reshape(-1)
+    """The table of a symmetric game, from the first player's payoffs indexed [others' profile, own action].
+
+    For many games, both have one more axis at the end.
+    """
+    others_profiles, count, *game_axis = first.shape
+    table = np.empty((others_profiles * count, players, *game_axis))
+    table[:, 0] = first.reshape(-1, *game_axis)
     for player in range(1, players):
         # The axes are the later players, this player, the players between, and the first player.
-        shape = (-1, count, count ** (player - 1), count)
+        shape = (-1, count, count ** (player - 1), count, *game_axis)
         table[:, player].reshape(shape)[:] = first.reshape(shape).swapaxes(1, 3)
     return table
 
