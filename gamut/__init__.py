@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from gamut.learners.playing import play as play
     from gamut.outputters.writing import write as write
     from gamut.readers.reading import read as read
+    from gamut.solvers.batch_solving import solve_batch as solve_batch
     from gamut.solvers.correlated.finding import correlated_equilibrium as correlated_equilibrium
     from gamut.solvers.enumerating import equilibria as equilibria
     from gamut.solvers.solution import Solution as Solution

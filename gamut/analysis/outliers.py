@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.core.arrays import Floats
+from gamut.core.arrays import Bools, Floats
 
 _SAMPLE_SIZE = 2000
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
@@ -51,6 +51,27 @@ def spreads_of(payoffs: Floats) -> list[Spread]:
     """Each player's spread."""
     with np.errstate(over="ignore"):
         return [_spread(own_payoffs) for own_payoffs in payoffs]
+
+
+def may_have_outliers(games: Floats) -> Bools:
+    """Mark those of the games, indexed [game, player, a1, ..., an], for which `spreads_of` must be asked.
+
+    In the others, each player's different payoffs all lie well apart, or none are tied and no crowd of them is tight.
+    """
+    count, players, *actions = games.shape
+    profiles = math.prod(actions)
+    if not 1 < profiles <= _SAMPLE_SIZE:
+        return np.full(count, profiles > 1)
+    ascending = np.sort(games.reshape(count, players, profiles))
+    least, greatest = ascending[..., :1], ascending[..., -1:]
+    crowd = math.ceil(_CROWD_SHARE * (profiles - 1))
+    with np.errstate(over="ignore"):
+        wide = (greatest - least) / _LEAST_RATIO
+        gaps = np.diff(ascending)
+        are_apart = ((gaps == 0) | (gaps > wide)).all(axis=-1)
+        are_untied = (gaps > _ROUNDING * np.maximum(greatest, -least)).all(axis=-1)
+        are_uncrowded = (ascending[..., crowd:] - ascending[..., :-crowd] > wide).all(axis=-1)
+    return np.asarray(~(are_apart | (are_untied & are_uncrowded)).all(axis=-1))
 
 
 def outlier_ratio(spreads: list[Spread]) -> float:

@@ -2,16 +2,18 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
+from gamut.analysis import many_games
 from gamut.analysis.compact_gains import compact_gains
 from gamut.analysis.gains import largest_gains
 from gamut.analysis.outliers import spreads_of
-from gamut.core.arrays import Floats, Ints
-from gamut.core.errors import GamutError
+from gamut.core.arrays import Bools, Floats, Ints
+from gamut.core.errors import GamutError, require
 from gamut.games.game import Game, contents
+from gamut.games.given_payoffs import games_as_doubles, given_games
 from gamut.games.models.compact import CompactModel
 
 if TYPE_CHECKING:
@@ -54,22 +56,31 @@ def deviation_payoffs(game: Game, profile: "Iterable[ArrayLike]") -> list[Floats
     return held.deviation_payoffs(_checked(profile, game.actions))
 
 
-def regret(game: Game, profile: "Iterable[ArrayLike]") -> float:
+@overload
+def regret(game: Game, profile: "Iterable[ArrayLike]") -> float: ...
+
+
+@overload
+def regret(game: "ArrayLike", profile: "Iterable[ArrayLike]") -> Floats: ...
+
+
+def regret(game: "Game | ArrayLike", profile: "Iterable[ArrayLike]") -> float | Floats:
     """The most that any player gains by deviating, as a share of that player's payoff range.
 
     This is the `regret` of `solve` and of the solver benchmark. It builds a table only where `deviation_payoffs` does.
 
     Parameters
     ----------
-    game : Game
-        Any game.
+    game : Game, Batch or array_like
+        Any game; or many, as `batch` gives them or as an array indexed [game, player, a1, ..., an].
     profile : iterable of array_like
-        One vector of probabilities for each player.
+        One vector of probabilities for each player. For many games, one array [game, action] for each player, as
+        `solve_batch` gives them. A vector then stands for the same strategy in every game.
 
     Returns
     -------
-    float
-        From 0, at a Nash equilibrium, to 1.
+    float or ndarray
+        From 0, at a Nash equilibrium, to 1. For many games it has an entry for each, which is NaN where a strategy is.
 
     Raises
     ------
@@ -82,12 +93,56 @@ def regret(game: Game, profile: "Iterable[ArrayLike]") -> float:
     >>> game = gamut.Game([[[4, 0], [0, 2]], [[0, 3], [5, 0]]])
     >>> gamut.regret(game, [[1, 0], [0.5, 0.5]])
     0.3
+    >>> gamut.regret(gamut.batch("MatchingPennies", 2), [[[0.5, 0.5], [1, 0]], [0.5, 0.5]])
+    array([0. , 0.5])
     """
+    if not isinstance(game, Game):
+        return _regrets_of_many(game, profile)
     held = contents(game).without_rounding
     strategies = _checked(profile, game.actions)
     if isinstance(held.model, CompactModel):
         return compact_gains(held, strategies).regret
     return largest_gains(game.payoffs, strategies, spreads_of(game.payoffs)).regret
+
+
+def _regrets_of_many(given: "ArrayLike", profiles: "Iterable[ArrayLike]") -> Floats:
+    games = given_games(given)
+    count, _, *actions = games.shape
+    strategies = _strategies_for_many(profiles, count, actions)
+    regrets = np.empty(count)
+    step = many_games.games_a_block(games.shape)
+    for start in range(0, count, step):
+        block = slice(start, start + step)
+        checked = [_checked_rows(strategy[block], player, start) for player, strategy in enumerate(strategies)]
+        regrets[block] = many_games.regrets(games_as_doubles(games, block), checked)
+    return regrets
+
+
+def _strategies_for_many(profiles: "Iterable[ArrayLike]", count: int, actions: Sequence[int]) -> list[Floats]:
+    expected = [(count, own_actions) for own_actions in actions]
+    form = f"The profiles of these games are one array of probabilities a player, of the shapes {expected!s:.100}"
+    # One array too many is enough to refuse a list of every game's profile, however long it is.
+    strategies = as_vectors(itertools.islice(profiles, len(actions) + 1)) if np.iterable(profiles) else None
+    if strategies is None:
+        raise GamutError(f"{form}, but this {type(profiles).__name__} holds no such arrays.")
+    require(len(strategies) <= len(actions), f"{form}, but there are more arrays than players. Put the player first.")
+    shapes = [strategy.shape for strategy in strategies]
+    do_fit = len(shapes) == len(actions) and all(
+        shape in [(count, own_actions), (own_actions,)] for shape, own_actions in zip(shapes, actions, strict=True)
+    )
+    require(do_fit, f"{form}, not {shapes!s:.100}.")
+    return [np.broadcast_to(strategy, shape) for strategy, shape in zip(strategies, expected, strict=True)]
+
+
+def _checked_rows(strategies: Floats, player: int, first_game: int) -> Floats:
+    """One player's strategies in some games, normalised. A row with a NaN stands for no answer, and passes."""
+    with np.errstate(all="ignore"):
+        least, totals = strategies.min(axis=1), strategies.sum(axis=1)
+    is_valid = _are_probabilities(least, totals, strategies.shape[1], _SLACK) | np.isnan(least)
+    if not is_valid.all():
+        row = int(is_valid.argmin())
+        raise GamutError(f"In game {first_game + row:,}, {_no_probabilities(player, least[row], totals[row])}.")
+    return normalized(strategies)
 
 
 def as_vectors(profile: "Iterable[ArrayLike]") -> list[Floats] | None:
@@ -120,18 +175,26 @@ def why_no_probabilities(probabilities: Floats, counts: Ints, slack: float) -> s
     starts = np.cumsum(counts) - counts
     with np.errstate(all="ignore"):
         least, totals = np.minimum.reduceat(probabilities, starts), np.add.reduceat(probabilities, starts)
-        is_valid = (least >= -slack) & (totals > 0) & (np.abs(totals - 1) <= slack * counts)
+    is_valid = _are_probabilities(least, totals, counts, slack)
     if is_valid.all():
         return None
     player = int(is_valid.argmin())
-    numbers = f"the least is {least[player]:.3g} and the sum {totals[player]:.9g}"
-    return f"player {player + 1}'s numbers are no probabilities: {numbers}"
+    return _no_probabilities(player, least[player], totals[player])
+
+
+def _are_probabilities(least: Floats, totals: Floats, counts: Ints | int, slack: float) -> Bools:
+    """For strategies with these least entries, these sums and these lengths."""
+    return (least >= -slack) & (totals > 0) & (np.abs(totals - 1) <= slack * counts)
+
+
+def _no_probabilities(player: int, least: float, total: float) -> str:
+    return f"player {player + 1}'s numbers are no probabilities: the least is {least:.3g} and the sum {total:.9g}"
 
 
 def normalized(strategy: Floats) -> Floats:
-    """The probabilities with none negative and a sum of 1."""
+    """The probabilities with none negative and a sum of 1. Several strategies are the rows of an array."""
     clipped = np.maximum(strategy, 0)
-    scaled: Floats = clipped / clipped.sum()
+    scaled: Floats = clipped / clipped.sum(axis=-1, keepdims=True)
     return scaled
 
 

@@ -7,6 +7,7 @@ Without Numba a module of kernels can still be imported and listed. Calling one 
 
 import contextlib
 import functools
+import threading
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, cast
 
@@ -18,6 +19,7 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 _PURPOSE = "This benchmark"
 _ERROR_MODEL = "numpy"
 """Division follows NumPy's rules, which need no test for zero and so let loops use vector instructions."""
+_NAMING_A_KERNEL = threading.Lock()
 _SHARED_SETTINGS = {
     # Without Numba's runtime (`_nrt`) there is no counting of references, and no allocation.
     "jit_options": {"forceinline": True, "error_model": _ERROR_MODEL, "_nrt": False},
@@ -66,7 +68,8 @@ def _cache_from_first_use(kernel: Any) -> None:
             kernel.enable_caching()
 
     def compile_with_cache(signature: object) -> object:
-        enable_caching()
+        with _NAMING_A_KERNEL:
+            enable_caching()
         return compile_or_load(signature)
 
     kernel.compile = compile_with_cache
@@ -84,6 +87,8 @@ def _asking_for_numba(function: Kernel) -> Kernel:
 
 compiled = compiler()
 """The decorator for an ordinary kernel."""
+without_gil = compiler(nogil=True)
+"""For a long kernel that several threads may run at once."""
 inlined = compiler(inline="always")
 """For a small kernel that Numba should copy into its callers."""
 reassociated = compiler(fastmath={"reassoc", "contract"})

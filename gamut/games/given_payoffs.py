@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, require
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, LARGEST_EXACT_INTEGER, check_size
 from gamut.games.models import Model, Network, Table
@@ -39,6 +40,27 @@ def given_table(payoffs: "ArrayLike") -> GivenModel:
     _require_doubles(array, "Payoffs")
     table = Table(array.shape[1:], array.astype(np.float64, order="F").ravel(order="F"))
     return GivenModel(table, array.dtype.kind in _INTEGER_KINDS)
+
+
+def given_games(games: "ArrayLike") -> "Numbers":
+    """An array of many games, which may be mapped from a file. Its numbers are read only by `games_as_doubles`."""
+    form = "Many games are a batch, or real numbers in one array indexed [game, player, a1, ..., an]"
+    array = _real_array(games, form, f"{form}, all of one shape.")
+    has_an_axis_a_player = array.ndim >= 3 and array.shape[1] == array.ndim - 2
+    require(
+        has_an_axis_a_player and all(array.shape[1:]),
+        f"{form}, but these have the shape {array.shape}. For one game, gamut.Game(payoffs) wraps an array.",
+    )
+    return array
+
+
+def games_as_doubles(games: "Numbers", block: slice) -> Floats:
+    """A block of `given_games`."""
+    numbers = games[block]
+    is_finite = np.isfinite(numbers).reshape(len(numbers), -1).all(axis=1)
+    first_suspect = block.start + int(is_finite.argmin())
+    _require_doubles(numbers, f"The payoffs of game {first_suspect:,}")
+    return np.ascontiguousarray(numbers, dtype=np.float64)
 
 
 def given_polymatrix(matrices: "Mapping[Arc, ArrayLike]", actions: Iterable[int] | None) -> GivenModel:

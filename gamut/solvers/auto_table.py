@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from gamut.analysis.maximin import maximin
 from gamut.analysis.pure import pure_equilibria
 from gamut.analysis.regret import pure_profile
 from gamut.core.arrays import Floats
-from gamut.solvers.algorithms import LINEAR_PROGRAM, Answer, Problem, turn_budget
+from gamut.solvers.algorithms import LINEAR_PROGRAM, UNLIMITED, Answer, Problem, turn_budget
 from gamut.solvers.algorithms.govindan_wilson import run_global_newton
 from gamut.solvers.algorithms.lemke_howson import run_lemke_howson
 from gamut.solvers.algorithms.simplicial_subdivision import run_simplicial
@@ -57,9 +57,24 @@ def table_attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
     """Each method's name and answer, without end. A method is compiled, and runs, only when its answer is asked for."""
     yield from ((PURE, answer) for answer in pure_answers(problem))
     yield from ((LINEAR_PROGRAM, answer) for answer in constant_sum_answers(problem))
+    yield from _path_attempts(problem, steps_left=lambda: UNLIMITED)
+
+
+def profiles_within(problem: Problem, max_steps: int) -> Iterator[list[Floats]]:
+    """The answers of the methods that follow paths, until they have taken so many steps in all."""
+    steps = 0
+    attempts = _path_attempts(problem, steps_left=lambda: max_steps - steps)
+    while steps < max_steps:
+        _, answer = next(attempts)
+        steps += answer.steps or 1
+        if answer.profile is not None:
+            yield answer.profile
+
+
+def _path_attempts(problem: Problem, steps_left: Callable[[], int]) -> Iterator[tuple[str, Answer]]:
     if len(problem.payoffs) == 2:
         problem.require_warm("lemke-howson")
-        yield "lemke-howson", run_lemke_howson(problem, restart=FIRST_PIVOT_CAP)
+        yield "lemke-howson", run_lemke_howson(problem, restart=FIRST_PIVOT_CAP, budget=steps_left())
     elif problem.is_polymatrix:
         yield from itertools.islice(compact_attempts(problem), _COMPACT_ATTEMPTS_BESIDE_A_TABLE)
 
@@ -68,7 +83,7 @@ def table_attempts(problem: Problem) -> Iterator[tuple[str, Answer]]:
     next_ray = problem.rays()
     for turn in itertools.count():
         budget = turn_budget(turn)
-        yield "govindan-wilson", run_global_newton(problem, next_ray, rays=1, budget=budget)
+        yield "govindan-wilson", run_global_newton(problem, next_ray, rays=1, budget=min(budget, steps_left()))
         problem.require_warm("simplicial-subdivision")
         reseeded = problem._replace(seed=problem.seed + turn)
-        yield "simplicial-subdivision", run_simplicial(reseeded, budget=2 * budget)
+        yield "simplicial-subdivision", run_simplicial(reseeded, budget=min(2 * budget, steps_left()))

@@ -10,7 +10,7 @@ from gamut.analysis.outliers import Spread
 from gamut.analysis.tolerance import unit_scaled
 from gamut.core.arrays import Floats
 from gamut.solvers.algorithms import Answer, Problem
-from gamut.solvers.auto_table import first_pure_equilibrium, table_attempts
+from gamut.solvers.auto_table import first_pure_equilibrium, profiles_within, table_attempts
 from gamut.solvers.barrier import BarrierGame
 
 CLIPPED_RANGES = 1e4
@@ -69,6 +69,15 @@ def refine(
         if nearest is not None and turn >= _TURNS_BEFORE_SETTLING:
             return nearest
     raise AssertionError("The turns have no end")
+
+
+def refined_within(payoffs: Floats, spreads: Sequence[Spread], seed: int, max_steps: int) -> Iterator[list[Floats]]:
+    """The candidates of one turn of each of `refine`'s methods, for a caller that has no cap to stop it."""
+    game = BarrierGame(payoffs, spreads)
+    clipped = Problem(_clipped(payoffs, spreads), seed, CLIPPED_TOLERANCE, {})
+    yield from map(game.polished, itertools.islice(profiles_within(clipped, max_steps), _CLIPPED_ATTEMPTS_A_TURN))
+    if is_small(payoffs) and max_steps > 0:
+        yield from game.candidates(np.random.default_rng(seed), min(_FIRST_STEPS, max_steps))
 
 
 def _turns(

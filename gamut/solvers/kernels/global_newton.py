@@ -22,7 +22,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.execution.compiling import compiled, shared
+from gamut.execution.compiling import compiled, shared, without_gil
 from gamut.solvers.kernels.any_game import AnyGame, gather, values_and_jacobian
 from gamut.solvers.kernels.linear import SINGULAR, solve_in_place
 from gamut.solvers.kernels.supports import worst_regret
@@ -349,7 +349,7 @@ def _copy(source: Floats, destination: Floats) -> None:
         destination[k] = source[k]
 
 
-@compiled
+@without_gil
 def trace_path(game: AnyGame, ray: Floats, target: float, max_steps: int, point: Floats) -> tuple[bool, int]:
     """Follow one ray's path until the profile in `point` has a regret within `target`.
 

@@ -12,7 +12,7 @@ again, and so is an equilibrium.
 import numpy as np
 
 from gamut.core.arrays import Floats
-from gamut.execution.compiling import compiled, shared
+from gamut.execution.compiling import compiled, shared, without_gil
 from gamut.solvers.kernels.tableau import (
     CAPPED,
     FOUND,
@@ -87,7 +87,7 @@ def _read_equilibrium(
     return _opponents_regret(column_payoffs, x, y) <= target and _opponents_regret(row_payoffs, y, x) <= target
 
 
-@compiled
+@without_gil
 def follow_path(
     column_payoffs: Floats, row_payoffs: Floats, dropped: int, max_pivots: int, target: float, x: Floats, y: Floats
 ) -> tuple[int, int]:

@@ -21,7 +21,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.core.arrays import Floats, Ints
-from gamut.execution.compiling import compiled, inlined, shared
+from gamut.execution.compiling import compiled, inlined, shared, without_gil
 from gamut.solvers.kernels.supports import RestrictedGame, action_values, gather, worst_regret
 
 # The states of an action.
@@ -282,7 +282,7 @@ def _order_actions(starts: Ints, successor: Ints, shuffled: bool) -> None:
             successor[cycle[k - 1]] = cycle[k]
 
 
-@compiled
+@without_gil
 def subdivide(
     game: RestrictedGame, refine: int, reorder: bool, seed: int, target: float, max_steps: int, profile: Floats
 ) -> tuple[bool, int, int, int]:

@@ -1,0 +1,140 @@
+"""Solving many games of one size, in this process and on several cores."""
+
+import dataclasses
+import math
+import threading
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gamut.analysis.many_games import games_a_block
+from gamut.core.arrays import Bools, Floats
+from gamut.core.checks import positive_count
+from gamut.core.errors import GamutWarning, counted, require
+from gamut.core.extras import require_installed
+from gamut.execution.resources import available_cores
+from gamut.games.game import Game
+from gamut.games.given_payoffs import games_as_doubles, given_games
+from gamut.solvers.options import SolveOptions
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+DEFAULT_TOLERANCE = 1e-6
+DEFAULT_MAX_STEPS = 10**6
+_FEWEST_BLOCKS_A_JOB = 4
+"""So that a few hard games are shared out too."""
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class BatchSolution:
+    """What `gamut.solve_batch` returns.
+
+    Attributes
+    ----------
+    profiles : tuple of ndarray
+        One array for each player, indexed [game, action]. A game that was not solved has NaN.
+    regrets : ndarray
+        Each game's, as `gamut.regret` gives it.
+    solved : ndarray of bool
+        Whether each game has a verified equilibrium.
+
+    Examples
+    --------
+    >>> import gamut
+    >>> gamut.solve_batch(gamut.batch("Chicken", 100, seed=1))
+    <BatchSolution: 100 of 100 games solved>
+    """
+
+    profiles: tuple[Floats, ...]
+    regrets: Floats
+    solved: Bools
+
+    def __repr__(self) -> str:
+        return f"<BatchSolution: {self.solved.sum():,} of {counted(len(self.solved), 'game')} solved>"
+
+
+def solve_batch(
+    games: "ArrayLike",
+    *,
+    tolerance: float = DEFAULT_TOLERANCE,
+    max_steps: int = DEFAULT_MAX_STEPS,
+    jobs: int | None = None,
+) -> BatchSolution:
+    """Find one Nash equilibrium of each of many games, and verify it.
+
+    It is a game's first pure equilibrium, if there is one. Otherwise it is the end of a path of Lemke-Howson or, with
+    more than two players, of Govindan-Wilson or simplicial subdivision. It depends on that game's payoffs alone.
+
+    Parameters
+    ----------
+    games : Batch or array_like
+        What `batch` returns, or an array indexed [game, player, a1, ..., an], which may be mapped from a file.
+    tolerance : float
+        The largest regret that counts as solved, as a share of the payoff range. Where outliers such as a huge penalty
+        set that range, it is a share of the payoffs at stake.
+    max_steps : int
+        The most pivots, or other steps along a path, to spend on one game.
+    jobs : int, optional
+        The number of threads. Unless it is given, there is one a core.
+
+    Returns
+    -------
+    BatchSolution
+        `found.profiles` has one array [game, action] for each player. `found.regrets` and `found.solved` have an entry
+        for each game. One that was not solved has NaN for its strategies and its regret.
+
+    Warns
+    -----
+    GamutWarning
+        If some games were not solved.
+
+    Examples
+    --------
+    >>> import gamut
+    >>> games = gamut.batch("RandomGame", 1000, players=2, actions=8, seed=1)
+    >>> found = gamut.solve_batch(games)
+    >>> found.profiles[0].shape, bool(found.solved.all())
+    ((1000, 8), True)
+    """
+    found = solve_quietly(games, tolerance, max_steps, jobs)
+    if unsolved := int((~found.solved).sum()):
+        message = (
+            f"{unsolved:,} of {counted(len(found.solved), 'game')} could not be solved, and have NaN for an answer. "
+            "Keep those that found.solved marks, or raise max_steps=."
+        )
+        warnings.warn(message, GamutWarning, stacklevel=2)
+    return found
+
+
+def solve_quietly(games: "ArrayLike", tolerance: float, max_steps: int, jobs: int | None) -> BatchSolution:
+    """`solve_batch` without its warning."""
+    require(not isinstance(games, Game), "solve_batch takes many games. For one, use gamut.solve.")
+    payoffs = given_games(games)
+    tolerance = SolveOptions(tolerance=tolerance).tolerance
+    max_steps = positive_count("max_steps", max_steps)
+    jobs = available_cores() if jobs is None else positive_count("jobs", jobs)
+    require_installed("Solving many games at once", "numba")
+    from gamut.solvers.block_solving import BlockSolver  # This imports Numba.
+
+    count, _, *actions = payoffs.shape
+    profiles = tuple(np.empty((count, own_actions)) for own_actions in actions)
+    regrets = np.empty(count)
+    solver = BlockSolver(tolerance, max_steps, stopping=threading.Event())
+    even_share = math.ceil(count / (_FEWEST_BLOCKS_A_JOB * jobs))
+    step = max(min(games_a_block(payoffs.shape), even_share), 1)
+
+    def solve_block(start: int) -> None:
+        block = slice(start, start + step)
+        strategies, regrets[block] = solver.solve(games_as_doubles(payoffs, block))
+        for strategy, found in zip(profiles, strategies, strict=True):
+            strategy[block] = found
+
+    with ThreadPoolExecutor(jobs) as threads:
+        try:
+            list(threads.map(solve_block, range(0, count, step)))
+        finally:
+            solver.stopping.set()  # After Ctrl-C or an error, leaving the block waits for the threads.
+    return BatchSolution(profiles, regrets, solved=~np.isnan(regrets))
