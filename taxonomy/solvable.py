@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gamut.analysis.bimatrix.minors import has_one_equilibrium, is_small_bimatrix, sole_best_responses
 from gamut.analysis.dominance import eliminate, restricted
 from gamut.analysis.pure import best_responses, by_action, pure_equilibria
 from gamut.core.arrays import Floats
@@ -22,6 +23,8 @@ def dominance_solvable(payoffs: Floats) -> bool | None:
     """None if the search is too costly, or if rounding could decide it."""
     if _surely_unsolvable(payoffs):
         return False
+    if is_small_bimatrix(payoffs) and (verdict := _solvable_without_ties(payoffs)) is not None:
+        return verdict
     effort = Effort()
     try:
         # Removing all that can be removed usually suffices, and is far cheaper than a search through the orders.
@@ -34,6 +37,22 @@ def dominance_solvable(payoffs: Floats) -> bool | None:
     except TooCostly:
         return None
     return None if effort.in_doubt else False
+
+
+def _solvable_without_ties(bimatrix: Floats) -> bool | None:
+    """Without ties, a dominated action is strictly so, and the order of removal does not matter. None if ties occur."""
+    if has_one_equilibrium(bimatrix) is False:
+        return False  # Each action in them is the sole best response to some mixture of the opponent's in them.
+    own, opponents = bimatrix[0], bimatrix[1]
+    turns_without_removal = 0
+    while turns_without_removal < len(bimatrix):
+        stays = sole_best_responses(own)
+        if stays is None:
+            return None
+        # A removal can make only the opponent's actions dominated.
+        turns_without_removal = turns_without_removal + 1 if stays.all() else 1
+        own, opponents = opponents[stays].T, own[stays].T
+    return own.size == 1
 
 
 def _is_solved(payoffs: Floats) -> bool:

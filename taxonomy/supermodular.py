@@ -51,6 +51,8 @@ class _ActionPair(NamedTuple):
 def supermodular(payoffs: Floats) -> bool | None:
     """None if the game is too large for the exact test, and neither of two cheaper ones decides."""
     tolerance = Tolerance(payoffs)
+    if _players_disagree(payoffs, tolerance):
+        return False
     actions = payoffs.shape[1:]
     if _count_cross_differences(actions) <= _MOST_DIFFERENCES and max(actions) <= _MOST_ACTIONS:
         return _in_any_order(payoffs, tolerance)
@@ -60,6 +62,16 @@ def supermodular(payoffs: Floats) -> bool | None:
     if _in_any_order(_sampled_part(payoffs), tolerance) is False:
         return False
     return None
+
+
+def _players_disagree(payoffs: Floats, tolerance: Tolerance) -> bool:
+    """A quick refutation: at some square, the first two players' cross differences clearly have opposite signs."""
+    if len(payoffs) < 2:
+        return False
+    both = payoffs[:2]
+    first, second = np.diff(np.diff(both, axis=1), axis=2)
+    are_clear = np.minimum(np.abs(first), np.abs(second)) > tolerance.beyond_doubt
+    return bool((are_clear & ((first > 0) != (second > 0))).any())
 
 
 def _count_cross_differences(actions: Sequence[int]) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 
 from gamut.analysis.bimatrix.extreme import as_floats, extreme_equilibria
 from gamut.analysis.bimatrix.floating import Doubt
+from gamut.analysis.bimatrix.minors import has_one_equilibrium, is_small_bimatrix
 from gamut.analysis.bimatrix.walk import Spend
 from gamut.analysis.dominance import eliminate
 from gamut.analysis.maximin import sole_saddle_point
@@ -31,6 +32,8 @@ def unique_nash(payoffs: Floats) -> bool | None:
     """None if the test is too costly, or if it cannot decide."""
     if pure_equilibria(payoffs).sum() > 1:
         return False
+    if is_small_bimatrix(payoffs) and (verdict := has_one_equilibrium(payoffs)) is not None:
+        return verdict
     # No equilibrium uses a strictly dominated action, so a reduction that is cut short is still sound.
     for by_mixed in (False, True):
         with contextlib.suppress(TooCostly):

@@ -28,7 +28,8 @@ def pure_equilibria(payoffs: Floats, strict: bool = False) -> Bools:
 
 def by_action(table: Array, player: int) -> Array:
     """Rearrange a table to have a row for each of the player's actions and a column for each profile of the others."""
-    return np.moveaxis(table, player, 0).reshape(table.shape[player], -1)
+    others = [axis for axis in range(table.ndim) if axis != player]
+    return table.transpose(player, *others).reshape(table.shape[player], -1)
 
 
 def profile_numbers(actions: tuple[int, ...]) -> list[Ints]:

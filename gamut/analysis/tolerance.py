@@ -1,5 +1,6 @@
 """When payoffs count as equal. Every tolerance follows the numbers compared, so that their scale changes no answer."""
 
+import functools
 import math
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -24,11 +25,12 @@ def snapped(payoffs: Floats) -> Floats:
     shift = -exponent if abs(exponent) > _LARGEST_SAFE_EXPONENT else 0
     copy: Floats = np.ldexp(payoffs, shift, order="C")
     for own_payoffs in copy:
-        distinct = np.unique(own_payoffs)
-        starts_a_level = np.append(True, np.diff(distinct) > _ROUNDING * np.abs(distinct[1:]))
-        if not starts_a_level.all():
+        ascending = np.sort(own_payoffs, axis=None)
+        gaps = ascending[1:] - ascending[:-1]
+        is_wide = gaps > _ROUNDING * np.abs(ascending[1:])
+        if gaps[~is_wide].any():
             # Each payoff moves down to the nearest level.
-            levels = distinct[starts_a_level]
+            levels = ascending[np.append(True, is_wide)]
             own_payoffs[...] = levels[np.searchsorted(levels, own_payoffs, side="right") - 1]
     return copy
 
@@ -45,21 +47,34 @@ class Tolerance:
     """Judges whether sums of one game's payoffs are 0. In a game of integers they must be exactly 0."""
 
     def __init__(self, payoffs: Floats) -> None:
-        largest = max(float(payoffs.max()), -float(payoffs.min()))
-        stride = payoffs.size // _SAMPLE_SIZE + 1
-        sample = np.abs(payoffs.reshape(-1)[::stride])
+        self._payoffs = payoffs
+        least, greatest = float(payoffs.min()), float(payoffs.max())
+        self._largest = max(greatest, -least)
+        self._rounding_of_largest = 1e-13 * self._largest
+        self._most_allowance = 1e-9 * (greatest - least) + len(payoffs) * _ROUNDING * self._largest
+        self.beyond_doubt = max(self._most_allowance, self._rounding_of_largest)
+        """No sum that is further from 0 than this is 0, whatever its terms."""
+
+    @functools.cached_property
+    def _sample(self) -> Floats:
+        stride = self._payoffs.size // _SAMPLE_SIZE + 1
+        return np.abs(self._payoffs.reshape(-1)[::stride])
+
+    @functools.cached_property
+    def _is_exact(self) -> bool:
         # The sample usually spares a pass over the whole table.
-        if largest < _EXACT_BELOW and _all_integers(sample) and _all_integers(payoffs):
-            self._least_allowance = self._most_allowance = self._rounding_of_largest = 0.0
-            return
-        # Normalising leaves a payoff near 0 with the rounding error of a larger one.
-        small_payoff = float(np.quantile(sample[sample > 0], 0.1)) if sample.any() else 0.0
-        self._least_allowance = 1e-12 * small_payoff
-        self._most_allowance = 1e-9 * float(np.ptp(payoffs)) + len(payoffs) * _ROUNDING * largest
-        self._rounding_of_largest = 1e-13 * largest
+        return self._largest < _EXACT_BELOW and _all_integers(self._sample) and _all_integers(self._payoffs)
+
+    @functools.cached_property
+    def _least_allowance(self) -> float:
+        """Normalising leaves a payoff near 0 with the rounding error of a larger one."""
+        positive = self._sample[self._sample > 0]
+        return 1e-12 * float(np.quantile(positive, 0.1)) if len(positive) else 0.0
 
     def allowance(self, magnitudes: Floats) -> Floats:
         """How far from 0 rounding can put sums with these magnitudes."""
+        if self._is_exact:
+            return np.zeros_like(magnitudes)
         return np.minimum(1e-10 * magnitudes + self._least_allowance, self._most_allowance)
 
     def all_zero(self, batches: Iterable[Sums]) -> bool | None:
@@ -67,9 +82,11 @@ class Tolerance:
         verdict: bool | None = True
         for sums in batches:
             errors = np.abs(sums.values)
+            if errors.max(initial=0) > self.beyond_doubt:
+                return False
             excessive = errors[errors > self.allowance(sums.magnitudes)]
             if excessive.size > 0:
-                if excessive.max() > self._rounding_of_largest:
+                if self._is_exact or excessive.max() > self._rounding_of_largest:
                     return False
                 verdict = None
         return verdict
@@ -81,12 +98,15 @@ def _all_integers(values: Floats) -> bool:
 
 def cross_differences(values: Floats, magnitudes: Floats, i: int, j: int) -> Sums:
     """The second differences along the axes i and j, between neighbouring actions."""
-    differences = np.diff(np.diff(values, axis=i), axis=j)
     # Each difference has four terms, at the corners of a square.
-    corners = np.moveaxis(magnitudes, (i, j), (0, 1))
-    edges = corners[1:] + corners[:-1]
-    squares = edges[:, 1:] + edges[:, :-1]
-    return Sums(differences, np.moveaxis(squares, (0, 1), (i, j)))
+    return Sums(_around_squares(np.subtract, values, i, j), _around_squares(np.add, magnitudes, i, j))
+
+
+def _around_squares(combine: np.ufunc, values: Floats, i: int, j: int) -> Floats:
+    for axis in (i, j):
+        along = values.swapaxes(0, axis)
+        values = combine(along[1:], along[:-1]).swapaxes(0, axis)
+    return values
 
 
 def unit_scaled(payoffs: Floats) -> Floats:

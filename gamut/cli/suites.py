@@ -27,6 +27,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="the base seed (default: the suite's, or 0)")
     parser.add_format("the suite's, or nfg")
     parser.add_count("--jobs", "worker processes (default: one a core)")
+    parser.add_argument("--no-classify", action="store_true", help="leave the games' properties out of the manifest")
     parser.add_argument("--dry-run", action="store_true", help="only state the suite's size")
     parser.add_argument("--verify", action="store_true", help="only check the folder against its manifest")
 
@@ -47,14 +48,14 @@ def run(flags: Namespace) -> int:
         print(describe(build_suite(suite_definition(flags.suite), **overrides)))
     else:
         suite = build_suite(suite_definition(flags.suite), **overrides)
-        _write(Path(path_text(flags.out)), suite, flags.jobs or default_jobs())
+        _write(Path(path_text(flags.out)), suite, flags.jobs or default_jobs(), classifies=not flags.no_classify)
     return 0
 
 
-def _write(folder: Path, suite: Suite, jobs: int) -> None:
+def _write(folder: Path, suite: Suite, jobs: int, classifies: bool) -> None:
     say(describe(suite))
     with said_if_interrupted("The finished games are safe, and the same command resumes."):
-        outcome = write_suite(suite, folder, jobs)
+        outcome = write_suite(suite, folder, jobs, classifies)
     for message in outcome.warnings:
         warn(message)
     written = f"Wrote {outcome.written:,} games to {folder}"

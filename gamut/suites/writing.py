@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import itertools
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,9 +19,10 @@ from gamut.core.progress import progress_bar
 from gamut.execution.pool import run_locally
 from gamut.execution.workers import CallFailed, Worker
 from gamut.games.game import Game, contents
+from gamut.games.models import table_size
 from gamut.generation.arguments import Arguments
 from gamut.generation.build import build
-from gamut.generation.spec import GameSpec
+from gamut.generation.sampling import Series
 from gamut.outputters import OUTPUTTERS, Outputter
 from gamut.outputters.writing import choose_outputter, write
 from gamut.suites import manifest
@@ -30,6 +32,10 @@ from gamut.suites.manifest import FolderPlan, ManifestEntry, PlannedCell
 from gamut.taxonomy.properties import PROPERTIES, classify
 
 Entries = Mapping[str, ManifestEntry]
+
+_PAYOFFS_A_TASK = 1 << 13
+_MOST_GAMES_A_TASK = 64
+_FEWEST_TASKS_A_JOB = 4
 
 
 @dataclass
@@ -42,14 +48,17 @@ class SuiteOutcome:
 
 
 class _Task(NamedTuple):
+    """Some of one cell's games. Small games travel together, since one trip to a worker costs more than one of them."""
+
     folder: Path
-    spec: GameSpec
+    series: Series
     format: str
-    entry: ManifestEntry
-    """What is known before the game is made; or its whole entry, if it was made before."""
+    classifies: bool
+    entries: dict[int, ManifestEntry]
+    """By instance: what is known before the game is made; or its whole entry, if it was made before."""
 
 
-class _TaskResult(NamedTuple):
+class _GameResult(NamedTuple):
     new_entry: ManifestEntry | None = None
     """None if the file was already right, or if the game cannot be made."""
     warnings: Sequence[str] = ()
@@ -70,16 +79,16 @@ def plan_to_verify(folder: Path, suite: Suite | None) -> FolderPlan:
     return plan if suite is None else _merged_plan(folder, suite, manifest.read_manifest(folder))
 
 
-def write_suite(suite: Suite, folder: Path, jobs: int) -> SuiteOutcome:
+def write_suite(suite: Suite, folder: Path, jobs: int, classifies: bool = True) -> SuiteOutcome:
     """A game that cannot be made is reported, and the rest go on. A file that cannot be written stops the work."""
     with sole_writer(folder):
         entries = manifest.read_manifest(folder)
         _prepare_folder(folder, suite, entries)
         outcome = SuiteOutcome()
-        results = run_locally(_job, _tasks(folder, suite, entries), jobs)
+        results = run_locally(_job, _tasks(folder, suite, entries, jobs, classifies), jobs)
         bar = progress_bar(len(suite.cells) * suite.instances, "games")
         with contextlib.closing(results), bar, open(folder / manifest.MANIFEST, "ab") as journal:
-            for result in results:
+            for result in itertools.chain.from_iterable(results):
                 bar.update()
                 outcome.warnings += [message for message in result.warnings if message not in outcome.warnings]
                 if result.failure:
@@ -166,47 +175,63 @@ def _require_space(folder: Path, suite: Suite, entries: Entries) -> None:
     )
 
 
-def _tasks(folder: Path, suite: Suite, entries: Entries) -> Iterator[_Task]:
+def _tasks(folder: Path, suite: Suite, entries: Entries, jobs: int, classifies: bool) -> Iterator[_Task]:
     format, ending = _outputter(suite).name, _ending(suite)
+    even_share = len(suite.cells) * suite.instances // (_FEWEST_TASKS_A_JOB * jobs)
     for cell in suite.cells:
-        for index in range(suite.instances):
-            name = manifest.file_name(_stem(cell), ending, index)
-            entry = entries.get(name) or ManifestEntry(file=name, distribution=cell.distribution, instance=index)
-            yield _Task(folder, cell.series.spec(index), format, entry)
+        stem = _stem(cell)
+        step = max(min(_PAYOFFS_A_TASK // table_size(cell.actions), _MOST_GAMES_A_TASK, even_share), 1)
+        for start in range(0, suite.instances, step):
+            known = {}
+            for index in range(start, min(start + step, suite.instances)):
+                name = manifest.file_name(stem, ending, index)
+                unmade = ManifestEntry(file=name, distribution=cell.distribution, instance=index)
+                known[index] = entries.get(name, unmade)
+            yield _Task(folder, cell.series, format, classifies, known)
 
 
-def _job(task: _Task, worker: Worker) -> _TaskResult:
+def _job(task: _Task, worker: Worker) -> list[_GameResult]:
     try:
-        return worker.call(_write_one, task)
+        return worker.call(_write_all, task)
     except CallFailed as error:
-        return _TaskResult(failure=f"{task.entry['file']}: {error}")
+        if len(task.entries) == 1:
+            return [_GameResult(failure=f"{entry['file']}: {error}") for entry in task.entries.values()]
+    # One game has ended the worker, and the others are not to blame.
+    alone = (task._replace(entries={index: entry}) for index, entry in task.entries.items())
+    return [result for single in alone for result in _job(single, worker)]
 
 
-def _write_one(task: _Task) -> _TaskResult:
-    """In a worker: make, classify and write one game, unless its file is already right."""
-    path = task.folder / task.entry["file"]
-    if "sha256" in task.entry and manifest.checksum(path) == task.entry["sha256"]:
-        return _TaskResult()
+def _write_all(task: _Task) -> list[_GameResult]:
+    return [_write_one(task, index, entry) for index, entry in task.entries.items()]
+
+
+def _write_one(task: _Task, index: int, known: ManifestEntry) -> _GameResult:
+    """In a worker: make, classify and write one game, unless its file and its entry are already right."""
+    path = task.folder / known["file"]
+    is_entry_whole = "sha256" in known and ("properties" in known or not task.classifies)
+    if is_entry_whole and manifest.checksum(path) == known["sha256"]:
+        return _GameResult()
     try:
-        game, _, warnings = build(task.spec, CATALOGUE)
-        properties = _properties(game, OUTPUTTERS[task.format])
+        game, _, warnings = build(task.series.spec(index), CATALOGUE)
+        properties = _properties(game, OUTPUTTERS[task.format]) if task.classifies else None
     except GamutError as error:
-        return _TaskResult(failure=f"{task.entry['file']}: {error}")
+        return _GameResult(failure=f"{known['file']}: {error}")
     try:
         write(game, path, task.format)
     except TooLarge as error:
-        return _TaskResult(failure=f"{task.entry['file']}: {error}")
+        return _GameResult(failure=f"{known['file']}: {error}")
     entry: ManifestEntry = {
-        **task.entry,
+        **known,
         "generator": game.generator,
         "players": game.players,
         "actions": game.actions,
         "seed": game.seed,
         "command": game.command,
         "sha256": manifest.checksum(path),
-        "properties": properties,
     }
-    return _TaskResult(entry, warnings)
+    if properties:
+        entry["properties"] = properties
+    return _GameResult(entry, warnings)
 
 
 def _properties(game: Game, outputter: Outputter) -> dict[str, bool | None]:

@@ -60,6 +60,7 @@ def test_a_bad_profile_is_refused(function, profile, message):
         function(gamut.generate("MatchingPennies", seed=1), profile)
 
 
-def test_only_a_game_is_taken():
-    with pytest.raises(gamut.GamutError, match="Expected a Game"):
-        gamut.regret(np.zeros((2, 2, 2)), [[1, 0], [1, 0]])
+@pytest.mark.parametrize("function", [gamut.regret, gamut.deviation_payoffs])
+def test_the_bare_array_of_one_game_is_refused(function):
+    with pytest.raises(gamut.GamutError, match=r"gamut.Game\(payoffs\) wraps an array"):
+        function(np.zeros((2, 2, 2)), [[1, 0], [1, 0]])
