@@ -5,16 +5,15 @@ begin and moves the stream past them; a value is worked out when it is read.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
-from gamut.core.arrays import Floats, Ints
+from gamut.core.arrays import Floats
 from gamut.core.parameters import Int, Real
 from gamut.functions import function
+from gamut.functions._concave import STREAM_STEPS_PER_SPLIT, ConcaveTable, concave_entries
 from gamut.generation.declarations import Function
 from gamut.generation.settings import Settings
-from gamut.generation.stream import magnitudes_from, units_from
 
 _PARAMS = (
     Real("min", -1000, 1000, "the least value", default=-1.0),
@@ -22,8 +21,6 @@ _PARAMS = (
     Int("points", 2, 10000, "the number of steps", default=100),
 )
 _STREAM_STEPS_PER_VALUE = 2
-_STREAM_STEPS_PER_SPLIT = 3
-"""A split draws its place, in one step of the stream, and then its value."""
 
 
 def _draw(p: Settings) -> None:
@@ -51,13 +48,16 @@ class _StepFunction:
         p.stream.skip(stream_steps)
 
     def __call__(self, x: float) -> float:
+        return self.entry(self.index_at(x))
+
+    def index_at(self, x: float) -> int:
         start, end = self.domain
         if x <= start:
-            return self.entry(0)
+            return 0
         if x >= end:
-            return self.entry(self.points - 1)
+            return self.points - 1
         fraction = (x - start) / (end - start)
-        return self.entry(min(self.points - 1, int(fraction * self.points)))
+        return min(self.points - 1, int(fraction * self.points))
 
     def entry(self, index: int) -> float:
         raise NotImplementedError
@@ -81,78 +81,37 @@ class _Increasing(_StepFunction):
                 right, high = split, value
             else:
                 splits_on_the_left = split - left - 1
-                stream.skip(_STREAM_STEPS_PER_SPLIT * splits_on_the_left)
+                stream.skip(STREAM_STEPS_PER_SPLIT * splits_on_the_left)
                 left, low = split, value
         return low if index == left else high
 
 
 class _Concave(_StepFunction):
-    table: Floats | None = None
+    _entries: Floats | None = None
+
+    @property
+    def table(self) -> ConcaveTable:
+        return ConcaveTable(self.draws, self.points, self.low, self.high)
 
     def entry(self, index: int) -> float:
-        if self.table is None:
-            _fill_concave([self])
-        assert self.table is not None
-        return self.table.item(index)
+        if self._entries is None:
+            self._entries = concave_entries([self.table], np.arange(self.points)[np.newaxis])
+        return self._entries.item(index)
 
 
-def _fill_concave(functions: Sequence[_Concave]) -> None:
-    """Give each function its whole table, since every entry depends on all the slopes."""
-    bounds = np.cumsum([0] + [concave.points for concave in functions])
-    slopes = _rising_slopes(functions, bounds)
-    for concave, (first, end) in zip(functions, pairwise(bounds), strict=True):
-        # Taken from the last to the second, the slopes fall, so their running sum is concave.
-        heights = np.zeros(concave.points)
-        np.cumsum(slopes[first + 1 : end][::-1], out=heights[1:])
-        least = heights.min()
-        scale = (concave.high - concave.low) / (heights.max() - least)
-        concave.table = (heights - least) * scale + concave.low
-
-
-def _rising_slopes(functions: Sequence[_Concave], bounds: Ints) -> Floats:
-    """An increasing table of slopes for each function. They lie end to end in one array, divided at `bounds`.
-
-    The splits are those of `_Increasing`, but all the spans at one depth, in all the tables, are split at once.
-    """
-    total = bounds[-1]
-    slopes = np.empty(total)
-    # The draws for each split, in the order of the stream: one decides its place, and the other its value.
-    place_draws = np.empty(total, dtype=np.uint32)
-    value_draws = np.empty(total)
-    for concave, (first, end) in zip(functions, pairwise(bounds), strict=True):
-        steepest = concave.high - concave.low
-        slopes[first] = -steepest
-        slopes[end - 1] = steepest
-        blocks = concave.draws.ahead().blocks(concave.points - 2, _STREAM_STEPS_PER_SPLIT, keep=_STREAM_STEPS_PER_SPLIT)
-        for positions, (place_states, first_states, second_states) in blocks:
-            place_draws[first:end][positions] = magnitudes_from(place_states)
-            value_draws[first:end][positions] = units_from(first_states, second_states)
-
-    # These have one entry a span: its two ends, whose slopes are known, and the number of the draw that splits it.
-    left = bounds[:-1]
-    right = bounds[1:] - 1
-    draw = bounds[:-1]
-    while True:
-        unfilled = np.flatnonzero(right - left > 1)
-        if len(unfilled) == 0:
-            return slopes
-        left, right, draw = left[unfilled], right[unfilled], draw[unfilled]
-        offset = place_draws[draw] % (right - left - 1).astype(np.uint32) + 1
-        split = left + offset
-        low = slopes[left]
-        slopes[split] = low + value_draws[draw] * (slopes[right] - low)
-        # The left part takes the next offset - 1 draws, and the right part those after them.
-        left = np.concatenate([left, split])
-        right = np.concatenate([split, right])
-        draw = np.concatenate([draw + 1, draw + offset])
-
-
-def tabulate(functions: Sequence[Function], points: Sequence[float]) -> list[list[float]]:
+def tabulate(functions: Sequence[Function], points: Sequence[float]) -> Floats:
     """Each function's values at the points. For concave tables this is much faster than one function at a time."""
-    concave = [candidate for candidate in functions if isinstance(candidate, _Concave)]
+    values = np.empty((len(functions), len(points)))
+    concave: dict[int, _Concave] = {}
+    for row, value_at in enumerate(functions):
+        if isinstance(value_at, _Concave):
+            concave[row] = value_at
+        else:
+            values[row] = [value_at(x) for x in points]
     if concave:
-        _fill_concave(concave)
-    return [[value_at(x) for x in points] for value_at in functions]
+        indices = np.array([[steps.index_at(x) for x in points] for steps in concave.values()])
+        values[list(concave)] = concave_entries([steps.table for steps in concave.values()], indices)
+    return values
 
 
 @function("TableFunction", *_PARAMS, draw=_draw, check=_check)
@@ -164,7 +123,7 @@ def table(p: Settings) -> Function:
 @function("IncreasingTableFunction", *_PARAMS, draw=_draw, check=_check)
 def increasing_table(p: Settings) -> Function:
     """A random step function that rises from min to max. Nearby arguments may share a step."""
-    return _Increasing(p, _STREAM_STEPS_PER_SPLIT * (p["points"] - 2))
+    return _Increasing(p, STREAM_STEPS_PER_SPLIT * (p["points"] - 2))
 
 
 @function("ConcaveTableFunction", *_PARAMS, draw=_draw, check=_check)
@@ -173,4 +132,4 @@ def concave_table(p: Settings) -> Function:
 
     Read at whole numbers, the steps need not form a concave sequence.
     """
-    return _Concave(p, _STREAM_STEPS_PER_SPLIT * (p["points"] - 2))
+    return _Concave(p, STREAM_STEPS_PER_SPLIT * (p["points"] - 2))

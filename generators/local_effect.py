@@ -17,7 +17,7 @@ from gamut.generators._function_games import configurer, draw_function, function
 from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
 
 _PARAMS = (PLAYERS, EQUAL_ACTIONS, *GRAPH_PARAMS, *function_params("func", "the cost functions, or a set of them"))
-_BATCH = 16
+_BATCH = 2048
 
 
 class _Assignment(NamedTuple):

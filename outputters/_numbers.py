@@ -10,6 +10,7 @@ import orjson
 
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import real_text
+from gamut.outputters._text_cache import TextCache
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 
 CHUNK = 1 << 15
 """Numbers formatted at a time: few enough to stay in the cache, and to need no second copy of a table."""
+_FEWEST_FOR_A_CACHE = 4 * CHUNK
+_SHORTEST_CACHED = 12
+"""Numbers of fewer characters, on average, are quicker to write than to look up."""
 
 _PLAIN_FROM = 1e-3
 _PLAIN_BELOW = 1e7
@@ -69,15 +73,30 @@ def nested_text(values: Floats, integer: bool) -> bytes:
 
 def terminated(values: Floats, integer: bool, terminator: bytes = b" ") -> Iterator[bytes]:
     """A vector's numbers, each followed by the terminator: a space or a tab."""
+
+    def text_of(numbers: Floats) -> bytes:
+        return _terminated_chunk(numbers, integer, terminator)
+
+    cache = None
     for start in range(0, len(values), CHUNK):
-        text = nested_text(values[start : start + CHUNK], integer)
-        characters = np.frombuffer(text, dtype=np.uint8, offset=len("["))
-        # Each comma is lowered to the terminator. That is several times faster than `bytes.replace`.
-        lowering = (characters == ord(",")).view(np.uint8)
-        lowering *= ord(",") - ord(terminator)
-        replaced = np.subtract(characters, lowering, out=lowering)
-        replaced[-1] = ord(terminator)  # This was the closing bracket.
-        yield replaced.tobytes()
+        chunk = values[start : start + CHUNK]
+        text = cache.text(chunk) if cache else None
+        if text is None:
+            cache, text = None, text_of(chunk)
+        yield text
+        are_long = len(text) > _SHORTEST_CACHED * len(chunk)
+        if start == 0 and are_long and len(values) >= _FEWEST_FOR_A_CACHE:
+            cache = TextCache(text_of, terminator)
+
+
+def _terminated_chunk(values: Floats, integer: bool, terminator: bytes) -> bytes:
+    characters = np.frombuffer(nested_text(values, integer), dtype=np.uint8, offset=len("["))
+    # Each comma is lowered to the terminator. That is several times faster than `bytes.replace`.
+    lowering = (characters == ord(",")).view(np.uint8)
+    lowering *= ord(",") - ord(terminator)
+    replaced = np.subtract(characters, lowering, out=lowering)
+    replaced[-1] = ord(terminator)  # This was the closing bracket.
+    return replaced.tobytes()
 
 
 def _split_at_nulls(text: bytes, count: int) -> list[bytes]:

@@ -1,6 +1,8 @@
 """`gamut -g NAME ...`: GAMUT's own command line."""
 
+import atexit
 import functools
+import gc
 import os
 import sys
 
@@ -19,6 +21,7 @@ from gamut.outputters.writing import check_writable, choose_outputter, outputter
 
 
 def run(tokens: list[str]) -> int:
+    atexit.register(gc.freeze)  # Collecting garbage as Python exits would take a tenth of a small game's time.
     arguments = Arguments(tokens)
     if not tokens or arguments.by_name.keys() & {"help", "h", "version", *HELP_FLAGS}:
         print(_help(arguments))

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     Bools: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
     Words: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
     Objects: TypeAlias = np.ndarray[Any, np.dtype[Any]]
-    """Of Python's own exact numbers: integers of any size, or fractions."""
+    """Of Python's own objects, such as integers of any size, or fractions."""
 else:
     Floats = Ints = Bools = Words = Objects = np.ndarray
 

@@ -8,7 +8,7 @@ Blocks hold each state in the top 48 bits of a uint64, so that NumPy's wrapping 
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -218,3 +218,15 @@ class Stream:
                 places = slice(filled, filled + len(new_firsts))
                 firsts[places], seconds[places] = new_firsts, new_seconds
                 filled = places.stop
+
+
+def upcoming_states(streams: Sequence[Stream], count: int, steps: int) -> Words:
+    """The states of each stream's next draws of `steps` steps, indexed [step, stream, draw]. No stream moves.
+
+    The draws must fit in one block.
+    """
+    factors, offsets = _jumps_by_draw(steps, keep=steps)
+    words = np.array([[stream._state << _WORD_SHIFT] for stream in streams], dtype=np.uint64)
+    states: Words = factors[:, np.newaxis, :count] * words
+    states += offsets[:, np.newaxis, :count]
+    return states

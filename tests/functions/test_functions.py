@@ -34,8 +34,9 @@ def test_concave_tables_are_concave_and_the_same_in_a_batch():
     sizes = [2, 3, 150, 9000]
     together = [build("ConcaveTableFunction", f"-points {size}") for size in sizes]
     alone = [build("ConcaveTableFunction", f"-points {size}") for size in sizes]
-    assert tabulate(together, POINTS) == [[function(x) for x in POINTS] for function in alone]
-    assert all(np.diff(function.table, 2).max() < 1e-9 for function in together if function.points > 2)
+    assert tabulate(together, POINTS).tolist() == [[function(x) for x in POINTS] for function in alone]
+    for function in together[1:]:
+        assert np.diff([function.entry(index) for index in range(function.points)], 2).max() < 1e-9
 
 
 def test_given_coefficients_may_touch_zero_slope_but_not_cross_it():
