@@ -96,7 +96,8 @@ def _terminated_chunk(values: Floats, integer: bool, terminator: bytes) -> bytes
     lowering *= ord(",") - ord(terminator)
     replaced = np.subtract(characters, lowering, out=lowering)
     replaced[-1] = ord(terminator)  # This was the closing bracket.
-    return replaced.tobytes()
+    text: bytes = replaced.tobytes()
+    return text
 
 
 def _split_at_nulls(text: bytes, count: int) -> list[bytes]:

@@ -52,7 +52,7 @@ def _solvable_without_ties(bimatrix: Floats) -> bool | None:
         # A removal can make only the opponent's actions dominated.
         turns_without_removal = turns_without_removal + 1 if stays.all() else 1
         own, opponents = opponents[stays].T, own[stays].T
-    return own.size == 1
+    return bool(own.size == 1)
 
 
 def _is_solved(payoffs: Floats) -> bool:

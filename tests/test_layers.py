@@ -16,7 +16,7 @@ LAYERS = [
     {"generators", "graphs", "functions", "taxonomy", "outputters", "readers", "catalogue"},
     {"suites", "interop", "plotting"},
     {"solvers", "learners"},
-    {"benchmarks"},
+    {"benchmarks", "datasets"},
     {"cli", "plugin", "plots", "__init__", "__main__", "lazy_exports", "moved_modules"},
 ]
 HEIGHT = {subject: height for height, subjects in enumerate(LAYERS) for subject in subjects}

@@ -20,6 +20,7 @@ COMMANDS = {
     "regen": Subcommand("regenerating", "make a game again from its file's header, and compare"),
     "taxonomy": Subcommand("taxonomy", "print or draw the sets of games and their members"),
     "suite": Subcommand("suites", "write a whole test set, with a manifest"),
+    "dataset": Subcommand("datasets", "write a suite as .npy arrays for training, split and solved if asked"),
     "solve": Subcommand("solving", "find a Nash equilibrium of a game file, all of them, or a correlated one"),
     "bench": Subcommand("bench", "time solvers, or pit learning agents against each other, across distributions"),
     "turing": Subcommand("turing", "run the Turing Tournament, and get its data and games"),

@@ -12,6 +12,7 @@ from gamut.suites import manifest
 from gamut.suites.definition import Suite, build_suite, suite_definition
 from gamut.suites.writing import describe, plan_to_verify, write_suite
 
+RESUMES = "The finished games are safe, and the same command resumes."
 _MOST_FAULTS_SHOWN = 20
 
 
@@ -21,23 +22,44 @@ def declare(parser: Parser) -> None:
         "quick --out games",
         run,
     )
+    add_suite_flags(parser)
+    parser.add_format("the suite's, or nfg")
+    parser.add_count("--jobs", "worker processes (default: one a core)")
+    parser.add_argument("--no-classify", action="store_true", help="leave the games' properties out of the manifest")
+
+
+def add_suite_flags(parser: Parser) -> None:
+    """Those that `gamut dataset` has too."""
     parser.add_argument("suite", nargs="?", metavar="NAME|FILE.toml", help="see 'gamut list suites'")
     parser.add_argument("--out", metavar="DIR", help="the folder")
     parser.add_count("--instances", "games of each distribution and size")
     parser.add_argument("--seed", type=int, metavar="N", help="the base seed (default: the suite's, or 0)")
-    parser.add_format("the suite's, or nfg")
-    parser.add_count("--jobs", "worker processes (default: one a core)")
-    parser.add_argument("--no-classify", action="store_true", help="leave the games' properties out of the manifest")
-    parser.add_argument("--dry-run", action="store_true", help="only state the suite's size")
+    parser.add_argument("--dry-run", action="store_true", help="only state the size on disk")
     parser.add_argument("--verify", action="store_true", help="only check the folder against its manifest")
 
 
-def run(flags: Namespace) -> int:
+def check_suite_flags(flags: Namespace) -> None:
     require(not (flags.dry_run and flags.verify), "Choose one of --dry-run and --verify.")
     require(flags.out is not None or flags.dry_run, "Name the folder with --out DIR.")
+    require(flags.suite or flags.verify, "Name a suite, or a .toml file. 'gamut list suites' shows the names.")
+
+
+def say_written(games: int, kept: int, folder: Path) -> None:
+    written = f"Wrote {games:,} games to {folder}"
+    say(f"{written}; {kept:,} were there already" if kept else written)
+
+
+def print_faults(faults: list[str]) -> None:
+    for fault in faults[:_MOST_FAULTS_SHOWN]:
+        print(fault)
+    if len(faults) > _MOST_FAULTS_SHOWN:
+        print("...")
+
+
+def run(flags: Namespace) -> int:
+    check_suite_flags(flags)
     overrides = {"instances": flags.instances, "seed": flags.seed, "format": flags.format}
     if not flags.suite:
-        require(flags.verify, "Name a suite, or a .toml file. 'gamut list suites' shows the names.")
         require(set(overrides.values()) == {None}, "To verify against --instances, --seed or --format, name the suite.")
         _verify(Path(path_text(flags.out)), suite=None)
     elif flags.verify:
@@ -54,12 +76,11 @@ def run(flags: Namespace) -> int:
 
 def _write(folder: Path, suite: Suite, jobs: int, classifies: bool) -> None:
     say(describe(suite))
-    with said_if_interrupted("The finished games are safe, and the same command resumes."):
+    with said_if_interrupted(RESUMES):
         outcome = write_suite(suite, folder, jobs, classifies)
     for message in outcome.warnings:
         warn(message)
-    written = f"Wrote {outcome.written:,} games to {folder}"
-    say(f"{written}; {outcome.kept:,} were there already" if outcome.kept else written)
+    say_written(outcome.written, outcome.kept, folder)
     if outcome.failures:
         raise GamutError(f"{len(outcome.failures)} games could not be made. The first is {outcome.failures[0]}")
 
@@ -69,9 +90,6 @@ def _verify(folder: Path, suite: Suite | None) -> None:
     if strays := manifest.strays(folder):
         warn(f"{len(strays):,} files are not in the manifest, such as {strays[0]}.")
     faults = [fault for fault in checked if fault]
-    for fault in faults[:_MOST_FAULTS_SHOWN]:
-        print(fault)
-    if len(faults) > _MOST_FAULTS_SHOWN:
-        print("...")
+    print_faults(faults)
     require(not faults, f"{len(faults):,} of {len(checked):,} games are not right. Run the suite again to repair them.")
     print(f"All {len(checked):,} games match the manifest.")

@@ -1,4 +1,4 @@
-"""Names for the array types used throughout, and one hint to the allocator."""
+"""Names for the array types used throughout, a quicker `np.unique`, and one hint to the allocator."""
 
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -17,3 +17,9 @@ else:
 # glibc returns freed blocks to the system until it has seen a larger one freed. So a large array is made and freed
 # here, untouched. Without it, every block of a table would be written to fresh pages, at up to twice the cost.
 np.empty(16 * 1024 * 1024, dtype=np.uint8)
+
+
+def sorted_unique(values: Objects) -> Objects:
+    """A vector's different values, in order. `np.unique` hashes them first, which is several times slower."""
+    values = np.sort(values)
+    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])

@@ -1,6 +1,8 @@
 """Making many games of a series into one array, with none of the work that a single `Game` needs."""
 
+import contextlib
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -59,6 +61,13 @@ class BatchMaker:
                 self._fill_from_whole_games(payoffs[block], indices[block])  # This names the game that fails.
         return payoffs, seeds
 
+    def require_one_size(self, indices: range) -> None:
+        """Refuse these games now if they differ in size. It draws no payoffs."""
+        for index, seed in zip(indices, self._series.seeds(indices).tolist(), strict=True):
+            stream = Stream(seed)
+            with _naming_the_game(index, seed):
+                self._require_size(self._factory.configure(self._factory.selector.pick(stream), stream))
+
     def _fill(self, payoffs: Floats, seeds: Ints) -> None:
         streams = Streams(seeds)
         picks = self._factory.selector.pick(streams)
@@ -114,11 +123,9 @@ class BatchMaker:
     def _fill_from_whole_games(self, payoffs: Floats, indices: range) -> None:
         for position, index in enumerate(indices):
             spec = self._series.spec(index)
-            try:
+            with _naming_the_game(index, spec.seed):
                 built = build(spec, self._catalogue, self._require_size)
                 payoffs[position] = built.game.payoffs
-            except GamutError as error:
-                raise GamutError(f"Game {index:,}, with seed {spec.seed}, failed. {error}") from None
             self._note(built.warnings)
 
     def _require_size(self, generator: ConfiguredGenerator) -> None:
@@ -134,6 +141,14 @@ class BatchMaker:
 
     def _note(self, warnings: list[str]) -> None:
         self.warnings += [message for message in warnings if message not in self.warnings]
+
+
+@contextlib.contextmanager
+def _naming_the_game(index: int, seed: int) -> Iterator[None]:
+    try:
+        yield
+    except GamutError as error:
+        raise GamutError(f"Game {index:,}, with seed {seed}, failed. {error}") from None
 
 
 def _is_all_built_in(generator: ConfiguredGenerator) -> bool:

@@ -31,9 +31,13 @@ class Series:
         return hashed_seeds(self._identity, indices)
 
     @property
-    def definition(self) -> str:
+    def common_tokens(self) -> tuple[str, ...]:
         """What all its instances have in common, whatever the order in which it was given."""
-        return " ".join(self.base.command_line.without((*BATCH_FLAGS, "random_seed")).sorted_tokens())
+        return self.base.command_line.without((*BATCH_FLAGS, "random_seed")).sorted_tokens()
+
+    @property
+    def definition(self) -> str:
+        return " ".join(self.common_tokens)
 
 
 def canonical_definition(definition: str) -> str:

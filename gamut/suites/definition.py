@@ -40,6 +40,11 @@ class Cell(NamedTuple):
     is_compact: bool
     """Whether every instance comes from a generator of compact games."""
 
+    @property
+    def stem(self) -> str:
+        """What the names of its files begin with, within a suite's folder."""
+        return f"{self.size}/{file_stem(self.distribution)}"
+
 
 class Suite(NamedTuple):
     cells: list[Cell]

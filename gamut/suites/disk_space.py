@@ -1,10 +1,13 @@
 """How much disk a suite's games will take."""
 
 import functools
+import shutil
 import statistics
+from pathlib import Path
 
 from gamut.catalogue import CATALOGUE
-from gamut.core.errors import GamutError
+from gamut.core.errors import GamutError, require
+from gamut.core.limits import bytes_text
 from gamut.games.game import contents
 from gamut.games.models import table_size
 from gamut.generation.build import build
@@ -18,6 +21,12 @@ _MOST_SAMPLES = 30
 _MOST_BYTES_SAMPLED = 100e6
 _SAMPLES_THAT_MAY_AGREE = 3
 _AGREEMENT = 1.05
+
+
+def require_space(folder: Path, needed_bytes: float, cure: str) -> None:
+    free = shutil.disk_usage(folder).free
+    needed = bytes_text(needed_bytes)
+    require(needed_bytes <= free, f"The suite needs about {needed}, and {folder} has {bytes_text(free)} free. {cure}")
 
 
 @functools.lru_cache(maxsize=1024)

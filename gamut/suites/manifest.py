@@ -104,13 +104,18 @@ def write_manifest(folder: Path, entries: Iterable[ManifestEntry]) -> None:
             file.write(manifest_line(entry))
 
 
+def leads_outside(name: str) -> bool:
+    """Whether a name in a manifest is that of something outside its folder."""
+    return PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts
+
+
 def faults(folder: Path, plan: FolderPlan) -> Iterator[str | None]:
     """For each game that belongs in the folder, what is wrong with it, or None."""
     entries = read_manifest(folder)
     planned = [file_name(stem, cell.ending, index) for stem, cell in plan.items() for index in range(cell.instances)]
     unplanned = entries.keys() - set(planned)
     for name in [*planned, *sorted(unplanned)]:
-        if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
+        if leads_outside(name):
             yield f"{name}: lies outside the folder"
         elif name not in entries:
             yield f"{name}: not in the manifest"

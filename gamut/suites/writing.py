@@ -3,7 +3,6 @@
 import collections
 import contextlib
 import itertools
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,8 +25,8 @@ from gamut.generation.sampling import Series
 from gamut.outputters import OUTPUTTERS, Outputter
 from gamut.outputters.writing import choose_outputter, write
 from gamut.suites import manifest
-from gamut.suites.definition import Cell, Suite, file_stem
-from gamut.suites.disk_space import bytes_a_game
+from gamut.suites.definition import Cell, Suite
+from gamut.suites.disk_space import bytes_a_game, require_space
 from gamut.suites.manifest import FolderPlan, ManifestEntry, PlannedCell
 from gamut.taxonomy.properties import PROPERTIES, classify
 
@@ -113,10 +112,6 @@ def _ending(suite: Suite) -> str:
     return _outputter(suite).ending or ".game"
 
 
-def _stem(cell: Cell) -> str:
-    return f"{cell.size}/{file_stem(cell.distribution)}"
-
-
 def _prepare_folder(folder: Path, suite: Suite, entries: Entries) -> None:
     plan = _merged_plan(folder, suite, entries)
     _require_space(folder, suite, entries)
@@ -132,14 +127,14 @@ def _merged_plan(folder: Path, suite: Suite, entries: Entries) -> FolderPlan:
     plan = manifest.read_plan(folder)
     for cell in suite.cells:
         wanted = PlannedCell(_ending(suite), suite.instances, command_text(cell.series.spec(0).tokens))
-        stored = plan.get(_stem(cell), wanted)
+        stored = plan.get(cell.stem, wanted)
         agrees = stored.ending == wanted.ending and _is_instance(stored.command, cell, 0)
         require(
             agrees and _manifest_agrees(cell, wanted, entries),
             f"{folder} already holds {cell.distribution} at {cell.size} with another seed, format or parameters. "
             "Use the same settings, or another folder.",
         )
-        plan[_stem(cell)] = stored._replace(instances=max(stored.instances, suite.instances))
+        plan[cell.stem] = stored._replace(instances=max(stored.instances, suite.instances))
     return plan
 
 
@@ -148,7 +143,7 @@ def _manifest_agrees(cell: Cell, wanted: PlannedCell, entries: Entries) -> bool:
     if not entries:
         return True
     for index in range(wanted.instances):
-        if entry := entries.get(manifest.file_name(_stem(cell), wanted.ending, index)):
+        if entry := entries.get(manifest.file_name(cell.stem, wanted.ending, index)):
             return _is_instance(str(entry["command"]), cell, index)
     return True
 
@@ -165,26 +160,20 @@ def _is_instance(command: str, cell: Cell, index: int) -> bool:
 def _require_space(folder: Path, suite: Suite, entries: Entries) -> None:
     outputter = _outputter(suite)
     done = collections.Counter(name.rpartition("-")[0] for name in entries)
-    missing = {cell: suite.instances - done[_stem(cell)] for cell in suite.cells}
+    missing = {cell: suite.instances - done[cell.stem] for cell in suite.cells}
     needed = sum(count * bytes_a_game(cell, suite.instances, outputter) for cell, count in missing.items() if count > 0)
-    free = shutil.disk_usage(folder).free
-    require(
-        needed <= free,
-        f"The suite needs about {bytes_text(needed)}, and {folder} has {bytes_text(free)} free. "
-        "Use fewer --instances, --format npz, or another disk.",
-    )
+    require_space(folder, needed, "Use fewer --instances, --format npz, or another disk.")
 
 
 def _tasks(folder: Path, suite: Suite, entries: Entries, jobs: int, classifies: bool) -> Iterator[_Task]:
     format, ending = _outputter(suite).name, _ending(suite)
     even_share = len(suite.cells) * suite.instances // (_FEWEST_TASKS_A_JOB * jobs)
     for cell in suite.cells:
-        stem = _stem(cell)
         step = max(min(_PAYOFFS_A_TASK // table_size(cell.actions), _MOST_GAMES_A_TASK, even_share), 1)
         for start in range(0, suite.instances, step):
             known = {}
             for index in range(start, min(start + step, suite.instances)):
-                name = manifest.file_name(stem, ending, index)
+                name = manifest.file_name(cell.stem, ending, index)
                 unmade = ManifestEntry(file=name, distribution=cell.distribution, instance=index)
                 known[index] = entries.get(name, unmade)
             yield _Task(folder, cell.series, format, classifies, known)

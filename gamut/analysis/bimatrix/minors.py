@@ -56,7 +56,7 @@ def _subsets(actions: int, size: int) -> _Subsets:
     smaller = {subset: number for number, subset in enumerate(itertools.combinations(range(actions), size - 1))}
     members = np.array(subsets, dtype=np.int64).reshape(-1, size).T
     without = np.empty_like(members)
-    place_signs = (-1.0) ** np.arange(size)
+    place_signs: Floats = np.resize([1.0, -1.0], size)
     boundary = np.zeros((len(subsets), len(smaller)), dtype=np.float32)  # Sums of signs are exact in it, and quicker.
     for number, subset in enumerate(subsets):
         without[:, number] = [smaller[subset[:place] + subset[place + 1 :]] for place in range(size)]

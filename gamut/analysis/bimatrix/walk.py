@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from gamut.core.arrays import Bools, Objects
+from gamut.core.arrays import Bools, Objects, sorted_unique
 from gamut.core.errors import Unfinished
 
 Found = TypeVar("Found")
@@ -43,12 +43,6 @@ def label_bits(labels: int) -> Objects:
     return np.array([1 << label for label in range(labels)], np.int64 if labels <= BITS_OF_AN_INTEGER else object)
 
 
-def _distinct(bases: Objects) -> Objects:
-    """In order. `np.unique` hashes them first, which is several times slower."""
-    bases = np.sort(bases)
-    return np.concatenate([bases[:1], bases[1:][bases[1:] != bases[:-1]]])
-
-
 def breadth_first(
     start: Objects, visit: Callable[[Objects], tuple[Found, Objects]], batch_size: int
 ) -> Iterator[Found]:
@@ -64,11 +58,11 @@ def breadth_first(
         for first in range(0, len(level), batch_size):
             found, neighbours = visit(level[first : first + batch_size])
             yield found
-            reached.append(_distinct(neighbours))
+            reached.append(sorted_unique(neighbours))
             waiting_bytes += basis_bytes * len(reached[-1])
             if waiting_bytes > _MOST_WAITING_BYTES:
                 raise Unfinished("the game has more vertices than memory can hold")
         visited = np.sort(np.concatenate([previous, level]))
-        following = _distinct(np.concatenate(reached))
+        following = sorted_unique(np.concatenate(reached))
         is_new = visited.take(np.searchsorted(visited, following), mode="clip") != following
         previous, level = level, following[is_new]

@@ -1,0 +1,1 @@
+"""A suite as arrays on disk, for training: what `gamut dataset` writes."""
