@@ -9,7 +9,7 @@ from gamut.core.parameters import RealList
 from gamut.games.models import Formula, Grid
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
-from gamut.generators import generator
+from gamut.generators import vectorized_generator
 from gamut.generators._profiles import highest, how_many
 
 _PARAMS = (
@@ -48,13 +48,13 @@ def _auction(p: Settings, losers_pay: bool) -> Formula:
     return Formula(p.actions, payoffs)
 
 
-@generator("FirstPriceAuction", "First-Price Auction", *_PARAMS, check=_check, original=False)
+@vectorized_generator("FirstPriceAuction", "First-Price Auction", *_PARAMS, check=_check, original=False)
 def first_price_auction(p: Settings) -> Formula:
     """The highest bidder gets the item and pays their bid (Vickrey 1961). Bids are 0..m-1, and a tie is a lottery."""
     return _auction(p, losers_pay=False)
 
 
-@generator("AllPayAuction", "All-Pay Auction", *_PARAMS, check=_check, original=False)
+@vectorized_generator("AllPayAuction", "All-Pay Auction", *_PARAMS, check=_check, original=False)
 def all_pay_auction(p: Settings) -> Formula:
     """The highest bidder gets the item and everybody pays their bid (Baye, Kovenock and de Vries 1996).
 

@@ -9,21 +9,22 @@ from gamut.core.parameters import Int, Real
 from gamut.games.models import Formula, Grid
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import PLAYERS
-from gamut.generators import generator
+from gamut.generators import vectorized_generator
 from gamut.generators._profiles import how_many
+from gamut.generators._tables import looked_up
 
 _VOLUNTEER = 0
 _COOPERATE = 0
 
 
-@generator("RandomCompoundGame", "Random Compound Game", PLAYERS)
+@vectorized_generator("RandomCompoundGame", "Random Compound Game", PLAYERS)
 def random_compound_game(p: Settings) -> Formula:
     """Everyone plays one random symmetric 2 x 2 game against each of the others, with the same action throughout."""
-    matrix = p.stream.uniforms(4, -100, 100).reshape(2, 2)
+    matrix_by_rows = p.stream.uniforms(4, -100, 100)
 
     def payoffs(a: Grid) -> Iterator[Floats]:
         for i, own in enumerate(a):
-            against_others = (matrix[own, other] for j, other in enumerate(a) if j != i)
+            against_others = (looked_up(matrix_by_rows, 2 * own + other) for j, other in enumerate(a) if j != i)
             yield sum(against_others, np.zeros(1))
 
     return Formula(p.actions, payoffs)
@@ -33,7 +34,7 @@ def _check_chicken(p: Settings) -> None:
     p.require(p["cutoff"] <= p["players"], "{cutoff:name} to be at most the number of players, {players}, not {cutoff}")
 
 
-@generator(
+@vectorized_generator(
     "NPlayerChicken",
     "N-Player Chicken",
     PLAYERS,
@@ -64,14 +65,15 @@ def _draw_dilemma(p: Settings) -> None:
 
 
 def _check_dilemma(p: Settings) -> None:
+    cost = p["function_Z"] - p["function_Y"]
     p.require(
-        0 < p["function_Z"] - p["function_Y"] < p["function_X"],
+        (cost > 0) & (cost < p["function_X"]),
         "0 < Z - Y < X, but X = {function_X}, Y = {function_Y} and Z = {function_Z}. "
         "Change {function_X:name}, {function_Y:name} or {function_Z:name}",
     )
 
 
-@generator(
+@vectorized_generator(
     "NPlayerPrisonersDilemma",
     "N-Player Prisoner's Dilemma",
     PLAYERS,
@@ -87,6 +89,6 @@ def n_player_prisoners_dilemma(p: Settings) -> Formula:
 
     def payoffs(a: Grid) -> Iterator[Floats]:
         cooperators = how_many(own == _COOPERATE for own in a)
-        return (p["function_X"] * (cooperators - (own == _COOPERATE)) + base[own] for own in a)
+        return (p["function_X"] * (cooperators - (own == _COOPERATE)) + looked_up(base, own) for own in a)
 
     return Formula(p.actions, payoffs)

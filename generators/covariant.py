@@ -20,7 +20,7 @@ def _least_correlation(p: Settings) -> float:
 
 def _check(p: Settings) -> None:
     least = _least_correlation(p)
-    p.require(np.all(p["r"] >= least), f"{{r:name}} to be at least {least} with {{players}} players, not {{r}}")
+    p.require(p["r"] >= least, f"{{r:name}} to be at least {least} with {{players}} players, not {{r}}")
 
 
 class _Column(NamedTuple):

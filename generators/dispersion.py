@@ -10,8 +10,9 @@ from gamut.core.arrays import Floats, Ints
 from gamut.games.models import Formula, Grid
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
-from gamut.generators import generator
+from gamut.generators import vectorized_generator
 from gamut.generators._profiles import earlier_matches
+from gamut.generators._tables import looked_up
 
 # Entropies are summed in fixed point, so that a profile's level does not depend on the order of the terms.
 _FRACTION_BITS = 40
@@ -78,7 +79,7 @@ def _levels(terms: Ints, players: int, actions: int) -> Ints:
     return np.flatnonzero(seen)
 
 
-@generator("DispersionGame", "Dispersion Game", PLAYERS, EQUAL_ACTIONS)
+@vectorized_generator("DispersionGame", "Dispersion Game", PLAYERS, EQUAL_ACTIONS)
 def dispersion_game(p: Settings) -> Formula:
     """All get the same, and more the more evenly they spread over the actions (Grenager, Powers and Shoham 2002).
 
@@ -92,7 +93,7 @@ def dispersion_game(p: Settings) -> Formula:
     def payoffs(a: Grid) -> Iterator[Floats]:
         # The players join their actions one by one, and each adds to the entropy according to those already there.
         entropy = sum((increments[users] for users in earlier_matches(a)), np.zeros(1, dtype=np.int64))
-        common = values[np.searchsorted(levels, _level(entropy))]
+        common = looked_up(values, np.searchsorted(levels, _level(entropy)))
         return (common for _ in a)
 
     return Formula(p.actions, payoffs)

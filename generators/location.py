@@ -9,7 +9,7 @@ from gamut.core.parameters import Int, Real
 from gamut.games.models import Formula, Grid
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS
-from gamut.generators import generator
+from gamut.generators import vectorized_generator
 
 
 def _draw(p: Settings) -> None:
@@ -24,12 +24,12 @@ def _draw(p: Settings) -> None:
 
 def _check(p: Settings) -> None:
     p.require(
-        p["l"] > 0 and p["a"] + p["b"] <= p["l"],
+        (p["l"] > 0) & (p["a"] + p["b"] <= p["l"]),
         "{l:name} ({l}) to be above 0, and at least the sum of {a:name} ({a}) and {b:name} ({b})",
     )
 
 
-@generator(
+@vectorized_generator(
     "LocationGame",
     "Location Game",
     EQUAL_ACTIONS,

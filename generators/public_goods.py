@@ -7,7 +7,7 @@ from gamut.core.parameters import Real
 from gamut.games.models import Formula, Grid
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
-from gamut.generators import generator
+from gamut.generators import vectorized_generator
 
 
 def _draw_multiplier(p: Settings) -> None:
@@ -17,12 +17,12 @@ def _draw_multiplier(p: Settings) -> None:
 
 def _check(p: Settings) -> None:
     p.require(
-        1 < p["multiplier"] < p["players"],
+        (p["multiplier"] > 1) & (p["multiplier"] < p["players"]),
         "{multiplier:name} to be above 1 and below the number of players, {players}, not {multiplier}",
     )
 
 
-@generator(
+@vectorized_generator(
     "PublicGoodsGame",
     "Public Goods Game",
     PLAYERS,

@@ -9,11 +9,12 @@ from gamut.core.parameters import Real
 from gamut.games.models import Formula, Grid
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS
-from gamut.generators import generator
+from gamut.generators import vectorized_generator
 from gamut.generators._profiles import prize_share
+from gamut.generators._tables import looked_up
 
 
-@generator("GrabTheDollar", "Grab the Dollar", EQUAL_ACTIONS)
+@vectorized_generator("GrabTheDollar", "Grab the Dollar", EQUAL_ACTIONS)
 def grab_the_dollar(p: Settings) -> Formula:
     """Each picks a time to snatch a prize. The earlier one wins it; at the same time they spoil it, which is worst."""
     spoilt, lost, won = p.stream.sorted_distinct(3)
@@ -22,7 +23,7 @@ def grab_the_dollar(p: Settings) -> Formula:
     def payoffs(a: Grid) -> Iterator[Floats]:
         for i in (0, 1):
             own, other = a[i], a[1 - i]
-            yield by_lateness[np.sign(own - other) + 1]
+            yield looked_up(by_lateness, np.sign(own - other) + 1)
 
     return Formula(p.actions, payoffs)
 
@@ -41,14 +42,16 @@ def _draw_attrition(p: Settings) -> None:
 
 def _check_attrition(p: Settings) -> None:
     p.require(
-        p["decrement_low"] <= p["decrement_high"] <= p["valuation_low"] <= p["valuation_high"],
+        (p["decrement_low"] <= p["decrement_high"])
+        & (p["decrement_high"] <= p["valuation_low"])
+        & (p["valuation_low"] <= p["valuation_high"]),
         "each of these to be at most the next: {decrement_low:name} ({decrement_low}), "
         "{decrement_high:name} ({decrement_high}), {valuation_low:name} ({valuation_low}) and "
         "{valuation_high:name} ({valuation_high})",
     )
 
 
-@generator(
+@vectorized_generator(
     "WarOfAttrition",
     "War of Attrition",
     EQUAL_ACTIONS,

@@ -9,11 +9,11 @@ from gamut.core.parameters import Real
 from gamut.games.models import Formula, Grid
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import EQUAL_ACTIONS, PLAYERS
-from gamut.generators import generator
+from gamut.generators import vectorized_generator
 from gamut.generators._profiles import how_many, lowest
 
 
-@generator(
+@vectorized_generator(
     "TravelersDilemma",
     "Traveler's Dilemma",
     PLAYERS,
@@ -47,7 +47,7 @@ def _draw_effort(p: Settings) -> None:
         p["c"] = p.stream.uniform(0, p["b"])
 
 
-@generator(
+@vectorized_generator(
     "MinimumEffortGame",
     "Minimum Effort Game",
     PLAYERS,

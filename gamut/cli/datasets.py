@@ -32,10 +32,8 @@ def declare(parser: Parser) -> None:
 
 def run(flags: Namespace) -> int:
     check_suite_flags(flags)
-    if flags.test_share is not None:
-        require(
-            0 <= flags.test_share < 1, f"--test-share must be from 0 to below 1, as 0.1 is, not {flags.test_share:g}."
-        )
+    test_share = flags.test_share or 0.0
+    require(0 <= test_share < 1, f"--test-share must be a share below 1, such as 0.1, not {test_share:g}.")
     if flags.verify:
         _verify(Path(path_text(flags.out)), flags)
         return 0

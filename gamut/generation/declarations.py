@@ -183,7 +183,7 @@ class GeneratorDeclaration(Declaration[Model]):
         self._actions = options.get("actions", 2)
         self._fit = options.get("fit")
         self.draw_tables: Callable[[Settings], Floats] | None = None
-        """For a vectorized generator: the function that was declared, which also draws from `Streams`."""
+        """For a vectorized generator: the tables of all the games of `Streams`, with the game as the last axis."""
 
     def size(self, settings: Settings) -> tuple[int, ...]:
         """Each player's number of actions, which is known before any payoff is drawn."""

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
+import numpy as np
+
 from gamut.core.errors import GamutError, listing
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.core.spelling import parameter
@@ -98,6 +100,7 @@ class Settings(dict[str, Any]):
         In `rule`, `{cost}` stands for the value of the parameter `cost`, and `{cost:name}` for its name as the user
         would write it: `-cost` in a shell, and `cost=` in Python.
         """
-        if not condition:
+        holds = condition.all() if isinstance(condition, np.ndarray) else condition  # An array is of many games.
+        if not holds:
             spelled = re.sub(r"\{(\w+):name\}", lambda match: parameter(match[1]), rule)
             raise GamutError(f"{self.name} needs {spelled.format_map(self)}.")
