@@ -39,6 +39,12 @@ def test_concave_tables_are_concave_and_the_same_in_a_batch():
         assert np.diff([function.entry(index) for index in range(function.points)], 2).max() < 1e-9
 
 
+def test_concave_tables_are_the_same_on_threads():
+    functions = [build("ConcaveTableFunction", f"-points {10_000 - seed}", seed=seed) for seed in range(250)]
+    alone = [tabulate([function], POINTS[::50]) for function in functions]
+    np.testing.assert_array_equal(tabulate(functions, POINTS[::50]), np.concatenate(alone))
+
+
 def test_given_coefficients_may_touch_zero_slope_but_not_cross_it():
     assert build("IncreasingPoly", "-coefs 0 12 -6 1", domain=(1.0, 4.0))(2.0) == 8
     with pytest.raises(GamutError, match="decrease"):

@@ -82,6 +82,10 @@ def test_vectorized_generators_at_other_sizes(name, monkeypatch):
         ("OrdinalTwoByTwo", {"number": 144}),
         ("SGCGame", {"actions": 7, "random_params": True}),
         ("TravelersDilemma", {"players": 2, "actions": 5, "reward": 2, "int_payoffs": True}),
+        ("WarOfAttrition", {"actions": 3, "valuation_low": 100, "valuation_high": 200, "random_params": True}),
+        ("LocationGame", {"actions": 3, "a": 1, "b": 2, "l": 9, "c": 2, "random_params": True}),
+        ("NPlayerPrisonersDilemma", {"players": 3, "function_X": 5, "function_Y": 1, "function_Z": 2}),
+        ("AllPayAuction", {"players": 2, "actions": 4, "values": [2, 3]}),
         ("PrisonersDilemma", {"count": 9000}),
     ],
 )

@@ -8,6 +8,8 @@ import pytest
 
 import gamut
 from gamut.core.locking import sole_writer
+from gamut.execution.workers import CallFailed
+from gamut.suites import writing
 from gamut.suites.definition import build_suite, built_in_suites
 from tests.support import GAMUT
 
@@ -72,6 +74,31 @@ def test_a_suite_is_written_verified_repaired_and_extended(cli, tmp_path):
     assert "another seed" in notes_of(cli, "suite s.toml --out a --seed 1")
     with sole_writer(tmp_path / "a"):
         assert "Another process" in notes_of(cli, "suite s.toml --out a")
+
+
+def test_classifying_can_be_left_out_and_added_later(cli, tmp_path):
+    (tmp_path / "s.toml").write_text(SUITE)
+    cli("suite s.toml --out whole --instances 40 --jobs 1")
+    assert "Wrote 200 games" in notes_of(cli, "suite s.toml --out a --instances 40 --no-classify")
+    assert not any("properties" in entry for entry in entries(tmp_path / "a"))
+    assert status_of(cli, "suite --verify --out a") == 0
+    assert "Wrote 200 games" in notes_of(cli, "suite s.toml --out a --instances 40")
+    assert "Wrote 0 games" in notes_of(cli, "suite s.toml --out a --instances 40 --no-classify")
+    assert files(tmp_path / "a") == files(tmp_path / "whole")
+
+
+def test_a_game_that_ends_its_worker_takes_no_other_with_it(tmp_path):
+    class FragileWorker:
+        def call(self, function, task):
+            if 2 in task.entries:
+                raise CallFailed("error", "killed")
+            return function(task)
+
+    suite = build_suite({"distributions": ["Chicken"], "instances": 20})
+    (tmp_path / "own").mkdir()
+    task = next(writing._tasks(tmp_path, suite, {}, jobs=1, classifies=False))
+    failures = [result.failure for result in writing._job(task, FragileWorker())]
+    assert failures == [None, None, "own/Chicken-0002.nfg: killed", None, None]
 
 
 @pytest.mark.slow
