@@ -133,7 +133,7 @@ def batch(
     """
     # The command that makes one game does not wait for these.
     from gamut.generation.batch import Batch
-    from gamut.generation.batching import BatchMaker
+    from gamut.generation.batch_maker import BatchMaker
 
     _require_number_of_games(count, "The count")
     _require_number_of_games(start, "start=")

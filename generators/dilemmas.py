@@ -1,4 +1,7 @@
-"""The classic 2 x 2 games, with random payoffs in the order that defines each. Action 1 is the cooperative one."""
+"""The classic 2 x 2 games, with random payoffs in the order that defines each. Action 1 is the cooperative one.
+
+For many games, each payoff is an array with an entry for each.
+"""
 
 import numpy as np
 

@@ -17,7 +17,8 @@ from gamut.generators._function_games import configurer, draw_function, function
 from gamut.generators._graph_games import GRAPH_PARAMS, draw_graph, make_network
 
 _PARAMS = (PLAYERS, EQUAL_ACTIONS, *GRAPH_PARAMS, *function_params("func", "the cost functions, or a set of them"))
-_BATCH = 2048
+_FUNCTIONS_A_BLOCK = 2048
+"""Among so many, concave tables find others of like length to be filled with."""
 
 
 class _Assignment(NamedTuple):
@@ -40,9 +41,9 @@ def _function_values(p: Settings, count: int) -> Floats:
     configure = configurer(p, "func")
     points = [float(users) for users in range(players + 1)]
     values = np.empty((count, players + 1))
-    for start in range(0, count, _BATCH):
-        batch = values[start : start + _BATCH]
-        batch[:] = tabulate([configure(0, players).generate() for _ in batch], points)
+    for start in range(0, count, _FUNCTIONS_A_BLOCK):
+        block = values[start : start + _FUNCTIONS_A_BLOCK]
+        block[:] = tabulate([configure(0, players).generate() for _ in block], points)
     return values
 
 

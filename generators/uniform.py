@@ -30,7 +30,7 @@ def random_zero_sum(p: Settings) -> Floats:
     for positions, (first, second, _, coin) in p.stream.blocks(profiles, 4, keep=4):
         values = -100 + units_from(first, second) * 200
         is_negated = (coin.view(np.int64) >> 32) & 1
-        row_payoffs[positions] = values * (1 - 2 * is_negated)
+        row_payoffs[positions] = values * (1 - 2 * is_negated)  # This is quicker than `np.where`.
         column_payoffs[positions] = -row_payoffs[positions]
     table[0] = table[-1]
     return table[:-1]

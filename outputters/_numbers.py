@@ -82,7 +82,8 @@ def terminated(values: Floats, integer: bool, terminator: bytes = b" ") -> Itera
         chunk = values[start : start + CHUNK]
         text = cache.text(chunk) if cache else None
         if text is None:
-            cache, text = None, text_of(chunk)
+            cache = None  # If there was one, too many numbers were new to it.
+            text = text_of(chunk)
         yield text
         are_long = len(text) > _SHORTEST_CACHED * len(chunk)
         if start == 0 and are_long and len(values) >= _FEWEST_FOR_A_CACHE:

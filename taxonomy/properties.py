@@ -94,7 +94,8 @@ PROPERTIES: dict[str, Callable[[Floats], bool | None]] = {
 
 
 def _too_large(game: Game) -> bool:
-    return table_size(game.actions) > contents(game).size_limit or game.players > _MOST_PLAYERS
+    size_limit = contents(game).size_limit
+    return table_size(game.actions) > size_limit or game.players > _MOST_PLAYERS
 
 
 def has_property(game: Game, name: str) -> bool | None:

@@ -10,11 +10,10 @@ from gamut.analysis.bimatrix.exact import exact_vertices
 from gamut.analysis.bimatrix.floating import Doubt, proved_vertices
 from gamut.analysis.bimatrix.rational import Polytope, are_simple, as_integers
 from gamut.analysis.bimatrix.walk import Spend
+from gamut.analysis.tolerance import SURELY_A_TIE, ULPS_OF_ROUNDING
 from gamut.core.arrays import Bools, Floats
 
-_SURELY_A_TIE = 1e-11
 _SURELY_NO_TIE = 1e-7
-_ULPS_OF_ROUNDING = 16
 _ROUNDED_ABOVE = 2.0**48
 """Beyond this, a payoff may be an integer only because it was rounded."""
 
@@ -46,7 +45,7 @@ def ideal_count(payoffs: Floats, exact_count: int, spend: Spend) -> int:
 def _has_no_near_ties(polytope: Polytope, opponent_payoffs: Floats, spend: Spend) -> bool:
     """Whether its vertices are proved to keep their labels under any rounding of the payoffs."""
     ranges = np.ptp(opponent_payoffs, axis=1)
-    roundings = _ULPS_OF_ROUNDING * np.spacing(np.abs(opponent_payoffs).max(axis=1))
+    roundings = ULPS_OF_ROUNDING * np.spacing(np.abs(opponent_payoffs).max(axis=1))
     entry_error = float((roundings / np.maximum(ranges, roundings)).max())
     try:
         for _ in proved_vertices(polytope.floats, spend, entry_error):
@@ -64,7 +63,7 @@ def _near_labels(polytope: Polytope, spend: Spend) -> tuple[Bools, Bools]:
         weights = [weight * unit for weight, unit in zip(vertex.weights, units, strict=True)]
         by_vertex.append([value / vertex.denominator for value in (*weights, *vertex.slacks)])
     values = np.array(by_vertex)
-    if ((values > _SURELY_A_TIE) & (values <= _SURELY_NO_TIE)).any():
+    if ((values > SURELY_A_TIE) & (values <= _SURELY_NO_TIE)).any():
         raise Doubt
-    unplayed, best_responses = np.hsplit(np.unique(values <= _SURELY_A_TIE, axis=0), [len(units)])
+    unplayed, best_responses = np.hsplit(np.unique(values <= SURELY_A_TIE, axis=0), [len(units)])
     return unplayed, best_responses

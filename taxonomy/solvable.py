@@ -42,15 +42,16 @@ def dominance_solvable(payoffs: Floats) -> bool | None:
 def _solvable_without_ties(bimatrix: Floats) -> bool | None:
     """Without ties, a dominated action is strictly so, and the order of removal does not matter. None if ties occur."""
     if has_one_equilibrium(bimatrix) is False:
-        return False  # Each action in them is the sole best response to some mixture of the opponent's in them.
+        # Two equilibria without ties survive any removal: each of their actions is the only best response nearby.
+        return False
     own, opponents = bimatrix[0], bimatrix[1]
-    turns_without_removal = 0
-    while turns_without_removal < len(bimatrix):
+    settled_players = 0
+    while settled_players < len(bimatrix):
         stays = sole_best_responses(own)
         if stays is None:
             return None
         # A removal can make only the opponent's actions dominated.
-        turns_without_removal = turns_without_removal + 1 if stays.all() else 1
+        settled_players = settled_players + 1 if stays.all() else 1
         own, opponents = opponents[stays].T, own[stays].T
     return bool(own.size == 1)
 

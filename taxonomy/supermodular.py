@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.analysis.tolerance import Sums, Tolerance, cross_differences
+from gamut.analysis.tolerance import Sums, Tolerance, around_squares, cross_differences
 from gamut.core.arrays import Bools, Floats, Ints
 
 # The limits of the exact test.
@@ -68,8 +68,7 @@ def _players_disagree(payoffs: Floats, tolerance: Tolerance) -> bool:
     """A quick refutation: at some square, the first two players' cross differences clearly have opposite signs."""
     if len(payoffs) < 2:
         return False
-    both = payoffs[:2]
-    first, second = np.diff(np.diff(both, axis=1), axis=2)
+    first, second = (around_squares(np.subtract, own_payoffs, 0, 1) for own_payoffs in payoffs[:2])
     are_clear = np.minimum(np.abs(first), np.abs(second)) > tolerance.beyond_doubt
     return bool((are_clear & ((first > 0) != (second > 0))).any())
 

@@ -62,16 +62,15 @@ def _confirmed_losers(rows: Floats, losers: Ints, winners: Ints, column_order: I
 def dominated_by_mixed_strategy(rows: Floats, row: int, strict: bool) -> bool | None:
     """Whether a mixed strategy over the other rows dominates this one. None if the linear program leaves a doubt."""
     leads = np.delete(rows, row, axis=0) - rows[row]
+    # Scaling a column changes no dominance, and keeps a steep game within the linear program's own tolerances.
+    sizes = np.abs(leads).max(axis=0)
+    leads /= np.where(sizes > 0, sizes, 1)
     if not _may_dominate_together(leads):
         return False
 
     from scipy.optimize import linprog
 
-    # Scaling a column changes no dominance, and keeps a steep game within the linear program's own tolerances.
-    sizes = np.abs(leads).max(axis=0)
-    leads /= np.where(sizes > 0, sizes, 1)
     rivals, columns = leads.shape
-
     # The variables are the mixed strategy and then its least lead in any column, which may not be negative.
     # Strict dominance maximises that least lead, and weak dominance the sum of the leads.
     objective = np.append(np.zeros(rivals), 1) if strict else np.append(leads.sum(axis=1), 0)
@@ -97,12 +96,12 @@ def dominated_by_mixed_strategy(rows: Floats, row: int, strict: bool) -> bool | 
 
 
 def _may_dominate_together(leads: Floats) -> bool:
-    """An exact test that spares most linear programs in a game with ties. `leads` are the rivals' over one row.
+    """A quick test that spares most linear programs in a game with ties. `leads` are the rivals' over one row.
 
     No dominating mixture can use a rival that trails in a column where no other leads.
     """
     while (leads > 0).any():
-        is_useless = ((leads < 0) & (leads.max(axis=0) <= 0)).any(axis=1)
+        is_useless = ((leads < -_ROUNDING) & (leads.max(axis=0) <= 0)).any(axis=1)
         if not is_useless.any():
             return True
         leads = leads[~is_useless]

@@ -4,20 +4,16 @@ Games are indexed [game, player, a1, ..., an], and each player's strategies [gam
 becomes the last axis, since NumPy is quickest along that.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from gamut.analysis.pure import pure_equilibria
+from gamut.analysis.tolerance import unit_scaled
 from gamut.core.arrays import Bools, Floats
 
-_BLOCK_PAYOFFS = 1 << 17
-
-
-def games_a_block(shape: Sequence[int]) -> int:
-    """How many games of an array of this shape to work on at a time: few enough to stay in the cache."""
-    return max(_BLOCK_PAYOFFS // math.prod(shape[1:]), 1)
+PAYOFFS_A_BLOCK = 1 << 17
+"""Callers take so many at a time: few enough to stay in the cache."""
 
 
 def _game_last(array: Floats) -> Floats:
@@ -26,15 +22,8 @@ def _game_last(array: Floats) -> Floats:
 
 def each_unit_scaled(games: Floats) -> Floats:
     """A copy in which each player's payoffs in each game are scaled to 0..1."""
-    scaled = games.reshape(*games.shape[:2], math.prod(games.shape[2:])).copy()
-    least, greatest = scaled.min(axis=-1, keepdims=True), scaled.max(axis=-1, keepdims=True)
-    with np.errstate(over="ignore"):
-        range_overflows = np.isinf(greatest - least)[..., 0]
-    for numbers in (scaled, least, greatest):
-        numbers[range_overflows] /= 2
-    scaled -= least
-    scaled /= np.where(greatest > least, greatest - least, 1)
-    return scaled.reshape(games.shape)
+    count, players, *actions = games.shape
+    return unit_scaled(games.reshape(count * players, *actions)).reshape(games.shape)
 
 
 def first_pure_equilibria(games: Floats) -> tuple[Bools, list[Floats]]:
@@ -53,13 +42,20 @@ def regrets(games: Floats, strategies: Sequence[Floats]) -> Floats:
 
     It is right to about 1e-15, and is NaN if a strategy is.
     """
-    by_action = [_game_last(strategy) for strategy in strategies]
+    chances = [_game_last(strategy) for strategy in strategies]
     largest = np.zeros(len(games))
     for player, own_payoffs in enumerate(_game_last(each_unit_scaled(games))):
         values = np.moveaxis(own_payoffs, player, -2)
-        for other, strategy in enumerate(by_action):
+        for other in range(len(strategies)):
             if other != player:
-                values = np.einsum("a...g,ag->...g", values, strategy)
-        gains = ((values.max(axis=0) - values) * by_action[player]).sum(axis=0)
-        largest = np.maximum(largest, gains)
+                values = _average(values, chances[other])
+        largest = np.maximum(largest, _average(values.max(axis=0) - values, chances[player]))
     return largest
+
+
+def _average(values: Floats, chances: Floats) -> Floats:
+    """Over the first axis. NumPy's own sums change their order, and so their last digits, with the number of games."""
+    total = np.zeros(values.shape[1:])
+    for value, chance in zip(values, chances, strict=True):
+        total += value * chance
+    return total

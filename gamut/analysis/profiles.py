@@ -15,6 +15,7 @@ from gamut.core.errors import GamutError, require
 from gamut.games.game import Game, contents
 from gamut.games.given_payoffs import games_as_doubles, given_games
 from gamut.games.models.compact import CompactModel
+from gamut.games.models.layout import games_within
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -110,7 +111,7 @@ def _regrets_of_many(given: "ArrayLike", profiles: "Iterable[ArrayLike]") -> Flo
     count, _, *actions = games.shape
     strategies = _strategies_for_many(profiles, count, actions)
     regrets = np.empty(count)
-    step = many_games.games_a_block(games.shape)
+    step = games_within(many_games.PAYOFFS_A_BLOCK, actions)
     for start in range(0, count, step):
         block = slice(start, start + step)
         checked = [_checked_rows(strategy[block], player, start) for player, strategy in enumerate(strategies)]
@@ -141,7 +142,10 @@ def _checked_rows(strategies: Floats, player: int, first_game: int) -> Floats:
     is_valid = _are_probabilities(least, totals, strategies.shape[1], _SLACK) | np.isnan(least)
     if not is_valid.all():
         row = int(is_valid.argmin())
-        raise GamutError(f"In game {first_game + row:,}, {_no_probabilities(player, least[row], totals[row])}.")
+        problem = _no_probabilities(player, least[row], totals[row])
+        raise GamutError(
+            f"In game {first_game + row:,}, {problem}. Clip them at 0, and divide by their sum as doubles."
+        )
     return normalized(strategies)
 
 

@@ -9,7 +9,12 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 
-_ROUNDING = 16 * float(np.finfo(np.float64).eps)
+ULPS_OF_ROUNDING = 16
+"""How far a payoff may be off by its own rounding."""
+SURELY_A_TIE = 1e-11
+"""So small a share of the range is left over from scaling, which may have removed a large offset."""
+
+_ROUNDING = ULPS_OF_ROUNDING * float(np.finfo(np.float64).eps)
 _LARGEST_SAFE_EXPONENT = 500
 _EXACT_BELOW = 2.0**48
 """Sums of a few integers below this have no rounding error."""
@@ -99,10 +104,11 @@ def _all_integers(values: Floats) -> bool:
 def cross_differences(values: Floats, magnitudes: Floats, i: int, j: int) -> Sums:
     """The second differences along the axes i and j, between neighbouring actions."""
     # Each difference has four terms, at the corners of a square.
-    return Sums(_around_squares(np.subtract, values, i, j), _around_squares(np.add, magnitudes, i, j))
+    return Sums(around_squares(np.subtract, values, i, j), around_squares(np.add, magnitudes, i, j))
 
 
-def _around_squares(combine: np.ufunc, values: Floats, i: int, j: int) -> Floats:
+def around_squares(combine: np.ufunc, values: Floats, i: int, j: int) -> Floats:
+    """Combine each entry with its neighbour along the axis i, and then the results along the axis j."""
     for axis in (i, j):
         along = values.swapaxes(0, axis)
         values = combine(along[1:], along[:-1]).swapaxes(0, axis)
@@ -112,10 +118,13 @@ def _around_squares(combine: np.ufunc, values: Floats, i: int, j: int) -> Floats
 def unit_scaled(payoffs: Floats) -> Floats:
     """A copy in C order, with each player's payoffs scaled to 0..1."""
     scaled: Floats = np.array(payoffs, dtype=float, order="C")
-    for own_payoffs in scaled:
-        range_overflows = math.isinf(float(own_payoffs.max()) - float(own_payoffs.min()))
-        if range_overflows:
-            own_payoffs /= 2
-        own_payoffs -= own_payoffs.min()
-        own_payoffs /= own_payoffs.max() or 1
+    by_player = scaled.reshape(len(scaled), -1)
+    least, greatest = by_player.min(axis=1, keepdims=True), by_player.max(axis=1, keepdims=True)
+    with np.errstate(over="ignore"):
+        range_overflows = np.isinf(greatest - least).ravel()
+    if range_overflows.any():
+        for numbers in (by_player, least, greatest):
+            numbers[range_overflows] /= 2
+    by_player -= least
+    by_player /= np.where(greatest > least, greatest - least, 1)
     return scaled

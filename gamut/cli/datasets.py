@@ -9,8 +9,8 @@ from gamut.cli.suites import RESUMES, add_suite_flags, check_suite_flags, print_
 from gamut.core.errors import GamutError, counted, require, short_listing
 from gamut.core.files import path_text
 from gamut.datasets.manifest import MANIFEST, SOLVED, Entry, read_manifest
-from gamut.datasets.planning import describe, merged, planned
-from gamut.datasets.verifying import faults
+from gamut.datasets.planning import describe, planned, require_agreement
+from gamut.datasets.verifying import faults, shortfalls
 from gamut.datasets.writing import write_dataset
 from gamut.execution.resources import available_cores
 from gamut.suites.definition import build_suite, suite_definition
@@ -49,8 +49,8 @@ def run(flags: Namespace) -> int:
     with said_if_interrupted(RESUMES):
         outcome = write_dataset(suite, plan, folder, flags.jobs or available_cores())
     games = sum(entry.instances for entry in outcome.entries.values())
-    for place, entry in outcome.entries.items():
-        print(f"{place}: {_summary(entry)}")
+    for stem, entry in outcome.entries.items():
+        print(f"{stem}: {_summary(entry)}")
     if len(outcome.entries) > 1:
         print(f"In all: {counted(games, 'game')}, {outcome.distinct:,} distinct")
     for message in [*outcome.warnings, *_doubts(outcome.entries)]:
@@ -60,8 +60,7 @@ def run(flags: Namespace) -> int:
 
 
 def _summary(entry: Entry) -> str:
-    distinct = sum(part.distinct or 0 for part in entry.parts.values())
-    summary = f"{counted(entry.instances, 'game')}, {distinct:,} distinct"
+    summary = f"{counted(entry.instances, 'game')}, {entry.distinct:,} distinct"
     if len(entry.parts) > 1:
         summary += "; " + ", ".join(f"{part.games:,} in {name}" for name, part in entry.parts.items())
     return summary
@@ -69,12 +68,12 @@ def _summary(entry: Entry) -> str:
 
 def _doubts(entries: dict[str, Entry]) -> list[str]:
     """What would spoil an experiment if it went unnoticed."""
-    parts = {f"{place}/{name}": part for place, entry in entries.items() for name, part in entry.parts.items()}
+    parts = {f"{stem}/{name}": part for stem, entry in entries.items() for name, part in entry.parts.items()}
     doubts = []
-    if repeating := [place for place, part in parts.items() if part.distinct != part.games]:
+    if repeating := [subfolder for subfolder, part in parts.items() if part.distinct != part.games]:
         duplicates = sum(part.games - (part.distinct or 0) for part in parts.values())
         doubts.append(f"There are {counted(duplicates, 'duplicate')}, which are kept, in {short_listing(repeating)}.")
-    if empty := [place for place, part in parts.items() if not part.games]:
+    if empty := [subfolder for subfolder, part in parts.items() if not part.games]:
         doubts.append(f"No game fell into {short_listing(empty, conjunction='or')}. That takes more distinct games.")
     if unsolved := sum(part.unsolved for part in parts.values()):
         doubts.append(f"{counted(unsolved, 'game')} could not be solved. Keep those that {SOLVED} marks.")
@@ -83,19 +82,21 @@ def _doubts(entries: dict[str, Entry]) -> list[str]:
 
 def _verify(folder: Path, flags: Namespace) -> None:
     """The folder must be whole by its own manifest, and hold whatever the flags name."""
-    contents = read_manifest(folder)
-    if contents is None:
-        raise GamutError(f"{folder} holds no data set: it has no {MANIFEST}. Check the folder's name.")
+    manifest = read_manifest(folder)
+    if manifest is None or not manifest.entries:
+        raise GamutError(f"{folder} has no {MANIFEST} that lists a data set. Check the folder's name.")
+    found: list[str] = []
     if flags.suite:
         # The folder knows how many instances it was asked for, and how it is split.
         suite = build_suite(suite_definition(flags.suite), instances=flags.instances or 1, seed=flags.seed)
-        test_share = contents.test_share if flags.test_share is None else flags.test_share
-        contents = merged(folder, contents, planned(suite, test_share, flags.solve))
+        plan = planned(suite, manifest.test_share if flags.test_share is None else flags.test_share, flags.solve)
+        require_agreement(folder, manifest, plan)
+        found += shortfalls(manifest, plan)
     else:
         has_settings = flags.solve or {flags.instances, flags.seed, flags.test_share} != {None}
         require(not has_settings, "To verify against --instances, --seed, --test-share or --solve, name the suite.")
 
-    found = list(faults(folder, contents))
+    found += faults(folder, manifest)
     print_faults(found)
     require(not found, f"{folder} has {counted(len(found), 'fault')}. Write the data set again to repair it.")
-    print(f"All {sum(entry.instances for entry in contents.entries.values()):,} games match the manifest.")
+    print(f"All {sum(entry.instances for entry in manifest.entries.values()):,} games match the manifest.")

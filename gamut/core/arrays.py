@@ -1,6 +1,6 @@
 """Names for the array types used throughout, a quicker `np.unique`, and one hint to the allocator."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -19,7 +19,10 @@ else:
 np.empty(16 * 1024 * 1024, dtype=np.uint8)
 
 
-def sorted_unique(values: Objects) -> Objects:
+Vector = TypeVar("Vector", Objects, Words)
+
+
+def sorted_unique(values: Vector) -> Vector:
     """A vector's different values, in order. `np.unique` hashes them first, which is several times slower."""
     values = np.sort(values)
     return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])

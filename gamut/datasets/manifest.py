@@ -7,7 +7,7 @@ from typing import Any
 
 from gamut.core.errors import GamutError
 from gamut.core.files import output, require_known_version
-from gamut.datasets.array_files import ArrayFile, RowType
+from gamut.datasets.array_files import RowType
 from gamut.datasets.fingerprints import FINGERPRINT
 
 MANIFEST = "manifest.json"
@@ -30,9 +30,11 @@ class Part:
     games: int = 0
     distinct: int | None = None
     """None until they are all written."""
+    labelled: int = 0
+    """How many of the games have been through the solver."""
     unsolved: int = 0
     sha256: dict[str, str] = dataclasses.field(default_factory=dict)
-    """By the name of the array."""
+    """By the file's name."""
 
 
 @dataclasses.dataclass
@@ -54,30 +56,41 @@ class Entry:
         return sum(part.games for part in self.parts.values())
 
     @property
-    def row_types(self) -> dict[str, RowType]:
-        """Each part's arrays, by name."""
-        table = RowType(_DOUBLE, (len(self.actions), *self.actions))
-        row_types = {PAYOFFS: table, SEEDS: RowType("<i8"), FINGERPRINTS: RowType(FINGERPRINT)}
-        if self.has_equilibria:
-            for player, count in enumerate(self.actions):
-                row_types[strategies_file(player)] = RowType(_DOUBLE, (count,))
-            row_types |= {REGRETS: RowType(_DOUBLE), SOLVED: RowType("|b1")}
-        return row_types
+    def labelled(self) -> int:
+        return sum(part.labelled for part in self.parts.values())
 
     @property
-    def bytes_a_game(self) -> int:
-        return sum(row_type.size_in_bytes for row_type in self.row_types.values())
+    def distinct(self) -> int:
+        """Once all its games are written."""
+        return sum(part.distinct or 0 for part in self.parts.values())
 
-    def files_in(self, folder: Path) -> dict[str, ArrayFile]:
-        """The arrays of the part that has this folder."""
-        return {name: ArrayFile(folder / name, row_type) for name, row_type in self.row_types.items()}
+    @property
+    def game_files(self) -> dict[str, RowType]:
+        """Those that have a row for each of a part's `games`, by name."""
+        table = RowType(_DOUBLE, (len(self.actions), *self.actions))
+        return {PAYOFFS: table, SEEDS: RowType("<i8"), FINGERPRINTS: RowType(FINGERPRINT)}
+
+    @property
+    def label_files(self) -> dict[str, RowType]:
+        """Those that have a row for each of a part's `labelled` games, by name."""
+        if not self.has_equilibria:
+            return {}
+        strategies = {strategies_file(player): RowType(_DOUBLE, (count,)) for player, count in enumerate(self.actions)}
+        return {**strategies, REGRETS: RowType(_DOUBLE), SOLVED: RowType("|b1")}
+
+    @property
+    def missing_bytes(self) -> int:
+        game_bytes, label_bytes = (
+            sum(row_type.size_in_bytes for row_type in files.values()) for files in (self.game_files, self.label_files)
+        )
+        return (self.instances - self.written) * game_bytes + (self.instances - self.labelled) * label_bytes
 
 
 @dataclasses.dataclass
 class Manifest:
     test_share: float
     entries: dict[str, Entry]
-    """By their folders, such as 2x8/RandomGame."""
+    """By their stems, which name their folders, such as 2x8/RandomGame."""
 
 
 def read_manifest(folder: Path) -> Manifest | None:
@@ -88,7 +101,7 @@ def read_manifest(folder: Path) -> Manifest | None:
     try:
         stored = json.loads(path.read_bytes())
         require_known_version(stored["version"], _VERSION, folder)
-        entries = {place: _entry(fields) for place, fields in stored["entries"].items()}
+        entries = {stem: _entry(fields) for stem, fields in stored["entries"].items()}
         return Manifest(float(stored["test_share"]), entries)
     except GamutError:
         raise
@@ -97,13 +110,15 @@ def read_manifest(folder: Path) -> Manifest | None:
 
 
 def _entry(fields: dict[str, Any]) -> Entry:
-    parts = {
-        name: Part(_count(part["games"]), part["distinct"], _count(part["unsolved"]), dict(part["sha256"]))
-        for name, part in fields["parts"].items()
-    }
+    parts = {name: _part(**part) for name, part in fields["parts"].items()}
     actions = tuple(map(_count, fields["actions"]))
     instances = _count(fields["instances"])
     return Entry(str(fields["command"]), fields["seed"], actions, instances, bool(fields["has_equilibria"]), parts)
+
+
+def _part(games: int, distinct: int | None, labelled: int, unsolved: int, sha256: dict[str, str]) -> Part:
+    distinct = None if distinct is None else _count(distinct)
+    return Part(_count(games), distinct, _count(labelled), _count(unsolved), dict(sha256))
 
 
 def _count(value: object) -> int:

@@ -8,7 +8,7 @@ from gamut.core.command_line import command_text
 from gamut.core.errors import GamutError, require
 from gamut.core.limits import bytes_text
 from gamut.datasets.manifest import TEST, TRAIN, Entry, Manifest, Part
-from gamut.generation.batching import BatchMaker
+from gamut.generation.batch_maker import BatchMaker
 from gamut.suites.definition import Cell, Suite
 
 _SIZES_CHECKED = 200
@@ -37,39 +37,46 @@ def _one_size(cell: Cell, instances: int) -> tuple[int, ...]:
 
 def describe(plan: Manifest) -> str:
     games = sum(entry.instances for entry in plan.entries.values())
-    size = sum(entry.instances * entry.bytes_a_game for entry in plan.entries.values())
+    size = sum(entry.missing_bytes for entry in plan.entries.values())
     return f"{games:,} games as arrays: {bytes_text(size)} on disk"
 
 
 def merged(folder: Path, stored: Manifest | None, plan: Manifest) -> Manifest:
-    """What the folder holds, extended by the plan. The two must agree on the distributions that they share."""
-    stored = stored or Manifest(plan.test_share, {})
-    require(
-        stored.test_share == plan.test_share,
-        f"{folder} is split with --test-share {stored.test_share!r}. Give the same, or choose another folder.",
-    )
-    entries = dict(stored.entries)
-    for place, wanted in plan.entries.items():
-        if place in entries:
-            entries[place] = _extended(entries[place], wanted, folder / place)
-        else:
-            # Some could outlast the writing, and pass for a part of this data set.
-            has_files = any((folder / place).rglob("*.npy"))
-            require(not has_files, f"{folder / place} holds arrays that no manifest lists. Choose another folder.")
-            entries[place] = wanted
+    """What the folder holds, extended by the plan. An earlier try that wrote no game leaves no trace."""
+    listed = stored.entries if stored else {}
+    entries = {stem: entry for stem, entry in listed.items() if entry.written}
+    if stored and entries:
+        require_agreement(folder, Manifest(stored.test_share, entries), plan)
+    for stem, wanted in plan.entries.items():
+        # Unlisted arrays could outlast the writing, and pass for a part of this data set.
+        has_strays = stem not in listed and any((folder / stem).rglob("*.npy"))
+        require(not has_strays, f"{folder / stem} holds arrays that no manifest lists. Remove it, or write elsewhere.")
+        entries[stem] = _extended(entries[stem], wanted) if stem in entries else wanted
     return Manifest(plan.test_share, entries)
 
 
-def _extended(stored: Entry, wanted: Entry, place: Path) -> Entry:
+def require_agreement(folder: Path, stored: Manifest, plan: Manifest) -> None:
+    """The two must have one split, and the same games for the distributions that they share."""
+    written_with = f"--test-share {stored.test_share!r}" if stored.test_share else "no --test-share"
     require(
-        (stored.command, stored.seed, stored.actions) == (wanted.command, wanted.seed, wanted.actions),
-        f"{place} holds the games of another seed or other parameters. Use the same settings, or another folder.",
+        stored.test_share == plan.test_share,
+        f"{folder} was written with {written_with}. Do the same, or choose another folder.",
     )
-    # Equilibria are found as the games are made, so adding them begins afresh.
-    begins_afresh = (wanted.has_equilibria and not stored.has_equilibria) or stored.parts.keys() != wanted.parts.keys()
+    for stem, wanted in plan.entries.items():
+        require(
+            _recipe(stored.entries.get(stem, wanted)) == _recipe(wanted),
+            f"{folder / stem} holds the games of another seed or other parameters. "
+            "Use the same settings, or another folder.",
+        )
+
+
+def _recipe(entry: Entry) -> tuple[object, ...]:
+    return entry.command, entry.seed, entry.actions, list(entry.parts)
+
+
+def _extended(stored: Entry, wanted: Entry) -> Entry:
+    """It keeps all that has been written."""
+    instances = max(stored.written, wanted.instances)
     return dataclasses.replace(
-        wanted,
-        instances=max(stored.instances, wanted.instances),
-        has_equilibria=stored.has_equilibria or wanted.has_equilibria,
-        parts=wanted.parts if begins_afresh else stored.parts,
+        stored, instances=instances, has_equilibria=stored.has_equilibria or wanted.has_equilibria
     )

@@ -45,7 +45,7 @@ def given_table(payoffs: "ArrayLike") -> GivenModel:
 def given_games(games: "ArrayLike") -> "Numbers":
     """An array of many games, which may be mapped from a file. Its numbers are read only by `games_as_doubles`."""
     form = "Many games are a batch, or real numbers in one array indexed [game, player, a1, ..., an]"
-    array = _real_array(games, form, f"{form}, all of one shape.")
+    array = _real_array(games, form, f"{form}. For Games of one size, pass [game.payoffs for game in games].")
     has_an_axis_a_player = array.ndim >= 3 and array.shape[1] == array.ndim - 2
     require(
         has_an_axis_a_player and all(array.shape[1:]),

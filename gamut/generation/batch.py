@@ -17,6 +17,8 @@ from gamut.generation.spec import GameSpec
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
+_LAST_DIGITS = 1e-12
+
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
 class Batch:
@@ -51,6 +53,10 @@ class Batch:
         self.payoffs.flags.writeable = False
         self.seeds.flags.writeable = False
 
+    def __reduce__(self) -> tuple[type["Batch"], tuple[object, ...]]:
+        """Unpickling goes through the constructor, which makes the arrays read-only again."""
+        return Batch, tuple(getattr(self, field.name) for field in dataclasses.fields(self))
+
     def __len__(self) -> int:
         return len(self.seeds)
 
@@ -84,12 +90,16 @@ class Batch:
         if held.model.network and held.model.network.attributes.get("name") == "ListedGraph":
             held.node_names = self._node_names
         game = game_of(held)
-        stored = self.payoffs[position]
-        # On another processor, exp and log may differ in their last digits.
-        is_same = game.payoffs.shape == stored.shape and np.allclose(game.payoffs, stored, rtol=1e-9, atol=1e-12)
         require(
-            is_same,
+            has_payoffs(game, self.payoffs[position]),
             f"{game.generator} now makes another game of the seed {seed}. It has been declared again, or it draws from "
             "something other than p.stream. For the game in the array, use gamut.Game(games.payoffs[i]).",
         )
         return game
+
+
+def has_payoffs(game: Game, stored: Floats) -> bool:
+    """Whether a game that was made again is the stored one. On another processor, its last digits may differ."""
+    if game.payoffs.shape != stored.shape:
+        return False
+    return bool(np.abs(game.payoffs - stored).max() <= _LAST_DIGITS * np.abs(stored).max())

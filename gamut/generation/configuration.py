@@ -42,14 +42,16 @@ class _ReadArguments(NamedTuple):
 
 
 def configure(spec: GameSpec, catalogue: Catalogue) -> ConfiguredGenerator:
-    factory, stream = GameFactory(spec, catalogue), Stream(spec.seed)
-    return factory.configure(factory.selector.pick(stream), stream)
+    configurer = Configurer(spec, catalogue)
+    stream = Stream(spec.seed)
+    return configurer.configure(configurer.selector.pick(stream), stream)
 
 
-class GameFactory:
+class Configurer:
     """Configures a spec's games for any seed, and reads its arguments only once for each generator that is picked.
 
-    So only the first of a generator's games is told of the warnings, and of all that its header needs.
+    Warnings and a header's facts reach only the context of each generator's first game. So no `Game` may be built from
+    a later one.
     """
 
     def __init__(self, spec: GameSpec, catalogue: Catalogue) -> None:
@@ -67,7 +69,8 @@ class GameFactory:
         declaration, selection, arguments, given, sizing = self._already_read[picked]
 
         settings = declaration.configure(context, given)
-        if sizing and not (context.random_params and sizing.items() <= settings.items()):
+        is_drawn_as_sized = context.random_params and sizing.items() <= settings.items()
+        if sizing and not is_drawn_as_sized:
             settings.update(sizing)
             context.original = False  # GAMUT 1.0.1 never derives a parameter from the size.
         settings.actions = declaration.size(settings)

@@ -51,7 +51,7 @@ class Selector:
         self.candidates = tuple(self._forced)
 
     def pick(self, stream: Stream) -> str:
-        """A generator or preset that was named takes no draw."""
+        """A generator or preset that was named takes no draw. Otherwise `Streams` give an array of names."""
         return self.candidates[0] if self._was_named else stream.pick(self.candidates)
 
     def selection(self, picked: str, context: BuildContext) -> Selection:

@@ -159,7 +159,7 @@ class Stream:
 
     def ahead(self, steps: int = 0) -> "Stream":
         """A copy that stands `steps` further on. This stream does not move."""
-        copy = Stream(self.seed_from_here)
+        copy = type(self)(self.seed_from_here)
         copy.skip(steps)
         return copy
 

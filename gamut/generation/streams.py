@@ -43,6 +43,7 @@ class Streams(Stream):
 
     def first_accepted(self, draw: Callable[[Stream], Any], is_accepted: Callable[[Any], Any]) -> Any:
         drawn = draw(self)
+        assert self._spare_gaussian is None, "Drawing again would leave a spare Gaussian in only some of the games."
         rejected = np.flatnonzero(~is_accepted(drawn))
         while len(rejected):
             with self._only(rejected) as streams:

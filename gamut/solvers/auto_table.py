@@ -64,7 +64,7 @@ def profiles_within(problem: Problem, max_steps: int) -> Iterator[list[Floats]]:
     """The answers of the methods that follow paths, until they have taken so many steps in all."""
     steps = 0
     attempts = _path_attempts(problem, steps_left=lambda: max_steps - steps)
-    while steps < max_steps:
+    while steps < max_steps and not problem.is_cancelled():
         _, answer = next(attempts)
         steps += answer.steps or 1
         if answer.profile is not None:

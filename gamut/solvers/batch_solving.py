@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gamut.analysis.many_games import games_a_block
+from gamut.analysis.many_games import PAYOFFS_A_BLOCK
 from gamut.core.arrays import Bools, Floats
 from gamut.core.checks import positive_count
 from gamut.core.errors import GamutWarning, counted, require
@@ -17,12 +17,12 @@ from gamut.core.extras import require_installed
 from gamut.execution.resources import available_cores
 from gamut.games.game import Game
 from gamut.games.given_payoffs import games_as_doubles, given_games
-from gamut.solvers.options import SolveOptions
+from gamut.games.models.layout import games_within
+from gamut.solvers.options import DEFAULT_TOLERANCE, SolveOptions
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-DEFAULT_TOLERANCE = 1e-6
 DEFAULT_MAX_STEPS = 10**6
 _FEWEST_BLOCKS_A_JOB = 4
 """So that a few hard games are shared out too."""
@@ -72,6 +72,7 @@ def solve_batch(
     ----------
     games : Batch or array_like
         What `batch` returns, or an array indexed [game, player, a1, ..., an], which may be mapped from a file.
+        The array of one game needs that first axis too, as in `game.payoffs[None]`.
     tolerance : float
         The largest regret that counts as solved, as a share of the payoff range. Where outliers such as a huge penalty
         set that range, it is a share of the payoffs at stake.
@@ -124,7 +125,7 @@ def solve_quietly(games: "ArrayLike", tolerance: float, max_steps: int, jobs: in
     regrets = np.empty(count)
     solver = BlockSolver(tolerance, max_steps, stopping=threading.Event())
     even_share = math.ceil(count / (_FEWEST_BLOCKS_A_JOB * jobs))
-    step = max(min(games_a_block(payoffs.shape), even_share), 1)
+    step = games_within(PAYOFFS_A_BLOCK, actions, most=even_share)
 
     def solve_block(start: int) -> None:
         block = slice(start, start + step)

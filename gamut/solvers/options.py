@@ -9,6 +9,7 @@ from gamut.core.options import Flag, Options, cap_field, choice_field, field
 
 Dominance = Literal["none", "strict", "weak"]
 DEFAULT_SOLVER = "auto"
+DEFAULT_TOLERANCE = 1e-6
 SOLVER_HELP = "NAME[:option=value], module:function or 'cmd:PROGRAM {nfg}'; see 'gamut list solvers'"
 
 
@@ -16,7 +17,7 @@ SOLVER_HELP = "NAME[:option=value], module:function or 'cmd:PROGRAM {nfg}'; see 
 class SolveOptions(Options):
     cap: float = cap_field(60.0, "a solve")
     tolerance: float = field(
-        1e-6,
+        DEFAULT_TOLERANCE,
         Flag("the largest regret that counts as solved, as a share of the payoff range", "T", float),
         positive_number,
         fixed=True,

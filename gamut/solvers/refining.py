@@ -71,13 +71,16 @@ def refine(
     raise AssertionError("The turns have no end")
 
 
-def refined_within(payoffs: Floats, spreads: Sequence[Spread], seed: int, max_steps: int) -> Iterator[list[Floats]]:
+def refined_within(problem: Problem, spreads: Sequence[Spread], max_steps: int) -> Iterator[list[Floats]]:
     """The candidates of one turn of each of `refine`'s methods, for a caller that has no cap to stop it."""
+    payoffs = problem.original_payoffs
     game = BarrierGame(payoffs, spreads)
-    clipped = Problem(_clipped(payoffs, spreads), seed, CLIPPED_TOLERANCE, {})
-    yield from map(game.polished, itertools.islice(profiles_within(clipped, max_steps), _CLIPPED_ATTEMPTS_A_TURN))
-    if is_small(payoffs) and max_steps > 0:
-        yield from game.candidates(np.random.default_rng(seed), min(_FIRST_STEPS, max_steps))
+    barrier_steps = min(_FIRST_STEPS, max_steps // 2) if is_small(payoffs) else 0
+    clipped = problem._replace(table=_clipped(payoffs, spreads), original=None, tolerance=CLIPPED_TOLERANCE)
+    profiles = profiles_within(clipped, max_steps - barrier_steps)
+    yield from map(game.polished, itertools.islice(profiles, _CLIPPED_ATTEMPTS_A_TURN))
+    if barrier_steps:
+        yield from game.candidates(np.random.default_rng(problem.seed), barrier_steps)
 
 
 def _turns(

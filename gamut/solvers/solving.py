@@ -6,7 +6,7 @@ from gamut.analysis.gains import Gains
 from gamut.core.checks import checked_seed
 from gamut.core.errors import GamutWarning, require
 from gamut.games.game import Game
-from gamut.solvers.options import DEFAULT_SOLVER, Dominance, SolveOptions
+from gamut.solvers.options import DEFAULT_SOLVER, DEFAULT_TOLERANCE, Dominance, SolveOptions
 from gamut.solvers.shortcuts import shortcut
 from gamut.solvers.solution import Solution, Solver
 
@@ -16,7 +16,7 @@ def solve(
     solver: str | Solver = DEFAULT_SOLVER,
     cap: float = 60,
     *,
-    tolerance: float = 1e-6,
+    tolerance: float = DEFAULT_TOLERANCE,
     dominance: Dominance = "none",
     memory: float | None = None,
     seed: int = 0,

@@ -18,7 +18,7 @@ from gamut.core.progress import progress_bar
 from gamut.execution.pool import run_locally
 from gamut.execution.workers import CallFailed, Worker
 from gamut.games.game import Game, contents
-from gamut.games.models import table_size
+from gamut.games.models.layout import games_within
 from gamut.generation.arguments import Arguments
 from gamut.generation.build import build
 from gamut.generation.sampling import Series
@@ -169,7 +169,7 @@ def _tasks(folder: Path, suite: Suite, entries: Entries, jobs: int, classifies: 
     format, ending = _outputter(suite).name, _ending(suite)
     even_share = len(suite.cells) * suite.instances // (_FEWEST_TASKS_A_JOB * jobs)
     for cell in suite.cells:
-        step = max(min(_PAYOFFS_A_TASK // table_size(cell.actions), _MOST_GAMES_A_TASK, even_share), 1)
+        step = games_within(_PAYOFFS_A_TASK, cell.actions, most=min(_MOST_GAMES_A_TASK, even_share))
         for start in range(0, suite.instances, step):
             known = {}
             for index in range(start, min(start + step, suite.instances)):

@@ -6,6 +6,7 @@ import pytest
 import gamut
 from gamut.analysis.bimatrix.minors import has_one_equilibrium, sole_best_responses
 from gamut.analysis.dominance import dominated_by_mixed_strategy
+from gamut.analysis.tolerance import unit_scaled
 from gamut.taxonomy import solvable
 
 SHAPES = [(1, 1), (1, 4), (2, 2), (3, 3), (2, 7), (6, 3), (6, 6)]
@@ -27,7 +28,7 @@ def test_without_ties_it_counts_as_enumeration_does(shape):
 def test_with_ties_it_is_right_or_silent_however_they_are_rounded(shape, levels):
     for payoffs in games(shape, levels):
         is_unique = len(gamut.equilibria(gamut.Game(payoffs))) == 1
-        for rounded in [payoffs, payoffs / 7 + 0.1, payoffs / 3 + 1e6]:
+        for rounded in [payoffs, payoffs / 7 + 0.1, payoffs / 3 + 1e6, unit_scaled(payoffs / 10 + 1000)]:
             assert has_one_equilibrium(rounded) in (is_unique, None)
 
 

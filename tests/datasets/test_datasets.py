@@ -14,8 +14,9 @@ import pytest
 
 import gamut
 from gamut.core.locking import sole_writer
-from gamut.datasets import fingerprints, manifest, writing
+from gamut.datasets import entry_writer, fingerprints, manifest
 from gamut.datasets.array_files import ArrayFile
+from gamut.plugin import Table, generator
 from tests.support import GAMUT
 
 SUITE = """
@@ -29,7 +30,7 @@ WRITE = "dataset s.toml --test-share 0.25 --out"
 @pytest.fixture(autouse=True)
 def suite_in_small_chunks(tmp_path, monkeypatch):
     (tmp_path / "s.toml").write_text(SUITE)
-    monkeypatch.setattr(writing, "_MOST_GAMES_A_CHUNK", 70)
+    monkeypatch.setattr(entry_writer, "_MOST_GAMES_A_CHUNK", 70)
 
 
 def files(folder):
@@ -86,20 +87,69 @@ def test_a_fingerprint_ignores_scale_and_last_digits_and_nothing_else():
 
     game = np.arange(12.0).reshape(2, 2, 3)
     alike = np.array([game, game * 1e307 - 5e307, game / 7 + 3])
-    assert fingerprints.fingerprints(alike).tolist() == [6474197711919391394] * 3
+    assert fingerprints.fingerprints(alike).tolist() == [7537375006777850386] * 3
     nudged = game + 1e-7 * (game == 5)
     different = [game[None], nudged[None], -game[None], game.reshape(1, 2, 3, 2)]
     assert len({fingerprints.fingerprints(one).item() for one in different}) == 4
 
 
-def test_counting_in_buckets(tmp_path, monkeypatch):
+def test_counting_in_buckets(monkeypatch):
     monkeypatch.setattr(fingerprints, "_FINGERPRINTS_A_BUCKET", 100)
     rng = np.random.default_rng(0)
     edges = np.uint64([0, 2**63, 2**64 - 1])
     values = rng.choice(np.append(rng.integers(2**64, size=500, dtype=np.uint64), edges), 3000)
     pieces = [piece.tobytes() for piece in np.array_split(values, 7)]
-    assert fingerprints.count_distinct(pieces, len(values), tmp_path) == len(set(values))
-    assert [path.name for path in tmp_path.iterdir()] == ["s.toml"]
+    assert fingerprints.count_distinct(pieces, len(values)) == len(set(values))
+
+
+def test_near_copies_stay_on_one_side():
+    games = gamut.batch("BertrandOligopoly", 3000, players=2, actions=2, random_params=True, normalize=(0, 1), seed=1)
+    hashes = fingerprints.fingerprints(games.payoffs)
+    is_test = fingerprints.are_for_testing(hashes, 0.5)
+    singles = [game.tobytes() for game in games.payoffs.astype(np.float32)]
+    assert len(set(singles)) < len(set(hashes))
+    assert len(set(zip(singles, is_test, strict=True))) == len(set(singles))
+
+
+def test_adding_or_repairing_equilibria_leaves_the_games_untouched(cli):
+    pytest.importorskip("numba")
+    cli(f"{WRITE} a")
+    payoffs = Path("a/2x2/RandomGame/train/payoffs.npy")
+    changed_at = payoffs.stat().st_mtime_ns
+    assert "Wrote 0 games" in cli(f"{WRITE} a --solve")[2]
+    whole = files("a")
+    payoffs.with_name("regrets.npy").unlink()
+    assert "Some equilibria of 2x2/RandomGame were missing" in cli(f"{WRITE} a")[2]
+    assert files("a") == whole
+    assert payoffs.stat().st_mtime_ns == changed_at
+
+
+def test_a_generator_that_has_been_edited_adds_nothing(cli, registries_restored):
+    signs = [1, 1]
+
+    @generator("Mine", "")
+    def mine(p):
+        matrix = p.stream.uniforms(4).reshape(2, 2)
+        return Table.of(*(sign * matrix for sign in signs))
+
+    Path("mine.toml").write_text('distributions = ["Mine"]')
+    cli("dataset mine.toml --out a")
+    whole = files("a")
+    signs[1] = -1
+    assert "Mine no longer makes the games" in cli("dataset mine.toml --out a --instances 20")[2]
+    assert files("a") == whole
+
+
+@pytest.mark.parametrize("mended", ['"Chicken", ARMS', '"Chicken"'])
+def test_a_distribution_that_fails_can_be_mended_or_dropped(mended, cli):
+    def write(distributions, alpha):
+        arms = f'{{ game = "ArmsRace", c_func = "ExpFunction", c_params = {{ alpha = {alpha} }} }}'
+        Path("s.toml").write_text(f'sizes = ["2x2"]\ndistributions = [{distributions.replace("ARMS", arms)}]')
+        return cli("dataset s.toml --out a")
+
+    assert "2x2/ArmsRace: Game 1, with seed" in write('"Chicken", ARMS', alpha=1)[2]
+    assert "10 were there already" in write(mended, alpha=0.01)[2]
+    assert cli("dataset --verify --out a")[0] == 0
 
 
 def test_without_a_share_there_is_one_part(cli):
@@ -119,25 +169,26 @@ def test_growing_a_folder_gives_what_one_run_would(cli):
     assert files("grown") == files("whole")
 
 
-@pytest.mark.parametrize("appends", [0, 1, 4, 6, 31, 89])
+@pytest.mark.parametrize("appends", [0, 1, 4, 6, 31, 89, 90, 93, 120])
 def test_a_disk_that_fills_at_any_point_loses_nothing(appends, cli, monkeypatch):
-    cli(f"{WRITE} whole")
+    pytest.importorskip("numba")
+    cli(f"{WRITE} whole --solve")
     append, allowed = ArrayFile.append, iter(range(appends))
 
     def append_until_full(file, rows):
         if next(allowed, None) is None:
-            with open(file.path, "ab") as cut_short:
+            with open(file._path, "ab") as cut_short:
                 cut_short.write(b"\1\2\3")
             raise OSError(errno.ENOSPC, "No space left on device")
         append(file, rows)
 
     with monkeypatch.context() as full_disk:
         full_disk.setattr(ArrayFile, "append", append_until_full)
-        assert "the disk is full" in cli(f"{WRITE} a")[2]
+        assert "the disk is full" in cli(f"{WRITE} a --solve")[2]
     status, faults, _ = cli("dataset --verify --out a")
     assert status == 1
     assert "unfinished" in faults
-    assert "written again" not in cli(f"{WRITE} a")[2]
+    assert "written again" not in cli(f"{WRITE} a --solve")[2]
     assert files("a") == files("whole")
 
 
@@ -197,7 +248,7 @@ def test_a_folder_takes_no_other_games_and_no_second_writer(cli):
     Path("raw.toml").write_text(f"normalize = false\n{SUITE}")
     assert "another seed or other parameters" in cli(f"{WRITE} a --seed 1")[2]
     assert "another seed or other parameters" in cli("dataset raw.toml --test-share 0.25 --out a")[2]
-    assert "is split with --test-share 0.25" in cli("dataset s.toml --out a")[2]
+    assert "was written with --test-share 0.25" in cli("dataset s.toml --out a")[2]
     with sole_writer(Path("a")):
         assert "Another process" in cli(f"{WRITE} a")[2]
     assert files("a") == whole
@@ -213,6 +264,9 @@ def test_a_folder_takes_no_other_games_and_no_second_writer(cli):
         (lambda text: "[]", "is damaged"),
         (lambda text: text.replace('"instances": 300', '"instances": -1'), "is damaged"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "A later version"),
+        (lambda text: text.replace('"test_share": 0.25', '"test_share": 0.9'), "faults"),
+        (lambda text: text.replace('"unsolved": 0', '"unsolved": 7', 1), "has 1 fault"),
+        (lambda text: text.replace('"distinct": 1,', '"distinct": null,'), "has 1 fault"),
         (lambda text: text.replace("2x2/RandomGame", "../RandomGame"), "has 1 fault"),
     ],
 )
@@ -227,7 +281,7 @@ def test_a_changed_manifest(change, message, cli):
 
 def test_unsolved_games_are_counted(cli, monkeypatch):
     pytest.importorskip("numba")
-    monkeypatch.setattr(writing, "DEFAULT_MAX_STEPS", 1)
+    monkeypatch.setattr(entry_writer, "DEFAULT_MAX_STEPS", 1)
     notes = cli("dataset s.toml --out a --solve")[2]
     unsolved = sum((~np.load(file)).sum() for file in Path("a").rglob("solved.npy"))
     assert f"{unsolved} games could not be solved" in notes
@@ -241,7 +295,7 @@ def test_unsolved_games_are_counted(cli, monkeypatch):
         ("s.toml --out a --test-share 10", "a share below 1"),
         ("s.toml --out a --test-share nan", "a share below 1"),
         ("s.toml --out a --test-share=-0.1", "a share below 1"),
-        ("--verify --out a", "holds no data set"),
+        ("--verify --out a", "has no manifest.json"),
         ("compact-quick --out a", "The payoff table would hold"),
         ("mixed.toml --out a", "own/GreedyGame: Game 1, with seed"),
     ],

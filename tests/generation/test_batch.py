@@ -11,7 +11,7 @@ import pytest
 
 import gamut
 from gamut import GamutError, GamutWarning
-from gamut.generation import batching
+from gamut.generation import batch_maker
 from gamut.generators import GAMES
 from gamut.plugin import Formula, Real, Table, function, generator
 from tests.support import quietly
@@ -59,8 +59,8 @@ def test_every_generator_and_preset(name):
 
 @pytest.mark.parametrize("name", VECTORIZED)
 def test_vectorized_generators_at_other_sizes(name, monkeypatch):
-    monkeypatch.delattr(batching, "draw_payoffs")  # No slower way may stand in.
-    monkeypatch.delattr(batching, "build")
+    monkeypatch.delattr(batch_maker, "draw_payoffs")  # No slower way may stand in.
+    monkeypatch.delattr(batch_maker, "build")
     for players, actions in [(2, 2), (2, 8), (4, 3)]:
         assert_as_sampled(name, **sized(name, players, actions))
 
@@ -147,6 +147,7 @@ def test_parts_and_pickles_of_a_batch_are_batches():
     assert repr(games) == "<Batch: 30 games of 2 x 3 actions>"
     for part in [games[4:9:2], games[[4, 6, 8]], games[np.isin(range(30), [4, 6, 8])]]:
         restored = pickle.loads(pickle.dumps(part))
+        assert not restored.payoffs.flags.writeable
         assert list(restored) == [games[4], games[6], games[8]]
     with pytest.raises(IndexError):
         games[30]

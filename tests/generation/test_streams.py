@@ -24,6 +24,7 @@ DRAWS = {
     "sorted": lambda stream: stream.sorted_distinct(4),
     "sorted, with many ties": lambda stream: stream.sorted_distinct(3, *FIVE_DOUBLES),
     "gaussians, with spares": lambda stream: np.concatenate([stream.gaussians(count) for count in (3, 0, 1, 1, 40)]),
+    "ahead": lambda stream: stream.ahead(40_000).uniforms(30),
     "first accepted": lambda stream: stream.first_accepted(lambda own: own.uniforms(2), lambda pair: pair[0] < 0.1),
 }
 

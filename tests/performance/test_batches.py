@@ -69,7 +69,8 @@ def first_release(tmp_path_factory):
     if archive.returncode:
         pytest.skip("needs a clone that has the first release")
     folder = tmp_path_factory.mktemp("release")
-    tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
     subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
     compile_package()
     return folder

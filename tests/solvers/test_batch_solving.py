@@ -73,9 +73,9 @@ def test_the_label_is_the_first_pure_equilibrium():
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_an_answer_depends_on_its_game_alone(players):
-    games = gamut.batch("CovariantGame", 500, players=players, actions=4, r=-0.5, seed=1)
+    games = gamut.batch("CovariantGame", 100, players=players, actions=20 // players, r=-0.5, seed=1)
     whole = gamut.solve_batch(games, jobs=1)
-    for part, jobs in [(slice(None), 3), (slice(None, None, -7), 2), (slice(41, 42), 1)]:
+    for part, jobs in [(slice(None), 3), (slice(None, None, -7), 2), (slice(30), 8)]:
         found = gamut.solve_batch(games[part], jobs=jobs)
         for strategies, expected in zip(found.profiles, whole.profiles, strict=True):
             np.testing.assert_array_equal(strategies, expected[part])
@@ -151,7 +151,7 @@ def test_the_screen_for_outliers_misses_none_and_clears_most_other_games(actions
         (gamut.Game(np.zeros((2, 2, 2))), {}, "For one, use gamut.solve"),
         (np.zeros((2, 3, 3)), {}, r"these have the shape \(2, 3, 3\)"),
         (np.zeros((5, 2, 0, 3)), {}, "these have the shape"),
-        ([np.zeros((2, 2, 2)), np.zeros((2, 3, 3))], {}, "all of one shape"),
+        ([np.zeros((2, 2, 2)), np.zeros((2, 3, 3))], {}, "For Games of one size"),
         ("games.npy", {}, "Many games are a batch"),
         (np.array([np.zeros((2, 2, 2))] * 70 + [np.full((2, 2, 2), np.inf)]), {}, "game 70 must be finite"),
         (np.full((1, 2, 2, 2), 2**60), {}, r"above 2\^53"),
@@ -198,10 +198,10 @@ def test_profiles_that_do_not_fit_many_games(profiles, message):
 def test_ctrl_c_ends_it_soon():
     program = """
 import gamut, numpy
-hard = gamut.generate("MorrisGame", actions=16).payoffs
-gamut.solve_batch([hard])
+hard = gamut.generate("CovariantGame", players=2, actions=400, r=-0.6, seed=1).payoffs
+gamut.solve_batch([hard], max_steps=2000)
 print(flush=True)
-gamut.solve_batch(numpy.broadcast_to(hard, (10**6, *hard.shape)), jobs=2)  # This would take many minutes.
+gamut.solve_batch(numpy.broadcast_to(hard, (100, *hard.shape)), max_steps=10**9)  # Even one would take minutes.
 """
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()

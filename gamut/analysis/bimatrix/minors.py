@@ -5,7 +5,7 @@ responses pay alike are minors of size k of that matrix, and what any other resp
 k + 1. So the signs of all minors tell every vertex. Laplace's expansion gives them a size at a time, in a few array
 operations, where a walk over the polytope takes hundreds.
 
-No conclusion rests on a minor that rounding could make 0. So each answer holds for any rounding of the payoffs.
+No conclusion rests on a minor that could be 0 if the payoffs' near ties were true ones.
 """
 
 import functools
@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from gamut.analysis.tolerance import SURELY_A_TIE, ULPS_OF_ROUNDING
 from gamut.core.arrays import Bools, Floats, Ints
 
 if TYPE_CHECKING:
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 _MOST_ACTIONS = 10
 """Each further action makes the work four times as much."""
 _EPSILON = float(np.finfo(float).eps)
-_ULPS_OF_ROUNDING = 16
 
 
 class _Subsets(NamedTuple):
@@ -36,7 +36,7 @@ class _Subsets(NamedTuple):
     """Indexed [place, subset]: the number of the smaller subset that lacks the member in that place."""
     place_signs: Floats
     """1, -1, 1 and so on, as in Laplace's expansion."""
-    boundary: "NDArray[np.float32]"
+    cofactor_signs: "NDArray[np.float32]"
     """Indexed [subset, smaller subset]: the sign of the place that the smaller one lacks, or 0 if it is no part."""
 
 
@@ -46,8 +46,8 @@ class _Vertices(NamedTuple):
     is_proved: Bools
     """Indexed [subset of responses, support]. A vertex that is proved is not degenerate."""
     responses: _Subsets
-    are_all: bool
-    """Whether there can be no others of this size."""
+    is_complete: bool
+    """Whether there can be no others of this size or a smaller one. So the last size speaks for all."""
 
 
 @functools.cache
@@ -57,11 +57,13 @@ def _subsets(actions: int, size: int) -> _Subsets:
     members = np.array(subsets, dtype=np.int64).reshape(-1, size).T
     without = np.empty_like(members)
     place_signs: Floats = np.resize([1.0, -1.0], size)
-    boundary = np.zeros((len(subsets), len(smaller)), dtype=np.float32)  # Sums of signs are exact in it, and quicker.
+    cofactor_signs = np.zeros(
+        (len(subsets), len(smaller)), dtype=np.float32
+    )  # Sums of signs are exact in it, and quicker.
     for number, subset in enumerate(subsets):
         without[:, number] = [smaller[subset[:place] + subset[place + 1 :]] for place in range(size)]
-        boundary[number, without[:, number]] = place_signs
-    return _Subsets(members, without, place_signs, boundary)
+        cofactor_signs[number, without[:, number]] = place_signs
+    return _Subsets(members, without, place_signs, cofactor_signs)
 
 
 def _vertices(opponent_payoffs: Floats) -> Iterator[_Vertices]:
@@ -70,22 +72,27 @@ def _vertices(opponent_payoffs: Floats) -> Iterator[_Vertices]:
     least, greatest = float(opponent_payoffs.min()), float(opponent_payoffs.max())
     radius = (greatest - least) / 2 or 1.0
     by_response = (opponent_payoffs.T - (least + radius)) / radius
-    entry_error = (_ULPS_OF_ROUNDING * max(greatest, -least) / radius + 2) * _EPSILON
+    entry_error = SURELY_A_TIE + ULPS_OF_ROUNDING * _EPSILON * max(greatest, -least) / radius
 
     # Minors are indexed [subset of responses, support]. The first are those of the row of ones alone.
     minors = np.ones((responses, 1))
     signs = minors.astype(np.float32)
-    are_all = True
+    is_complete = True
     for size in range(1, min(actions, responses) + 1):
-        supports, tied, one_more = _subsets(actions, size), _subsets(responses, size), _subsets(responses, size + 1)
-        weight_signs = signs @ supports.boundary.T
-        minors = _expanded(minors, by_response, supports, one_more)
+        supports, tied_responses, with_another_response = (
+            _subsets(actions, size),
+            _subsets(responses, size),
+            _subsets(responses, size + 1),
+        )
+        weight_sign_sums = signs @ supports.cofactor_signs.T
+        minors = _expanded(minors, by_response, supports, with_another_response)
         error = _error_bound(size + 1, entry_error)
         signs = np.subtract(minors > error, minors < -error, dtype=np.float32)
-        lead_signs = one_more.boundary.T @ signs
-        are_all = are_all and bool(signs.all())
-        # At a vertex all the weights have one sign, and the leads of all the other responses have the opposite one.
-        yield _Vertices(np.abs(weight_signs - lead_signs) == responses, tied, are_all)
+        lead_sign_sums = with_another_response.cofactor_signs.T @ signs
+        is_complete = is_complete and bool(signs.all())
+        # At a vertex the weights all have one sign, and the leads of the other responses all have the opposite one.
+        # There are as many of those signs as there are responses.
+        yield _Vertices(np.abs(weight_sign_sums - lead_sign_sums) == responses, tied_responses, is_complete)
 
 
 def _expanded(smaller_minors: Floats, by_response: Floats, supports: _Subsets, columns: _Subsets) -> Floats:
@@ -116,7 +123,7 @@ def has_one_equilibrium(payoffs: Floats) -> bool | None:
         found += int(np.count_nonzero(rows.is_proved & columns.is_proved.T))
         if found > 1:
             return False
-    return found == 1 if rows.are_all and columns.are_all else None
+    return found == 1 if rows.is_complete and columns.is_complete else None
 
 
 def sole_best_responses(rows: Floats) -> Bools | None:
@@ -130,4 +137,4 @@ def sole_best_responses(rows: Floats) -> Bools | None:
         is_best[vertices.responses.members[:, vertices.is_proved.any(axis=1)]] = True
         if is_best.all():
             return is_best
-    return is_best if vertices.are_all else None
+    return is_best if vertices.is_complete else None

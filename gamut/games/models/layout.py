@@ -19,6 +19,11 @@ def table_size(actions: Sequence[int]) -> int:
     return len(actions) * math.prod(actions)
 
 
+def games_within(payoffs: int, actions: Sequence[int], most: float = math.inf) -> int:
+    """How many games of this size to take at a time, so as to hold about so many payoffs. It is at least 1."""
+    return int(max(min(payoffs // table_size(actions), most), 1))
+
+
 def strides(actions: Sequence[int]) -> list[int]:
     """For each player, how many rows lie between one of their actions and the next."""
     steps = []

@@ -63,6 +63,8 @@ class Problem(NamedTuple):
     concept: Concept = "nash"
     folder: str = ""
     """For the files of a solver that is a program."""
+    is_cancelled: Callable[[], bool] = lambda: False
+    """For a solve in a thread, which nothing else can stop. It is asked between paths."""
 
     @property
     def payoffs(self) -> Floats:

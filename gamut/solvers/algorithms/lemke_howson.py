@@ -46,7 +46,7 @@ def run_lemke_howson(problem: Problem, label: int = 0, restart: int = 0, budget:
             if perturbations:
                 notes.append("payoffs perturbed")
             return Answer([x, y], steps, "; ".join(notes))
-        if steps >= budget:
+        if steps >= budget or problem.is_cancelled():
             return Answer(None, steps, "out of pivots")
         if outcome == STUCK:
             if perturbations == _MOST_PERTURBATIONS:

@@ -10,12 +10,12 @@ from gamut.core.arrays import Floats, Ints
 from gamut.core.errors import GamutError, require
 from gamut.core.spelling import either
 from gamut.games.contents import check_table
-from gamut.games.models import Table, table_size
-from gamut.games.models.layout import MOST_AXES
+from gamut.games.models import Table
+from gamut.games.models.layout import MOST_AXES, games_within
 from gamut.games.scaling import scale_each
 from gamut.generation.build import build, draw_payoffs, warn_of_ignored
 from gamut.generation.catalogue import Catalogue
-from gamut.generation.configuration import ConfiguredGenerator, GameFactory, configure
+from gamut.generation.configuration import ConfiguredGenerator, Configurer, configure
 from gamut.generation.sampling import Series
 from gamut.generation.selection import threats_to_guarantees
 from gamut.generation.sizes import shape_text
@@ -40,7 +40,7 @@ class BatchMaker:
         self._series = series
         self._catalogue = catalogue
         self._first = first
-        self._factory = GameFactory(series.base, catalogue)
+        self._configurer = Configurer(series.base, catalogue)
         self.actions = configure(series.spec(first), catalogue).settings.actions
         check_table(self.actions, Table, series.base.size_limit)
         require(len(self.actions) <= _MOST_PLAYERS, f"NumPy has no array for games of over {_MOST_PLAYERS} players.")
@@ -51,7 +51,7 @@ class BatchMaker:
         """The payoffs of these games, indexed [game, player, a1, ..., an], and their seeds."""
         payoffs = np.empty((len(indices), len(self.actions), *self.actions))
         seeds = np.empty(len(indices), dtype=np.int64)
-        block_games = max(_BLOCK_PAYOFFS // table_size(self.actions), 1)
+        block_games = games_within(_BLOCK_PAYOFFS, self.actions)
         for start in range(0, len(indices), block_games):
             block = slice(start, start + block_games)
             seeds[block] = self._series.seeds(indices[block])
@@ -66,11 +66,11 @@ class BatchMaker:
         for index, seed in zip(indices, self._series.seeds(indices).tolist(), strict=True):
             stream = Stream(seed)
             with _naming_the_game(index, seed):
-                self._require_size(self._factory.configure(self._factory.selector.pick(stream), stream))
+                self._require_size(self._configurer.configure(self._configurer.selector.pick(stream), stream))
 
     def _fill(self, payoffs: Floats, seeds: Ints) -> None:
         streams = Streams(seeds)
-        picks = self._factory.selector.pick(streams)
+        picks = self._configurer.selector.pick(streams)
         seeds_after_pick = np.asarray(streams.seed_from_here)
         with np.errstate(all="ignore"):
             if isinstance(picks, str):
@@ -81,39 +81,39 @@ class BatchMaker:
                     payoffs[games] = self._unscaled(picked, seeds_after_pick[games])
         scale_each(payoffs.reshape(len(payoffs), -1), self._series.base.bounds, self._series.base.multiplier)
 
-    def _unscaled(self, picked: str, seeds: Ints) -> Floats:
+    def _unscaled(self, picked: str, seeds_after_pick: Ints) -> Floats:
         """One generator's payoffs for these streams, which broadcast to [game, player, a1, ..., an]."""
         draw_tables = self._catalogue.games[picked].draw_tables
-        if draw_tables and len(seeds) >= _FEWEST_GAMES_TOGETHER:
-            generator = self._configured(picked, Streams(seeds))
+        if draw_tables and len(seeds_after_pick) >= _FEWEST_GAMES_TOGETHER:
+            generator = self._configured(picked, Streams(seeds_after_pick))
             tables = draw_tables(generator.settings)
-            self._finish(generator)
         else:
-            tables = np.moveaxis(self._tables_in_turn(picked, seeds), 0, -1)
+            generator, by_game = self._tables_in_turn(picked, seeds_after_pick)
+            tables = np.moveaxis(by_game, 0, -1)
+        self._check_guarantees_and_warn(generator)
         # A table's order is that of the axes [an, ..., a1, player].
         return tables.reshape(*self.actions[::-1], len(self.actions), -1).T
 
-    def _tables_in_turn(self, picked: str, seeds: Ints) -> Floats:
-        """Indexed [game, profile, player]. If the generator draws nothing, one table stands for all."""
-        tables = np.empty((len(seeds), math.prod(self.actions), len(self.actions)))
-        for table, seed in zip(tables, seeds.tolist(), strict=True):
+    def _tables_in_turn(self, picked: str, seeds_after_pick: Ints) -> tuple[ConfiguredGenerator, Floats]:
+        """The last game's generator, and an array [game, profile, player]. One table may stand for all."""
+        tables = np.empty((len(seeds_after_pick), math.prod(self.actions), len(self.actions)))
+        for table, seed in zip(tables, seeds_after_pick.tolist(), strict=True):
             stream = Stream(seed)
             generator = self._configured(picked, stream)
             table[:] = draw_payoffs(generator).table()
             self._note(generator.settings.context.warnings)
-            if stream.seed_from_here == seed and _is_all_built_in(generator):
-                tables = table[np.newaxis]
-                break
-        self._finish(generator)
-        return tables
+            drew_nothing = stream.seed_from_here == seed
+            if drew_nothing and _is_all_built_in(generator):
+                return generator, table[np.newaxis]
+        return generator, tables
 
     def _configured(self, picked: str, stream: Stream) -> ConfiguredGenerator:
-        generator = self._factory.configure(picked, stream)
+        generator = self._configurer.configure(picked, stream)
         if generator.settings.actions != self.actions:
             raise _NeedsWholeGames
         return generator
 
-    def _finish(self, generator: ConfiguredGenerator) -> None:
+    def _check_guarantees_and_warn(self, generator: ConfiguredGenerator) -> None:
         """What is the same for all of a generator's games."""
         if threats_to_guarantees(generator.selection, generator.users_parameters, self._series.base):
             raise _NeedsWholeGames
