@@ -46,10 +46,10 @@ def race_rows(work, ours, theirs):
 def race(benchmark, record, java, tmp_path):
     """A function that runs each command line in Java and here by turns, and records how the costs compare."""
 
-    def run(work, lines):
+    def run(work, lines, repeats):
         ours = []
         theirs = []
-        waiting = iter(lines)
+        waiting = iter(lines * repeats)
         game_file = tmp_path / "game.nfg"
 
         def javas_turn():
@@ -62,8 +62,12 @@ def race(benchmark, record, java, tmp_path):
         def our_turn(tokens):
             ours.append(cost([*COMMAND, *tokens], tmp_path))
 
-        benchmark.pedantic(our_turn, setup=javas_turn, teardown=lambda _: game_file.unlink(), rounds=len(lines))
-        for row in race_rows(work, ours, theirs):
+        def medians(costs):
+            return [median(costs[line :: len(lines)]) for line in range(len(lines))] if costs else []
+
+        rounds = len(lines) * repeats
+        benchmark.pedantic(our_turn, setup=javas_turn, teardown=lambda _: game_file.unlink(), rounds=rounds)
+        for row in race_rows(work, medians(ours), medians(theirs)):
             record(row)
 
     return run
@@ -74,13 +78,13 @@ def test_the_papers_distributions(players, actions, race):
     seeds = scattered_seeds(len(PAPER))
     size = f"-players {players} -actions {actions}"
     lines = [f"-g {name} {size} -random_seed {seed}" for name, seed in zip(PAPER, seeds, strict=True)]
-    race(f"The paper's games, {players} x {actions}", lines)
+    race(f"The paper's games, {players} x {actions}", lines, repeats=3)
 
 
 def test_local_effects_on_a_complete_graph(race):
     names = [name for name, declared in FUNCTIONS.entries().items() if declared.original]
     lines = [f"-g BidirectionalLEG-CG -players 2 -actions 300 -func {name} -random_seed 7919" for name in names]
-    race("BidirectionalLEG-CG, 2 x 300", lines)
+    race("BidirectionalLEG-CG, 2 x 300", lines, repeats=1)
 
 
 def test_one_small_game_beside_importing_numpy(benchmark, record, tmp_path):
