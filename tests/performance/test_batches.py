@@ -15,7 +15,7 @@ import pytest
 import gamut
 from gamut.generators import GAMES
 from tests.generation.test_batch import sized
-from tests.performance.processes import COMMAND, compile_package, cost, median
+from tests.performance.processes import COMMAND, compile_package, cost
 from tests.performance.table import Cost, Row
 from tests.support import ROOT, quietly
 
@@ -57,7 +57,7 @@ def by_turns(benchmark, *timings):
     """The median cost of each, from rounds in which they take turns."""
     rounds = []
     benchmark.pedantic(lambda: rounds.append([timing() for timing in timings]), rounds=ROUNDS)
-    return [median(costs) for costs in zip(*rounds, strict=True)]
+    return [Cost(statistics.median(seconds for seconds, _ in costs)) for costs in zip(*rounds, strict=True)]
 
 
 @pytest.fixture(scope="module")
@@ -104,10 +104,16 @@ def test_the_other_generators_beside_the_first_release(benchmark, record, first_
     def race(name):
         keywords = sized(name, **TWO_BY_EIGHT) | NORMALISED
         command = [sys.executable, "-c", _TIME_SAMPLE, json.dumps([name, keywords])]
-        theirs = subprocess.run(command, cwd=first_release, capture_output=True, text=True)
-        if "There is no game named" not in theirs.stderr:
-            ours = seconds_each(3000, quietly, gamut.batch, name, 3000, **keywords)
-            rows[name] = Row("", ours, f"sample at {FIRST_RELEASE}", Cost(float(theirs.stdout)))
+        count = 20_000 if GAMES[name].draw_tables else 300
+        ours, theirs = [], []
+        for _ in range(ROUNDS):
+            sampled = subprocess.run(command, cwd=first_release, capture_output=True, text=True)
+            if "There is no game named" in sampled.stderr:
+                return
+            theirs.append(float(sampled.stdout))
+            ours.append(seconds_each(count, quietly, gamut.batch, name, count, **keywords).seconds)
+        beside = f"sample at {FIRST_RELEASE}"
+        rows[name] = Row("", Cost(statistics.median(ours)), beside, Cost(statistics.median(theirs)))
 
     def speedup(name):
         return rows[name].theirs.seconds / rows[name].ours.seconds
