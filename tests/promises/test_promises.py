@@ -89,6 +89,20 @@ def test_a_stored_suite_verifies_and_is_made_again_the_same(cli, tmp_path):
     assert all(gamut.read("suite" / file) == gamut.read("again" / file) for file in files)
 
 
+def test_a_stored_data_set_verifies_and_grows_into_what_would_be_written_today(cli, tmp_path):
+    pytest.importorskip("numba")
+    shutil.copytree(STORED / "dataset", tmp_path / "stored")
+    assert cli("dataset --verify --out stored")[0] == 0
+    flags = ["dataset", STORED / "dataset.toml", "--test-share", 0.4, "--solve", "--instances", 20, "--out"]
+    assert "8 were there already" in cli("", *flags, "stored")[2]
+    assert cli("", *flags, "new")[0] == 0
+    arrays = [file.relative_to(tmp_path / "new") for file in (tmp_path / "new").rglob("*.npy")]
+    assert len(arrays) == 14
+    for array in arrays:
+        stored, new = np.load("stored" / array), np.load("new" / array)
+        np.testing.assert_allclose(stored.astype(float), new.astype(float), rtol=0, atol=1e-12)
+
+
 def test_stored_game_files_open():
     games = [gamut.read(file) for file in sorted((STORED / "games").iterdir())]
     assert len(games) >= 6
