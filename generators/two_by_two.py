@@ -38,7 +38,7 @@ def _random_matrix(p: Settings, ranks: Ints) -> Floats:
     levels = np.zeros((5, *game_axis))
     levels[1:] = p.stream.uniforms(4, -100, 100)
     levels.sort(axis=0)
-    types = np.broadcast_to(p["type"], game_axis)
+    types = np.full(game_axis, p["type"])
     return np.take_along_axis(levels, ranks[:, types - 1], axis=0).reshape(2, 2, *game_axis)
 
 
@@ -75,5 +75,5 @@ def ordinal_two_by_two(p: Settings) -> Floats:
     the row player's ranks, and then of the column player's: 1 is 4321/4321, 2 is 4321/4312, and 144 is 4123/1234.
     Exchanging the players counts as another game, as in Robinson and Goforth (2005), whose numbers these are not.
     """
-    numbers = np.broadcast_to(p["number"], p.stream.game_axis)
+    numbers = np.full(p.stream.game_axis, p["number"])
     return bimatrix(*_strict_ordinal_games()[..., numbers - 1])

@@ -24,7 +24,7 @@ def declare(parser: Parser) -> None:
     )
     add_suite_flags(parser)
     parser.add_argument(
-        "--test-share", type=float, metavar="S", help="the share of the distinct games to keep apart for testing"
+        "--test-share", type=float, metavar="S", help="keep about this share of the games apart for testing"
     )
     parser.add_argument("--solve", action="store_true", help="add a verified Nash equilibrium of each game")
     parser.add_count("--jobs", "threads for --solve (default: one a core)")

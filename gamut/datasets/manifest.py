@@ -102,7 +102,7 @@ def read_manifest(folder: Path) -> Manifest | None:
         stored = json.loads(path.read_bytes())
         require_known_version(stored["version"], _VERSION, folder)
         entries = {stem: _entry(fields) for stem, fields in stored["entries"].items()}
-        return Manifest(float(stored["test_share"]), entries)
+        return Manifest(_share(stored["test_share"]), entries)
     except GamutError:
         raise
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
@@ -119,6 +119,12 @@ def _entry(fields: dict[str, Any]) -> Entry:
 def _part(games: int, distinct: int | None, labelled: int, unsolved: int, sha256: dict[str, str]) -> Part:
     distinct = None if distinct is None else _count(distinct)
     return Part(_count(games), distinct, _count(labelled), _count(unsolved), dict(sha256))
+
+
+def _share(value: float) -> float:
+    if not 0 <= value < 1:
+        raise ValueError(value)
+    return float(value)
 
 
 def _count(value: object) -> int:

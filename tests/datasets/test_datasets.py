@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -17,7 +18,7 @@ from gamut.core.locking import sole_writer
 from gamut.datasets import entry_writer, fingerprints, manifest
 from gamut.datasets.array_files import ArrayFile
 from gamut.plugin import Table, generator
-from tests.support import GAMUT
+from tests.support import GAMUT, run_process
 
 SUITE = """
 instances = 300
@@ -158,6 +159,15 @@ def test_without_a_share_there_is_one_part(cli):
     assert arrays("a/2x2/RandomGame/train").keys() == {"payoffs", "seeds", "fingerprints"}
 
 
+def test_only_solving_needs_numba(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['numba'] = None")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    assert run_process(f"{WRITE} a", cwd=tmp_path).returncode == 0
+    whole = files(tmp_path / "a")
+    assert 'needs numba. Run: pip install ".[bench]"' in run_process(f"{WRITE} a --solve", cwd=tmp_path).stderr
+    assert files(tmp_path / "a") == whole
+
+
 def test_growing_a_folder_gives_what_one_run_would(cli):
     pytest.importorskip("numba")
     Path("fewer.toml").write_text(SUITE.replace(', { game = "OrdinalTwoByTwo", name = "../ordinal" }', ""))
@@ -262,6 +272,7 @@ def test_a_folder_takes_no_other_games_and_no_second_writer(cli):
     [
         (lambda text: text[:-20], "is damaged"),
         (lambda text: "[]", "is damaged"),
+        (lambda text: text.replace('"test_share": 0.25', '"test_share": NaN'), "is damaged"),
         (lambda text: text.replace('"instances": 300', '"instances": -1'), "is damaged"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "A later version"),
         (lambda text: text.replace('"test_share": 0.25', '"test_share": 0.9'), "faults"),

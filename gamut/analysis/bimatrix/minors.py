@@ -57,9 +57,8 @@ def _subsets(actions: int, size: int) -> _Subsets:
     members = np.array(subsets, dtype=np.int64).reshape(-1, size).T
     without = np.empty_like(members)
     place_signs: Floats = np.resize([1.0, -1.0], size)
-    cofactor_signs = np.zeros(
-        (len(subsets), len(smaller)), dtype=np.float32
-    )  # Sums of signs are exact in it, and quicker.
+    # Sums of signs are exact in single precision, and quicker.
+    cofactor_signs = np.zeros((len(subsets), len(smaller)), dtype=np.float32)
     for number, subset in enumerate(subsets):
         without[:, number] = [smaller[subset[:place] + subset[place + 1 :]] for place in range(size)]
         cofactor_signs[number, without[:, number]] = place_signs
@@ -79,11 +78,9 @@ def _vertices(opponent_payoffs: Floats) -> Iterator[_Vertices]:
     signs = minors.astype(np.float32)
     is_complete = True
     for size in range(1, min(actions, responses) + 1):
-        supports, tied_responses, with_another_response = (
-            _subsets(actions, size),
-            _subsets(responses, size),
-            _subsets(responses, size + 1),
-        )
+        supports = _subsets(actions, size)
+        tied_responses = _subsets(responses, size)
+        with_another_response = _subsets(responses, size + 1)
         weight_sign_sums = signs @ supports.cofactor_signs.T
         minors = _expanded(minors, by_response, supports, with_another_response)
         error = _error_bound(size + 1, entry_error)
