@@ -30,7 +30,7 @@ class Judgement(NamedTuple):
 def judge_distribution(payoffs: Floats, distribution: Floats, coarse: bool, tolerance: float) -> Judgement:
     if problem := why_no_distribution(distribution, payoffs.shape[1:], probability_slack(tolerance)):
         return Judgement(Solution("wrong", detail=problem), found=0)
-    distribution = normalized(distribution)
+    distribution = normalized(distribution.ravel()).reshape(distribution.shape)
     deviations = best_deviations(payoffs, distribution, coarse)
     worst = max(deviations)
     solution = Solution("solved", regret=worst.regret, gain=max(deviation.gain for deviation in deviations))

@@ -159,7 +159,8 @@ def test_a_change_to_the_linear_solver_reaches_only_the_kernels_that_call_it(cop
     after = printed(ALL_DIGESTS, copy, package=copy)
     changed = {name for name in before if before[name] != after[name]}
     assert {"linear.solve_in_place", "global_newton.trace_path"} <= changed
-    assert {name.partition(".")[0] for name in changed} == {"linear", "global_newton", "support_enumeration"}
+    callers = {"global_newton", "first_paths", "support_enumeration"}
+    assert {name.partition(".")[0] for name in changed} == {"linear", *callers}
     assert {"lemke_howson.follow_path", "learner._play_training_games", "_sampling.draw", "q"} <= set(before)
 
 
