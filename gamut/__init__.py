@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from gamut.interop.matrices import to_quantecon as to_quantecon
     from gamut.interop.repeated import to_pettingzoo as to_pettingzoo
     from gamut.learners.agent import Agent as Agent
+    from gamut.learners.agent import Rule as Rule
     from gamut.learners.agent import Seat as Seat
     from gamut.learners.playing import History as History
     from gamut.learners.playing import play as play

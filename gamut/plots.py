@@ -4,6 +4,7 @@ from gamut.core.extras import require_installed
 
 require_installed("gamut.plots", "matplotlib", "pandas")
 
+from gamut.benchmarks.learning.convergence import convergence_curves  # noqa: E402
 from gamut.benchmarks.learning.figures import (  # noqa: E402
     agent_against_agent,
     head_to_head,
@@ -11,6 +12,8 @@ from gamut.benchmarks.learning.figures import (  # noqa: E402
     pairwise_wins,
     payoff_quartiles,
 )
+from gamut.benchmarks.learning.meta_report import ranks_by_method  # noqa: E402
+from gamut.benchmarks.learning.paths import policy_paths  # noqa: E402
 from gamut.benchmarks.report.figures import mean_ranks, pairwise_differences  # noqa: E402
 from gamut.benchmarks.solvers.anytime.figures import regret_against_time  # noqa: E402
 from gamut.benchmarks.solvers.figures import (  # noqa: E402
@@ -34,6 +37,7 @@ from gamut.benchmarks.turing.figures import (  # noqa: E402
 __all__ = [
     "agent_against_agent",
     "calibration",
+    "convergence_curves",
     "detector_by_emulator",
     "detector_leaderboard",
     "emulator_leaderboard",
@@ -47,6 +51,8 @@ __all__ = [
     "payoff_quartiles",
     "performance_profile",
     "play_side_by_side",
+    "policy_paths",
+    "ranks_by_method",
     "regret_against_time",
     "runtime_quartiles",
     "solved_within_time",

@@ -30,6 +30,7 @@ SMALLER = {
     r"--sessions 3": "--sessions 2 --pairs 2",
     r"--out power": r"--sessions 2 \g<0>",
     " gambit-lcp": " gambit-lcp" if importlib.util.find_spec("pygambit") else "",
+    r"axelrod:\S+ axelrod:\S+": r"\g<0>" if importlib.util.find_spec("axelrod") else "grim",
     r"--seeds 5": "--seeds 1 --train-games 1000 --test-games 100",
     r"--save trader.json": r"\g<0> --train-games 1000",
     r"--data montero2022( brocas2025a)?": "--data montero2022 --iterations 2",

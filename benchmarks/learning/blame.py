@@ -3,7 +3,7 @@
 import collections
 from typing import TYPE_CHECKING, Literal
 
-from gamut.learners.seated import SEAT_NAMES
+from gamut.learners.errors import SEAT_NAMES
 
 if TYPE_CHECKING:
     import pandas
@@ -15,6 +15,15 @@ SEATS: tuple[AtFault, AtFault] = ("row", "col")
 
 def failing_agents(table: "pandas.DataFrame") -> list[str]:
     """The agents that are known to have failed, and then the likeliest suspects until each failure has one."""
+    return _blamed(table[table["status"] != "unsupported"])
+
+
+def unsupported_agents(table: "pandas.DataFrame") -> list[str]:
+    """The agents that could not play some game."""
+    return _blamed(table[table["status"] == "unsupported"])
+
+
+def _blamed(table: "pandas.DataFrame") -> list[str]:
     unexplained = [suspects for suspects in _suspects_by_failure(table) if suspects]
     blamed = {agent for suspects in unexplained if len(suspects) == 1 for agent in suspects}
     while unexplained := [suspects for suspects in unexplained if not suspects & blamed]:

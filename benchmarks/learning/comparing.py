@@ -5,10 +5,12 @@ from typing import Literal
 import numpy as np
 import pandas
 
-from gamut.benchmarks.learning.blame import failing_agents
+from gamut.benchmarks.learning.blame import failing_agents, unsupported_agents
 from gamut.benchmarks.learning.configuration import DEFAULT_AGENTS
+from gamut.benchmarks.learning.sizes import player_counts, size_names
 from gamut.benchmarks.report.identity import game_numbers, warn_of_repeats
 from gamut.benchmarks.report.lineup import lineup
+from gamut.core.errors import require
 
 TIE = 0.02
 """Scores this close count as equal. It is 1% of a game's payoff range."""
@@ -18,7 +20,7 @@ GAME_KEY = ["distribution", "game"]
 Seat = Literal["row", "col"]
 _OTHER_SEAT: dict[Seat, Seat] = {"row": "col", "col": "row"}
 _AGENTS = ["row_agent", "col_agent"]
-_PAYOFF_DIFFERENCES = ("_regret", "_distance", "nash_conv")
+_PAYOFF_DIFFERENCES = ("_regret", "_distance", "nash_conv", "cce_gap")
 """The endings of the columns that hold a difference of payoffs, which is scaled with the game but not shifted."""
 
 
@@ -35,7 +37,7 @@ def agents_of(table: pandas.DataFrame) -> dict[str, int]:
 def finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
     """The finished matches, with each game's payoffs moved to -1..1 so that games can be averaged together.
 
-    The column `game` is the same for matches of the same game.
+    The column `game` is the same for matches of the same game, and `welfare` becomes the mean over the players.
     """
     key = row_key(table)
     warn_of_repeats(key)
@@ -49,13 +51,31 @@ def finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
             matches[column] = (matches[column] - middle) / scale
         elif column.endswith(_PAYOFF_DIFFERENCES):
             matches[column] = matches[column] / scale
-    if _has_a_distribution_at_two_sizes(matches):
-        matches["distribution"] += " 2x" + matches["actions"].astype(str)
+    if "welfare" in matches:
+        matches["welfare"] = (matches["welfare"] / player_counts(matches) - middle) / scale
+    sizes = size_names(matches)
+    if sizes.nunique() > 1 and sizes.groupby(matches["distribution"].to_numpy()).nunique().max() > 1:
+        matches["distribution"] += " " + sizes
     return matches
 
 
-def _has_a_distribution_at_two_sizes(matches: pandas.DataFrame) -> bool:
-    return matches["actions"].nunique() > 1 and matches.groupby("distribution")["actions"].nunique().max() > 1
+def finished_matches_to_draw(table: pandas.DataFrame) -> pandas.DataFrame:
+    """As `finished_matches`, for a figure, to which a user may give any rows."""
+    _require_finished_matches(table)
+    return finished_matches(table)
+
+
+def comparable_matches_to_draw(table: pandas.DataFrame) -> pandas.DataFrame:
+    """The same, of the `comparable_rows`."""
+    _require_finished_matches(table)
+    matches = finished_matches(comparable_rows(table))
+    require(len(matches), "There is no game that all the agents that never failed finished against the same opponents.")
+    return matches
+
+
+def _require_finished_matches(table: pandas.DataFrame) -> None:
+    require({"row_agent", "payoff_max"} <= set(table.columns), "This figure needs the rows of a learning run.")
+    require((table["status"] == "played").any(), "There are no finished matches to draw.")
 
 
 def common_opponents(table: pandas.DataFrame, seat: Seat) -> list[str]:
@@ -71,12 +91,12 @@ def has_a_common_opponent(table: pandas.DataFrame, seat: Seat) -> "pandas.Series
 
 
 def comparable_rows(table: pandas.DataFrame) -> pandas.DataFrame:
-    """The rows that may be averaged: agents that never failed, against common opponents, on games that all finished.
+    """The rows that may be averaged: agents that always played, against common opponents, on games that all finished.
 
     Otherwise an agent would gain by failing on hard games, or by meeting only easy opponents.
     """
-    has_a_failing_agent = table[_AGENTS].isin(failing_agents(table)).any(axis=1)
-    rows = table[~has_a_failing_agent]
+    left_out = [*failing_agents(table), *unsupported_agents(table)]
+    rows = table[~table[_AGENTS].isin(left_out).any(axis=1)]
     rows = rows[has_a_common_opponent(rows, "row") | has_a_common_opponent(rows, "col")]
     pairings = len(rows[_AGENTS].drop_duplicates())
     rows = rows[rows["status"] == "played"]

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 from gamut.benchmarks.learning.configuration import LearningConfiguration
 from gamut.benchmarks.runs.declaration import Command, Experiment
 from gamut.benchmarks.runs.game_choice import GivenGames
-from gamut.benchmarks.runs.layout import INTEGER, REAL, TEXT, Layout
+from gamut.benchmarks.runs.layout import INTEGER, REAL, TEXT, Column, Layout
 from gamut.benchmarks.runs.plan import Plan
 from gamut.benchmarks.runs.running import run_experiment
 from gamut.benchmarks.runs.sources import GAME_COLUMNS
 from gamut.core.files import PathLike
 from gamut.execution.entrants import Entrants
 from gamut.learners.agent import AgentFactory
+from gamut.learners.conditions import Feedback, Noise
 
 if TYPE_CHECKING:
     import pandas
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from gamut.benchmarks.report.declaration import Report
 
 LAYOUT = Layout(
-    version=2,
+    version=3,
     columns={
         **GAME_COLUMNS,
         "run": INTEGER,
@@ -47,6 +48,12 @@ LAYOUT = Layout(
         "at_fault": TEXT,
         "traceback": TEXT,
         "output": TEXT,
+        "row_seat": Column("INTEGER", default=0),
+        "welfare": REAL,
+        "optimal_share": REAL,
+        "cce_gap": REAL,
+        "cce_gap_curve": TEXT,
+        "nash_conv_curve": TEXT,
     },
     key=("source", "instance", "row_agent", "col_agent", "run"),
     order=("distribution", "source", "instance", "row_agent", "col_agent", "run"),
@@ -66,6 +73,8 @@ def bench_learning(
     runs: int = 10,
     rounds: int = 100_000,
     scored: int | None = None,
+    feedback: Feedback = "full",
+    noise: Noise | None = None,
     cap: float = 600,
     out: PathLike | None = None,
     seed: int | None = None,
@@ -91,6 +100,8 @@ def bench_learning(
         runs=runs,
         rounds=rounds,
         scored=scored,
+        feedback=feedback,
+        noise=noise,
         cap=cap,
         out=out,
         seed=seed,
@@ -124,7 +135,8 @@ EXPERIMENT = Experiment(
     command=Command(
         words=("bench", "learning"),
         summary="pit learning agents against each other",
-        description="Play every ordered pairing of learning agents, self-play included, on two-player games.",
+        description="Play every ordered pairing of learning agents, self-play included. With more than two players, "
+        "one agent of the pairing takes one seat, and the other takes all the rest.",
         example="--suite paper-learning --agents q wolf:epsilon=0.05 --out run",
     ),
     layout=LAYOUT,

@@ -1,63 +1,41 @@
 """The learning benchmark's figures. Each draws the rows of `gamut.results` that it is given on the given axes."""
 
 import numpy as np
-import orjson
 import pandas
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from gamut.analysis.estimates import mean_with_interval, mean_with_t_interval
+from gamut.analysis.estimates import mean_with_interval
 from gamut.benchmarks.learning.comparing import (
     agents_of,
     by_distribution,
     by_game,
-    comparable_rows,
-    finished_matches,
+    comparable_matches_to_draw,
+    finished_matches_to_draw,
     has_a_common_opponent,
     outcomes,
 )
-from gamut.benchmarks.learning.measures import window_ends
+from gamut.benchmarks.learning.curves import draw_curves, parsed_curves, rounds_of_windows
 from gamut.benchmarks.report.tables import Share, percentage_text
 from gamut.core.errors import require
 from gamut.plotting.drawing import (
     LegendEntry,
-    band_opacity,
     category_rows,
     colour,
     legend_above,
-    line_style,
     offset,
     points_with_ranges,
     tint,
 )
-from gamut.plotting.labels import label_log_axis
 from gamut.plotting.matrices import BETTER, WORSE, MatrixCell, draw_matrix, heat_map
 from gamut.plotting.style import GREY, in_shared_style
-
-
-def _require_finished_matches(table: pandas.DataFrame) -> None:
-    require({"row_agent", "payoff_max"} <= set(table.columns), "This figure needs the rows of a learning run.")
-    require((table["status"] == "played").any(), "There are no finished matches to draw.")
-
-
-def _finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
-    _require_finished_matches(table)
-    return finished_matches(table)
-
-
-def _comparable_matches(table: pandas.DataFrame) -> pandas.DataFrame:
-    """The matches that may be averaged over opponents."""
-    _require_finished_matches(table)
-    matches = finished_matches(comparable_rows(table))
-    require(len(matches), "There is no game that all the agents that never failed finished against the same opponents.")
-    return matches
 
 
 @in_shared_style
 def pairwise_wins(axes: Axes, table: pandas.DataFrame, first: str, second: str, frozen: bool = False) -> None:
     """The share of each distribution's games that each of two agents wins, and the ties: the GAMUT paper's Figure 5."""
-    matches = _finished_matches(table)
+    matches = finished_matches_to_draw(table)
     pair = [first, second]
     by_pairing = outcomes(matches[matches["row_agent"].isin(pair) & matches["col_agent"].isin(pair)], frozen)
     require((first, second) in by_pairing.index, f"{first} and {second} have no game that they finished in both seats.")
@@ -111,7 +89,7 @@ def head_to_head(axes: Axes, table: pandas.DataFrame, frozen: bool = False) -> N
     >>> [label.get_text() for label in axes.get_yticklabels()]
     ['q (1)', 'wolf (2)']
     """
-    matches = _finished_matches(table)
+    matches = finished_matches_to_draw(table)
     totals = outcomes(matches, frozen).groupby(["agent", "opponent"]).sum().reset_index()
     cells = {}
     for agent, opponent, wins, ties, losses in totals.to_numpy().tolist():
@@ -129,7 +107,7 @@ def head_to_head(axes: Axes, table: pandas.DataFrame, frozen: bool = False) -> N
 @in_shared_style
 def payoff_quartiles(axes: Axes, table: pandas.DataFrame, frozen: bool = False) -> None:
     """The median and quartiles of each agent's score as row player, by distribution: the GAMUT paper's Figure 6."""
-    matches = _comparable_matches(table)
+    matches = comparable_matches_to_draw(table)
     matches = matches[has_a_common_opponent(matches, "row")]
     rows = category_rows(axes, sorted(matches["distribution"].unique()))
     agents = agents_of(matches)
@@ -151,7 +129,7 @@ def payoff_quartiles(axes: Axes, table: pandas.DataFrame, frozen: bool = False) 
 @in_shared_style
 def agent_against_agent(axes: Axes, table: pandas.DataFrame) -> None:
     """Each agent's mean score against each opponent over both seats, with 95% bootstrap intervals over games."""
-    matches = _comparable_matches(table)
+    matches = comparable_matches_to_draw(table)
     agents = list(agents_of(matches))
     by_pairing = by_game(matches, "payoff").groupby(["agent", "opponent"])
     means = {
@@ -168,9 +146,7 @@ def _curves_by_game(matches: pandas.DataFrame, windows: int) -> pandas.DataFrame
     for seat in ("row", "col"):
         counted = matches[has_a_common_opponent(matches, seat)]
         for agent, own in counted[["game", f"{seat}_curve"]].groupby(counted[f"{seat}_agent"]):
-            # Each curve is a JSON list. Parsing them as one long list is much faster than one by one.
-            joined = "".join(own[f"{seat}_curve"].tolist()).replace("][", ",")
-            curves = pandas.DataFrame(np.array(orjson.loads(joined), dtype=float).reshape(-1, windows))
+            curves = parsed_curves(own[f"{seat}_curve"], windows)
             by_seat.append(curves.assign(agent=str(agent), game=own["game"].to_numpy()))
     return pandas.concat(by_seat).groupby(["agent", "game"]).mean()
 
@@ -178,22 +154,10 @@ def _curves_by_game(matches: pandas.DataFrame, windows: int) -> pandas.DataFrame
 @in_shared_style
 def learning_curves(axes: Axes, table: pandas.DataFrame) -> None:
     """Each agent's mean payoff as the rounds go by, over opponents and seats, with a 95% band over games."""
-    matches = _comparable_matches(table)
-    require("rounds" in table.attrs, "These rows do not say how many rounds a match had. Set attrs['rounds'].")
-    rounds = window_ends(table.attrs["rounds"])
-    all_curves = _curves_by_game(matches, windows=len(rounds))
-    agents = agents_of(matches)
-    legend: list[LegendEntry] = []
-    for agent, style in agents.items():
-        curves = all_curves[all_curves.index.get_level_values("agent") == agent]
-        mean, low, high = np.array([mean_with_t_interval(window) for window in curves.to_numpy().T]).T
-        axes.fill_between(rounds, low, high, color=colour(style), alpha=band_opacity(len(agents)), linewidth=0)
-        (line,) = axes.plot(rounds, mean, **line_style(style))
-        legend.append((line, agent))
-    axes.set(xscale="log", xlabel="Round", ylabel="Mean payoff (-1..1)")
-    label_log_axis(axes.xaxis, min(rounds), max(rounds))
+    matches = comparable_matches_to_draw(table)
+    rounds = rounds_of_windows(table)
+    draw_curves(axes, rounds, _curves_by_game(matches, windows=len(rounds)), agents_of(matches))
+    axes.set_ylabel("Mean payoff (-1..1)")
     # With a few games a band can reach far beyond the payoffs that there are.
     bottom, top = axes.get_ylim()
     axes.set_ylim(max(bottom, -1.05), min(top, 1.05))
-    axes.grid()
-    legend_above(axes, legend)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from gamut.benchmarks.learning.configuration import DEFAULT_AGENTS, LearningConfiguration
 from gamut.benchmarks.learning.measures import MatchLength
-from gamut.benchmarks.learning.outcomes import built_in_outcomes, own_outcome
-from gamut.benchmarks.learning.worker_calls import Match
+from gamut.benchmarks.learning.outcomes import outcomes_of
+from gamut.benchmarks.learning.worker_calls import Match, MatchSettings, Pairing, has_lanes, runs_compiled
 from gamut.benchmarks.runs.game_choice import choose_games
 from gamut.benchmarks.runs.layout import Row
 from gamut.benchmarks.runs.plan import GridPlan
@@ -25,14 +25,14 @@ from gamut.execution.entrants import by_label, labels_in, require_unchanged
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.workers import Limits, Worker
 from gamut.games.models import table_size
+from gamut.learners.conditions import Conditions
 from gamut.learners.entrant import agent_for, check_fits
-from gamut.learners.matches import Pairing
 from gamut.learners.state import LANES
 
 _ROUNDS_A_TASK = 2**26
 """Of 2 x 2 matches that are played side by side, which makes about half a second."""
-_ROUNDS_A_PROFILE = 10
-"""A round of a larger game costs about as much as this many of those, for each of its profiles."""
+_ROUNDS_A_NUMBER = 10
+"""A round of a larger game costs about as much as this many of those, for each number that it reads or learns."""
 _MOST_BATCHES_A_TASK = 20
 _MOST_LARGER_MATCHES_A_TASK = 200
 
@@ -44,11 +44,19 @@ class AgentLabels(NamedTuple):
     col_agent: str
 
 
+class _Kind(NamedTuple):
+    """What all the matches of one task have in common."""
+
+    labels: AgentLabels
+    actions: tuple[int, ...]
+    row_seat: int
+
+
 class Task(NamedTuple):
     labels: AgentLabels
     pairing: Pairing
     matches: Sequence[Match]
-    length: MatchLength
+    settings: MatchSettings
     limits: Limits
     """For a match with a user's agent."""
     is_local: bool
@@ -67,6 +75,7 @@ class LearningPlan(GridPlan[Task]):
         self._pairings = [AgentLabels(row, col) for row, col in itertools.product(self._agents, repeat=2)]
         self._repetitions = configuration.runs
         self._length = MatchLength(configuration.rounds, configuration.scored_rounds)
+        self._conditions = Conditions.checked(configuration.feedback, configuration.noise)
         self._cap = configuration.cap
 
         self.record = RunRecord(
@@ -80,21 +89,22 @@ class LearningPlan(GridPlan[Task]):
 
     def _check_playable(self, source: Source) -> None:
         players = len(source.actions)
-        require(players == 2, f"Learning is for two players, and {source.title} has {players}. Use games of two.")
-        check_size(table_size(source.actions), f"The table of {source.title}", source.size_limit)
-        for agent, actions in itertools.product(self._agents.values(), source.actions):
+        require(players >= 2, f"Learning is for two or more players, and {source.title} has one. Use other games.")
+        if players == 2:
+            check_size(table_size(source.actions), f"The table of {source.title}", source.size_limit)
+        for agent, actions in itertools.product(self._agents.values(), set(source.actions)):
             check_fits(agent, actions)
 
     def missing_tasks(self, store: Store) -> Iterator[Task]:
-        waiting: dict[tuple[AgentLabels, int], list[Match]] = collections.defaultdict(list)
+        waiting: dict[_Kind, list[Match]] = collections.defaultdict(list)
         for source, index in self._games.interleaved():
             for labels, match in self._missing_matches(store, source, index):
-                size = self._matches_a_task(labels, source)
-                waiting[labels, size].append(match)
-                if len(waiting[labels, size]) == size:
-                    yield self._task(labels, waiting.pop((labels, size)))
-        for (labels, _), matches in waiting.items():
-            yield self._task(labels, matches)
+                kind = _Kind(labels, source.actions, match.row_seat)
+                waiting[kind].append(match)
+                if len(waiting[kind]) == self._matches_a_task(kind):
+                    yield self._task(kind, waiting.pop(kind))
+        for kind, matches in waiting.items():
+            yield self._task(kind, matches)
 
     def _missing_matches(self, store: Store, source: Source, index: int) -> Iterator[tuple[AgentLabels, Match]]:
         missing = []
@@ -105,34 +115,34 @@ class LearningPlan(GridPlan[Task]):
             return
         game = source.game(index, self.execution.is_local)
         first_seed = hashed_seed(self._games.seed, "match", game.seed_part)
+        players = len(source.actions)
         for labels, repetition in missing:
+            # Two players meet in both seats anyway, since every ordered pairing is played.
+            row_seat = repetition % players if players > 2 else 0
             # NumPy hashes a match's seed into its stream, so neighbouring seeds are unrelated.
-            yield labels, Match(game, repetition, (first_seed + repetition) % 2**48)
+            yield labels, Match(game, repetition, (first_seed + repetition) % 2**48, row_seat)
 
-    def _matches_a_task(self, labels: AgentLabels, source: Source) -> int:
-        if not all(self._agents[label].built_in for label in labels):
+    def _matches_a_task(self, kind: _Kind) -> int:
+        if not all(runs_compiled(self._agents[label]) for label in kind.labels):
             return 1
-        if not all(agent.built_in for agent in self._agents.values()):
+        if not all(map(runs_compiled, self._agents.values())):
             return self._repetitions  # They keep pace with the slow pairings, so an unfinished run has whole games.
         matches = _ROUNDS_A_TASK // self._length.rounds
-        if source.actions == (2, 2):
-            return LANES * min(max(matches // LANES, 1), _MOST_BATCHES_A_TASK)
-        return min(max(matches // (_ROUNDS_A_PROFILE * math.prod(source.actions)), 1), _MOST_LARGER_MATCHES_A_TASK)
+        players = len(kind.actions)
+        if has_lanes(kind.actions):
+            return LANES * min(max(matches // (LANES * (players - 1)), 1), _MOST_BATCHES_A_TASK)
+        numbers_a_round = math.prod(kind.actions) if players == 2 else sum(kind.actions)
+        return min(max(matches // (_ROUNDS_A_NUMBER * numbers_a_round), 1), _MOST_LARGER_MATCHES_A_TASK)
 
-    def _task(self, labels: AgentLabels, matches: Sequence[Match]) -> Task:
-        pairing = self._agents[labels.row_agent], self._agents[labels.col_agent]
-        return Task(labels, pairing, matches, self._length, self.execution.limits(self._cap), self.execution.is_local)
+    def _task(self, kind: _Kind, matches: Sequence[Match]) -> Task:
+        pairing = self._agents[kind.labels.row_agent], self._agents[kind.labels.col_agent]
+        settings = MatchSettings(self._length, self._conditions)
+        return Task(kind.labels, pairing, matches, settings, self.execution.limits(self._cap), self.execution.is_local)
 
     @staticmethod
     def job(task: Task, worker: Worker) -> list[Row]:
-        if all(agent.built_in for agent in task.pairing):
-            outcomes = built_in_outcomes(task.pairing, task.matches, task.length, worker)
-        else:
-            outcomes = [own_outcome(task.pairing, match, task.length, task.limits, worker) for match in task.matches]
+        outcomes = outcomes_of(task.pairing, task.matches, task.settings, task.limits, worker)
         for label, agent in zip(task.labels, task.pairing, strict=True):
             require_unchanged(label, agent, task.is_local)
         labels = task.labels._asdict()
-        return [
-            {**match.game.columns, **labels, **outcome, "run": match.repetition, "match_seed": match.seed}
-            for match, outcome in zip(task.matches, outcomes, strict=True)
-        ]
+        return [{**match.columns, **labels, **outcome} for match, outcome in zip(task.matches, outcomes, strict=True)]

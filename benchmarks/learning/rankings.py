@@ -1,11 +1,12 @@
 """Ranking agents by their mean scores against the same opponents on the same games."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import pandas
 
 from gamut.analysis.paired import Design
-from gamut.benchmarks.learning.blame import failing_agents
+from gamut.benchmarks.learning.blame import failing_agents, unsupported_agents
 from gamut.benchmarks.learning.comparing import (
     against_all,
     agents_of,
@@ -13,6 +14,7 @@ from gamut.benchmarks.learning.comparing import (
     comparable_rows,
     finished_matches,
 )
+from gamut.benchmarks.learning.sizes import parts
 from gamut.benchmarks.report.answer import answer
 from gamut.benchmarks.report.contents import Answer
 from gamut.benchmarks.report.identity import game_numbers
@@ -27,13 +29,36 @@ _MEAN_SCORE = Measure(
 )
 
 
+class Part(NamedTuple):
+    """The rows of one size, which a report keeps apart from the others."""
+
+    name: str
+    table: pandas.DataFrame
+    comparable: pandas.DataFrame
+    ranking: Ranking | None
+
+
+def parts_of(table: pandas.DataFrame) -> list[Part]:
+    found = []
+    for name, rows in parts(table).items():
+        comparable = comparable_rows(rows)
+        found.append(Part(name, rows, comparable, _ranking(name, comparable)))
+    return found
+
+
 def rankings(table: pandas.DataFrame) -> list[Ranking]:
-    """One, or none if the agents have no opponent and game in common."""
-    matches = finished_matches(comparable_rows(table))
+    """One for each part of the report that has one."""
+    return [part.ranking for part in parts_of(table) if part.ranking]
+
+
+def _ranking(name: str, comparable: pandas.DataFrame) -> Ranking | None:
+    """None if the agents have no opponent and game in common."""
+    matches = finished_matches(comparable)
     scores = against_all(matches, "payoff").dropna()
     if not len(scores):
-        return []
-    ranking = Ranking(
+        return None
+    return Ranking(
+        name=name,
         role="agent",
         unit="game",
         measure=_MEAN_SCORE,
@@ -42,24 +67,28 @@ def rankings(table: pandas.DataFrame) -> list[Ranking]:
         styles={agent: style for agent, style in agents_of(matches).items() if agent in scores},
         subsets=scores.groupby("distribution").mean(),
     )
-    return [ranking]
 
 
-def answer_of(table: pandas.DataFrame, comparable: pandas.DataFrame, ranked: list[Ranking]) -> Answer:
-    """The answer of the `rankings`, with whatever they leave out. `comparable` has the table's `comparable_rows`."""
+def answer_of(part: Part, by_other_methods: Sequence[str]) -> Answer:
+    """The answer of the part's ranking, then these sentences, and then whatever the ranking leaves out."""
     omissions = []
-    if blamed := failing_agents(table):
+    if blamed := failing_agents(part.table):
         omissions.append(f"An agent that fails could gain by it, so the ranking leaves out {short_listing(blamed)}.")
-    if not ranked:
-        if set(blamed) == set(agents_of(table)):
-            return Answer(["There is no ranking, since every agent failed in some match."])
-        reason = "There is no ranking, since no opponent has met every agent, itself too, in both seats of one game."
+    if unsupported := unsupported_agents(part.table):
+        omissions.append(f"The ranking leaves out {short_listing(unsupported)}, for which some match is unsupported.")
+    if part.ranking is None:
+        start = f"There is no ranking of {part.name}" if part.name else "There is no ranking"
+        if {*blamed, *unsupported} == set(agents_of(part.table)):
+            return Answer(
+                [f"{start}, since every agent {'is unsupported or ' if unsupported else ''}failed in some match."]
+            )
+        reason = f"{start}, since no opponent has met every agent, itself too, in both seats of one game."
         cure = f"Run the agents in one folder, or choose some with {option('only')}."
         return Answer([reason, cure, *omissions])
 
-    (ranking,) = ranked
-    sentences, standings = answer(ranking)
-    return Answer([*sentences, *omissions, *_what_is_left_out(table, comparable, ranking)], standings)
+    sentences, standings = answer(part.ranking)
+    left_out = _what_is_left_out(part.table, part.comparable, part.ranking)
+    return Answer([*sentences, *by_other_methods, *omissions, *left_out], standings)
 
 
 def _what_is_left_out(table: pandas.DataFrame, comparable: pandas.DataFrame, ranking: Ranking) -> Iterator[str]:

@@ -9,13 +9,15 @@ from gamut.benchmarks.learning import figures, tables
 from gamut.benchmarks.learning.blame import failing_agents
 from gamut.benchmarks.learning.comparing import (
     agents_of,
-    comparable_rows,
     finished_matches,
     has_measure,
     outcomes,
     row_key,
 )
-from gamut.benchmarks.learning.rankings import SCORE, answer_of, rankings
+from gamut.benchmarks.learning.convergence import convergence_section
+from gamut.benchmarks.learning.meta_report import meta_report
+from gamut.benchmarks.learning.rankings import SCORE, Part, answer_of, parts_of, rankings
+from gamut.benchmarks.learning.sizes import MOST_SIZES, by_size, player_counts
 from gamut.benchmarks.report.comparisons import comparisons_section, pairs_section
 from gamut.benchmarks.report.contents import Contents, Item, Plot, Section
 from gamut.benchmarks.report.declaration import EntrantPair, Report, require_known_statuses
@@ -26,7 +28,7 @@ from gamut.execution.failures import FAILURE_KINDS
 from gamut.plotting.drawing import rows_height
 from gamut.plotting.matrices import heat_map_width, matrix_height, matrix_width
 
-_STATUSES = ("played", *FAILURE_KINDS)
+_STATUSES = ("played", "unsupported", *FAILURE_KINDS)
 _ROUNDING_ERROR = 1e-6
 """How far a mean of many rounds may stray from the payoffs' range, as a share of their size."""
 
@@ -34,18 +36,44 @@ _ROUNDING_ERROR = 1e-6
 def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
     """The whole report."""
     _check_values(table)
-    ranked = rankings(table)
-    comparable = comparable_rows(table)
-    matches = finished_matches(table)
-    pairwise = _pairwise(table, matches, pairs, ranked)
+    _require_that_pairs_have_met(table, pairs)
+    parts = parts_of(table)
+    answers = []
+    scores: list[Item] = []
+    meta_items: list[Item] = []
+    pairwise: list[Item] = []
+    curves: list[Item] = []
+    for part in parts:
+        meta = meta_report(finished_matches(part.comparable))
+        answers.append(answer_of(part, meta.sentences))
+        meta_items += _of_part(part, meta.items)
+        pairwise += _of_part(part, _pairwise(part, pairs))
+        if part.ranking:
+            scores += _of_part(part, _scores(part.comparable))
+            curves += _of_part(part, _curve_plots(part.comparable) if _has_curves(table) else [])
     sections = [
-        Section("Scores", _scores(comparable) if ranked else []),
-        comparisons_section(ranked),
+        Section("Scores", scores),
+        comparisons_section([part.ranking for part in parts if part.ranking]),
+        Section("The game between the agents", meta_items),
         pairs_section("Agent against agent", pairwise, len(agents_of(table))),
-        Section("Learning curves", _curve_plots(comparable) if ranked and _has_curves(table) else []),
+        Section("Learning curves", curves),
+        convergence_section(table),
         Section("Failures", tables.failures(table)),
     ]
-    return Contents([answer_of(table, comparable, ranked)], list(_notes(table)), sections)
+    return Contents(answers, list(_notes(table)), sections)
+
+
+def _of_part(part: Part, items: Sequence[Item]) -> list[Item]:
+    """Where a report has several parts, each item says which it belongs to."""
+    if not part.name:
+        return list(items)
+    return [item._replace(name=f"{item.name} {part.name}", caption=f"{part.name}. {item.caption}") for item in items]
+
+
+def _require_that_pairs_have_met(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> None:
+    for first, second in pairs:
+        has_met = (first, second) in outcomes(finished_matches(table)).index
+        require(has_met, f"{first} and {second} have no game that they finished in both seats. Choose another pair.")
 
 
 def _check_values(table: pandas.DataFrame) -> None:
@@ -64,7 +92,7 @@ def _has_curves(table: pandas.DataFrame) -> bool:
 
 
 def _notes(table: pandas.DataFrame) -> Iterator[str]:
-    if failed := int((table["status"] != "played").sum()):
+    if failed := int(table["status"].isin(FAILURE_KINDS).sum()):
         count = f"{failed:,} of the {len(table):,} matches failed"
         if blamed := failing_agents(table):
             yield (
@@ -73,6 +101,15 @@ def _notes(table: pandas.DataFrame) -> Iterator[str]:
             )
         else:
             yield f"{count} through no agent's fault, and they are listed under Failures."
+    if unsupported := int((table["status"] == "unsupported").sum()):
+        yield f"{unsupported:,} of the {len(table):,} matches are unsupported. The reasons are listed under Failures."
+    if (sizes := len(by_size(table))) > MOST_SIZES:
+        yield f"The games have {sizes:,} sizes, so scores are averaged over all those with the same number of players."
+    if player_counts(table).max() > 2:
+        yield (
+            "With more than two players, the row agent takes one seat and the column agent all the others. A mean "
+            "over both seats weighs an agent's score alone and its mean score in the crowd alike."
+        )
     if has_measure(table, "curve") and not _has_curves(table):
         yield 'There are no learning curves, since the rows do not say how long a match was. Set attrs["rounds"].'
 
@@ -124,15 +161,11 @@ def _curve_plots(comparable: pandas.DataFrame) -> list[Plot]:
     return plots
 
 
-def _pairwise(
-    table: pandas.DataFrame, matches: pandas.DataFrame, pairs: Sequence[EntrantPair], ranked: Sequence[Ranking]
-) -> list[Item]:
+def _pairwise(part: Part, pairs: Sequence[EntrantPair]) -> list[Item]:
     """The matrix of all pairs, and the paper's figure for those that were asked for, or else for the best two."""
+    table, matches = part.table, finished_matches(part.table)
     agents = list(agents_of(matches))
     counts = {frozen: outcomes(matches, frozen) for frozen in _scorings(table)}
-    for first, second in pairs:
-        has_met = (first, second) in counts[False].index
-        require(has_met, f"{first} and {second} have no game that they finished in both seats. Choose another pair.")
     if not len(counts[False]):
         return []
 
@@ -147,16 +180,16 @@ def _pairwise(
             terms=tables.WINS,
         )
         plots.append(matrix)
-    for pair in pairs or _best_two(agents, ranked):
+    for pair in pairs or _best_two(agents, part.ranking):
         for frozen, by_pairing in counts.items():
             if pair in by_pairing.index:
                 plots.append(_duel_plot(table, pair, frozen, matches["distribution"].unique().tolist()))
     return [*plots, *tables.wins(agents, counts), tables.pairings(matches)]
 
 
-def _best_two(agents: Sequence[str], ranked: Sequence[Ranking]) -> list[EntrantPair]:
+def _best_two(agents: Sequence[str], ranking: Ranking | None) -> list[EntrantPair]:
     """In the agents' own order. Those that are not ranked come last."""
-    best_first = dict.fromkeys([*(agent for ranking in ranked for agent in ranking.comparison.entrants), *agents])
+    best_first = dict.fromkeys([*(ranking.comparison.entrants if ranking else []), *agents])
     if len(best_first) < 2:
         return []
     first, second = sorted(list(best_first)[:2], key=agents.index)
@@ -194,6 +227,6 @@ REPORT = Report(
     row_key=row_key,
     roles={"agent": ["row_agent", "col_agent"]},
     draws_pairs=True,
-    must_agree=["rounds", "scored"],
+    must_agree=["rounds", "scored", "feedback", "noise"],
     join=_joined,
 )

@@ -28,18 +28,24 @@ _MEASURES = {
     "frozen_payoff": _Column("Frozen score", FROZEN["Frozen"]),
     "regret": _Column("Regret", "the best fixed action's mean payoff minus the agent's, over all rounds."),
     "maximin_distance": _Column("Above maximin", "the score minus what the agent could guarantee itself."),
-    "nash_conv": _Column("NashConv", "what both would gain by best replies to their play. It is 0 at an equilibrium."),
+    "nash_conv": _Column("NashConv", "what all would gain by best replies to their play. It is 0 at an equilibrium."),
+    "welfare": _Column("Welfare", "the mean of all the players' scores."),
+    "optimal_share": _Column("At the best outcome", "the share of the scored rounds at a profile of the most welfare."),
+    "cce_gap": _Column("Coarse-correlated gap", "the largest regret of any player, or 0 if none has any."),
 }
+_OF_AN_AGENT = ("payoff", "frozen_payoff", "regret", "maximin_distance", "nash_conv")
+"""The other measures are in the section on convergence."""
 _STATUSES = {
     "error": "an agent raised an error, or chose no valid action.",
     "timeout": "the match reached the cap on CPU time.",
     "crash": "its process died.",
     "memory": "it went over the limit on memory.",
+    "unsupported": "an agent cannot play such a game, or needs what the feedback hides. That is no failure.",
 }
 _INTERVALS = "In brackets, each mean's own 95% interval over games. Those can overlap where a paired test is clear."
 
 
-def _means_table(
+def means_table(
     name: str, caption: str, names: Sequence[str], per_game: Mapping[str, pandas.DataFrame], order: Sequence[object]
 ) -> ReportTable:
     """`per_game` has a table for each measure, with a row for each game and a column for each item of `order`."""
@@ -57,17 +63,17 @@ def _means_table(
 def summary(comparable_matches: pandas.DataFrame) -> ReportTable:
     """Every measure, over the opponents that all have met."""
     per_game = {
-        name: against_all(comparable_matches, name) for name in _MEASURES if has_measure(comparable_matches, name)
+        name: against_all(comparable_matches, name) for name in _OF_AN_AGENT if has_measure(comparable_matches, name)
     }
-    return _means_table("summary", "Every measure.", ["Agent"], per_game, list(agents_of(comparable_matches)))
+    return means_table("summary", "Every measure.", ["Agent"], per_game, list(agents_of(comparable_matches)))
 
 
 def pairings(matches: pandas.DataFrame) -> ReportTable:
     """Every measure, by opponent."""
-    measures = [name for name in _MEASURES if has_measure(matches, name)]
+    measures = [name for name in _OF_AN_AGENT if has_measure(matches, name)]
     per_game = {name: by_game(matches, name).unstack(["agent", "opponent"]) for name in measures}
     order = list(itertools.product(agents_of(matches), repeat=2))
-    return _means_table("pairings", "Every measure, by opponent.", ["Agent", "Opponent"], per_game, order)
+    return means_table("pairings", "Every measure, by opponent.", ["Agent", "Opponent"], per_game, order)
 
 
 def wins(agents: Sequence[str], counts: Mapping[bool, pandas.DataFrame]) -> list[ReportTable]:
@@ -85,7 +91,7 @@ def wins(agents: Sequence[str], counts: Mapping[bool, pandas.DataFrame]) -> list
 
 
 def failures(table: pandas.DataFrame) -> list[ReportTable]:
-    """The reasons, if any match failed."""
+    """The reasons, if any match was not played."""
     failed = table.reindex(columns=["row_agent", "col_agent", "status", "detail"])[table["status"] != "played"]
     rows: list[list[Cell]] = []
     for names, details in failed.groupby(["row_agent", "col_agent", "status"])["detail"]:
@@ -93,4 +99,5 @@ def failures(table: pandas.DataFrame) -> list[ReportTable]:
         rows.append([*map(str, names), len(details), first_reason if isinstance(first_reason, str) else None])
     columns = ["Row", "Column", "Status", "Matches", "The first reason"]
     terms = {status: meaning for status, meaning in _STATUSES.items() if (failed["status"] == status).any()}
-    return [ReportTable("failures", "The matches that failed.", columns, rows, terms, key_columns=2)] if rows else []
+    caption = "The matches that were not played to their end."
+    return [ReportTable("failures", caption, columns, rows, terms, key_columns=2)] if rows else []

@@ -23,7 +23,7 @@ from gamut.core.arrays import Floats
 from gamut.core.extras import optional
 from gamut.execution.isolation import isolated
 from gamut.execution.user_code import UserCode, load
-from gamut.learners.random_streams import streams, uniforms
+from gamut.learners.matches import warm_up
 
 Result = TypeVar("Result")
 
@@ -52,7 +52,7 @@ def prepare(entry: Entry) -> None:
         optional("cloudpickle", "The tournament")
         load(entry.entrant.code)
         if entry.is_learner:
-            uniforms(streams([0]), 1)
+            warm_up()
 
 
 def fit_emulator(entry: Entry, seed: int, shapes: Sequence[Shape], plays: Plays) -> bytes:

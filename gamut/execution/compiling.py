@@ -34,6 +34,11 @@ def numba() -> Any:
     return optional("numba", _PURPOSE)
 
 
+def is_compiling() -> bool:
+    """It is not if NUMBA_DISABLE_JIT is set, and kernels then run as plain Python."""
+    return not numba().config.DISABLE_JIT
+
+
 def compiler(signature: object = None, **options: object) -> Callable[[Kernel], Kernel]:
     """A decorator like `numba.njit(signature, **options)`, which caches the machine code on disk where it can."""
 

@@ -129,7 +129,7 @@ def entrant_of(
     if name == "cmd" and colon:
         require(programs, f"A program cannot be entered as {role} here. Give a Python class, as module:Class.")
         return _program(_split_command(rest, local), with_checksum)
-    if name in registry:
+    if name in registry and not _names_own_code(name, rest, registry[name].params):
         defaults = {param.name: param.default for param in registry[name].params}
         options = _built_in_options(name, rest, registry[name].params)
         return Entrant(
@@ -140,12 +140,24 @@ def entrant_of(
         if key not in found:
             found[key] = named_code(*key, with_checksum)
         code, keywords = found[key]
-        own_options = _own_options(f"{match['place']}:{match['attribute']}", match["options"] or "", keywords)
-        return Entrant(code=code._replace(options=tuple(own_options.items())))
+        keywords_given = own_options(f"{match['place']}:{match['attribute']}", match["options"] or "", keywords)
+        return Entrant(code=code._replace(options=tuple(keywords_given.items())))
 
     own = "module:name or cmd:..." if programs else "module:name"
     hint = did_you_mean(name, registry.names()) or f" Use one of 'gamut list {registry.kind}s', or your own as {own}."
     raise GamutError(f"There is no {role} named {name!r}.{hint}")
+
+
+def has_own_file(module: str) -> bool:
+    """Whether the folder in which the user works has a module or package of that name."""
+    return os.path.isfile(f"{module}.py") or os.path.isfile(os.path.join(module, "__init__.py"))
+
+
+def _names_own_code(name: str, rest: str, params: Sequence[Parameter]) -> bool:
+    """A new built-in name must not take over `grim:Grim` from a user who has a grim.py."""
+    attribute, _, _ = rest.partition(":")
+    is_an_option = any(param.name == attribute for param in params)
+    return bool(re.fullmatch(r"[\w.]+", attribute)) and not is_an_option and has_own_file(name)
 
 
 def checksum_of(entrant: Entrant, role: str) -> Checksum:
@@ -202,7 +214,8 @@ def _built_in_options(name: str, text: str, params: Sequence[Parameter]) -> dict
     return options
 
 
-def _own_options(name: str, text: str, keywords: Collection[str] | None) -> dict[str, OptionValue]:
+def own_options(name: str, text: str, keywords: Collection[str] | None) -> dict[str, OptionValue]:
+    """Those of code that takes these keywords, or any if None, from text such as `a=1,b=0.5`."""
     options: dict[str, OptionValue] = {}
     for key, word in option_words(text):
         require(key.isidentifier(), f"{name} cannot have an option {key!r}. Write name=value, with commas between.")

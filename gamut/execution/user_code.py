@@ -42,6 +42,8 @@ class UserCode(NamedTuple):
     """The keywords with which it is called."""
     checksum: Checksum | None = None
     """Only a run needs one."""
+    runs_compiled: bool = False
+    """Whether it is a class with the mark `_runs_compiled`."""
 
 
 class FoundCode(NamedTuple):
@@ -66,7 +68,7 @@ def given_code(given: object, role: str, with_checksum: bool) -> UserCode:
 
     unload()
     try:
-        code = UserCode(module=_home_of(given), pickled=pickled(given))
+        code = UserCode(module=_home_of(given), pickled=pickled(given), runs_compiled=_runs_compiled(given))
     except (TypeError, pickle.PicklingError) as error:
         raise GamutError(f"This {role} cannot be sent to a worker ({error}). Put it in a module.") from None
     if not with_checksum:
@@ -110,10 +112,18 @@ def _loaded_from(own_modules: OwnModules, code: UserCode) -> Any:
     return own_modules.unpickled[code.pickled]
 
 
-def _home_of(given: object) -> str:
+def _without_options(given: object) -> object:
     while isinstance(given, functools.partial):
         given = given.func
-    return getattr(given, "__module__", None) or ""
+    return given
+
+
+def _home_of(given: object) -> str:
+    return getattr(_without_options(given), "__module__", None) or ""
+
+
+def _runs_compiled(given: object) -> bool:
+    return getattr(_without_options(given), "_runs_compiled", False) is True
 
 
 def _released_checksum(entrant: object, source: str = "", attribute: str = "") -> str:
@@ -159,6 +169,7 @@ def _locate(place: str, attribute: str, arguments: int, with_checksum: bool) -> 
     entrant = _loaded_from(own_modules, code)
     if not callable(entrant):
         raise TypeError(f"{attribute} is not callable")
+    code = code._replace(runs_compiled=_runs_compiled(entrant))
     keywords = _keywords_of(entrant, arguments)
     if not with_checksum:
         return FoundCode(code._replace(snapshot=packed(own_modules.sources)), keywords)

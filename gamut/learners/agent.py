@@ -1,32 +1,56 @@
 """What a user's own learning agent implements, and what it is told about its match."""
 
+import functools
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from gamut.core.arrays import Floats
+from gamut.games.game import Game
+from gamut.learners.conditions import Feedback
 
 
-class Seat(NamedTuple):
+class _Fields(NamedTuple):
+    payoffs: Floats
+    other_payoffs: Floats
+    rounds: int
+    player: int
+    rng: np.random.Generator
+
+
+class Seat(_Fields):
     """An agent's place in a match. Its class is called with this as the only argument.
 
-    Both payoff tables are seen from the agent's own side, so the same code plays as the row or the column player.
-    They are copies, in the game's own units.
+    Both payoff tables are seen from the agent's own side, so the same code plays in any seat. They are copies, in the
+    game's own units. Several other players count as one, whose actions are their profiles in C order.
+
+    It unpacks as its first five attributes. The others are read by name.
 
     Attributes
     ----------
     payoffs : numpy.ndarray
         The agent's payoffs, indexed [own action, other's action].
     other_payoffs : numpy.ndarray
-        The other player's payoffs, also indexed [own action, other's action].
+        The other player's payoffs, or the mean of the others', also indexed [own action, other's action].
     rounds : int
         The number of rounds in the match.
     player : int
-        0 for the row player, and 1 for the column player.
+        The agent's player, from 0. Of two, 0 is the row player and 1 the column player.
     rng : numpy.random.Generator
         A generator that is seeded from the match's seed and the player. An agent that draws only from it plays the
         same match for the same seed.
+    actions : tuple of int
+        Each player's number of actions.
+    game : Game
+        The whole game.
+    feedback : str
+        "full" or "bandit".
+
+    Notes
+    -----
+    Bandit feedback hides `game` and both tables, and a game that is too large for a table has neither table. A hidden
+    table still has its `len` and `shape`. Any other use of what is hidden makes the match unsupported.
 
     See Also
     --------
@@ -55,23 +79,54 @@ class Seat(NamedTuple):
     [[1, 0], [1, 0]]
     """
 
-    payoffs: Floats
-    other_payoffs: Floats
-    rounds: int
-    player: int
-    rng: np.random.Generator
+    feedback: Feedback = "full"
+
+    def __new__(
+        cls,
+        payoffs: Floats,
+        other_payoffs: Floats,
+        rounds: int,
+        player: int,
+        rng: np.random.Generator,
+        *,
+        actions: tuple[int, ...] | None = None,
+        game: Game | None = None,
+        feedback: Feedback = "full",
+    ) -> Self:
+        seat = tuple.__new__(cls, (payoffs, other_payoffs, rounds, player, rng))
+        given = {"actions": actions, "game": game, "feedback": feedback}
+        vars(seat).update({name: value for name, value in given.items() if value is not None})
+        return seat
+
+    def _replace(self, /, **changes: Any) -> Self:
+        return type(self)(**self._asdict() | vars(self) | changes)
+
+    __replace__ = _replace
+
+    # A seat that is made from only the first five is one of two players.
+
+    @functools.cached_property
+    def game(self) -> Game:
+        if self.player == 0:
+            return Game([self.payoffs, self.other_payoffs])
+        return Game([np.transpose(self.other_payoffs), np.transpose(self.payoffs)])
+
+    @functools.cached_property
+    def actions(self) -> tuple[int, ...]:
+        return self.game.actions
 
 
 class Agent(Protocol):
-    """A player of a repeated two-player game.
+    """A player of a repeated game.
 
     An agent is any class that is made from a `Seat` and has the methods `act` and `learn`. It need not inherit from
     this one. Pass the class, not an instance, to `play` or `bench_learning`: a new agent is made for each match. In
-    every round both agents `act`, and then both `learn`.
+    every round all the agents `act`, and then all `learn`.
 
     See Also
     --------
     Seat : What an agent is made from.
+    Rule : An agent that runs at compiled speed.
     play : Play one match.
     bench_learning : Play many matches, and compare the agents.
 
@@ -80,6 +135,9 @@ class Agent(Protocol):
     An agent may also have a `policy`: an attribute, or a method without arguments, that gives the probability of each
     of its actions in the next round. These must not be negative and must add up to 1. The policy is recorded in
     `History.policies`, and gives the benchmark's frozen payoffs. Without one, those are NaN.
+
+    After its first three parameters, `learn` may ask for two more by name. `profile` is the tuple of every player's
+    action, and `action_payoffs` is the array of what each own action would have earned. Both work in games of any size.
 
     Examples
     --------
@@ -126,13 +184,69 @@ class Agent(Protocol):
         Parameters
         ----------
         own : int
-            The action that this agent played.
+            The action that this agent played, after any noise.
         other : int
-            The action that the other player played.
+            The action that the other player played, or the number of the others' profile. It is hidden if
+            `seat.payoffs` is.
         payoff : float
-            What this agent earned, which is ``seat.payoffs[own, other]``.
+            What this agent earned, which is ``seat.payoffs[own, other]`` plus any noise.
         """
 
 
-AgentFactory = Callable[[Seat], Agent]
+class Rule:
+    """The base class of an agent that runs at compiled speed.
+
+    Its `__init__` takes a `Seat` and any options, as an `Agent`'s does, and is ordinary Python. The numbers and arrays
+    that it sets are the rule's state. One of them must be `policy`, from which the match draws each action, so a rule
+    has no `act`. Its `learn` updates them after each round, and is compiled by Numba.
+
+    Attributes
+    ----------
+    policy : numpy.ndarray
+        The probability of each action in the next round.
+
+    See Also
+    --------
+    Agent : An agent that may use all of Python.
+
+    Notes
+    -----
+    `learn` asks for what it needs by the names of its parameters:
+
+    - `own`: the action that it played;
+    - `other`: the other player's action, or the number of the others' profile;
+    - `payoff`: what it earned, in the game's own units;
+    - `action_payoffs`: the array of what each of its actions would have earned;
+    - `t`: the round, from 0.
+
+    It may use loops, `math`, most of NumPy, and functions that are decorated with `numba.njit`. It may not call its own
+    methods, or draw random numbers. Change an array in place, as in ``self.policy[:] = ...``.
+
+    Examples
+    --------
+    >>> import gamut
+    >>> import numpy as np
+    >>> class FollowTheLeader(gamut.Rule):
+    ...     def __init__(self, seat):
+    ...         self.totals = np.zeros(len(seat.payoffs))
+    ...         self.policy = np.full(len(seat.payoffs), 1 / len(seat.payoffs))
+    ...
+    ...     def learn(self, action_payoffs):
+    ...         for action, payoff in enumerate(action_payoffs):
+    ...             self.totals[action] += payoff
+    ...             self.policy[action] = 0
+    ...         self.policy[self.totals.argmax()] = 1
+    >>> dilemma = gamut.Game([[[3, 0], [5, 1]], [[3, 5], [0, 1]]])
+    >>> gamut.play(dilemma, FollowTheLeader, "tit-for-tat", rounds=10).actions[-1].tolist()
+    [1, 1]
+    """
+
+    policy: Floats
+    learn: Callable[..., None]
+
+    _runs_compiled = True
+    """A run sees this mark when it finds the class, and then plays its matches side by side."""
+
+
+AgentFactory = Callable[[Seat], Agent | Rule]
 """An agent's class, or any function that makes an agent from a seat."""

@@ -1,188 +1,195 @@
-"""The compiled loop that plays many matches of one pairing at once.
+"""The compiled loop that plays the rounds of many matches at once, for any number of players.
 
-It calls each side's rule through a function pointer, once a round for all lanes. So each rule is compiled once, where
-a kernel for each pairing would take minutes to compile.
+It calls each player's rule through a function pointer, once a round for all lanes. So each rule is compiled once, where
+a kernel for each pairing would take minutes to compile. It is a generator, so that Python can step in between any two
+rounds without handing over all the arrays again.
 
 The loops over lanes are compiled with `_nrt=False`, since counting references to arrays would keep them from using
 vector instructions.
 """
 
-import functools
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from gamut.core.arrays import Floats, Words
-from gamut.execution.compiling import compiled, compiler, numba, shared
-from gamut.learners.random_streams import draw_pair
-from gamut.learners.rules import LEARNERS
-from gamut.learners.state import (
-    LANES,
-    OTHER_ACTION,
-    OWN_ACTION,
-    PADDED_OPTIONS_LENGTH,
-    POLICY,
-    REWARD,
-    PaddedOptions,
-    Side,
-    gains_start,
-    pick,
-)
+from gamut.core.arrays import Floats, Ints, Words
+from gamut.execution.compiling import by_first_type, compiler, is_compiling, numba, shared
+from gamut.learners.random_streams import draw_normal, draw_pair
+from gamut.learners.stages import KernelStage
+from gamut.learners.stages.compact import KernelCompact, settle_compact
+from gamut.learners.stages.tables import KernelTables, settle_tables
+from gamut.learners.state import LANES, OWN_ACTION, POLICY, REWARD, Lineup, gains_start, state_of
 
-Update = Callable[[Floats, int, int, int, int, PaddedOptions], None]
+Update = Callable[[Floats, int, int, int, int, Floats], None]
 """`update(state, actions, other_actions, t, rounds, options)` applies a learning rule to all lanes."""
 
-PlayRounds = Callable[[Update, Update, Side, Side, Words, Floats, Floats, int, int, int, int], None]
-"""The signature of `_play_rounds`."""
+ROUND, STOP, UPDATING = range(3)
+"""The entries of a clock: the round that is next, the one before which to pause, and whose rule is at work."""
+CLOCK_LENGTH = 3
+
+settle = by_first_type({KernelTables: settle_tables, KernelCompact: settle_compact})
+"""`settle(stage, lineup, lanes)` shows each player the round that the actions in their states make, and tallies it."""
+
+
+class Chance(NamedTuple):
+    """All that is random in the matches."""
+
+    words: Words
+    uniforms: Floats
+    """Scratch space, indexed [player, lane]. It has an even number of rows, since they are drawn in pairs."""
+    noise_words: Words
+    action_noise: float
+    payoff_noise: Floats
+    """The standard deviation in the units that each player is shown, indexed [player, lane]. It may have no rows."""
+
+
+class Recording(NamedTuple):
+    """Each array has no rounds if it is not wanted."""
+
+    actions: Ints
+    """Indexed [round, player, lane]."""
+    policies: Floats
+    """Those of the first lane, indexed [round, action], with the actions numbered through all the players."""
 
 
 @shared
-def _choose(state: Floats, lane: int, actions: int, epsilon: float, uniform: float) -> float:
-    """The action that a uniform number picks from the policy, once exploration is mixed in."""
-    action = 0.0
-    cumulative = 0.0
-    for candidate in range(actions - 1):
-        cumulative += (1 - epsilon) * state[POLICY + candidate, lane] + epsilon / actions
-        action += 1.0 if uniform >= cumulative else 0.0
-    return action
+def _choose(state: Floats, uniforms: Floats, lanes: int, actions: int, epsilon: float) -> None:
+    """Play the action that each lane's uniform number picks from the policy, once exploration is mixed in."""
+    for lane in range(lanes):
+        action = 0.0
+        cumulative = 0.0
+        for candidate in range(actions - 1):
+            cumulative += (1 - epsilon) * state[POLICY + candidate, lane] + epsilon / actions
+            action += 1.0 if uniforms[lane] >= cumulative else 0.0
+        state[OWN_ACTION, lane] = action
 
 
 @shared
-def _observe(
-    state: Floats, lane: int, actions: int, other_actions: int, payoffs: Floats, own: float, other: float
-) -> None:
-    """Write a round into the state: both actions, what each action would have earned, and the reward."""
-    state[OWN_ACTION, lane] = own
-    state[OTHER_ACTION, lane] = other
-    gains = gains_start(actions)
-    for action in range(actions):
-        state[gains + action, lane] = pick(payoffs, lane, action * other_actions, other_actions, other)
-    state[REWARD, lane] = pick(state, lane, gains, actions, own)
+def _act(lineup: Lineup, chance: Chance, lanes: int, t: int) -> None:
+    for player in range(0, len(lineup.seats), 2):
+        first, second = chance.uniforms[player], chance.uniforms[player + 1]
+        for lane in range(lanes):
+            first[lane], second[lane] = draw_pair(chance.words, lane)
+
+    for player in range(len(lineup.seats)):
+        seat = lineup.seats[player]
+        if seat["chooses_in_python"]:
+            continue
+        epsilon = seat["epsilon"] * math.exp(-seat["beta"] * t) if seat["beta"] else seat["epsilon"]
+        if seat["actions"] == 2:
+            _choose(state_of(lineup, player), chance.uniforms[player], lanes, 2, epsilon)
+        else:
+            _choose(state_of(lineup, player), chance.uniforms[player], lanes, seat["actions"], epsilon)
 
 
-@compiled
-def choose(state: Floats, actions: int, epsilon: float, uniform: float) -> int:
-    """Choose the action of a learner that has one lane."""
-    return int(_choose(state, 0, actions, epsilon, uniform))
+@shared
+def _act_and_settle(stage: KernelStage, lineup: Lineup, chance: Chance, lanes: int, t: int) -> None:
+    _act(lineup, chance, lanes, t)
+    if chance.action_noise:
+        _perturb_actions(lineup, chance)
+    settle(stage, lineup, lanes)
 
 
-@compiled
-def observe(state: Floats, actions: int, other_actions: int, payoffs: Floats, own: int, other: int) -> None:
-    """Show a round to a learner that has one lane."""
-    _observe(state, 0, actions, other_actions, payoffs, float(own), float(other))
+@shared
+def _perturb_actions(lineup: Lineup, chance: Chance) -> None:
+    for player in range(len(lineup.seats)):
+        state = state_of(lineup, player)
+        actions = lineup.seats[player]["actions"]
+        for lane in range(state.shape[1]):
+            whether, which = draw_pair(chance.noise_words, lane)
+            if whether < chance.action_noise:
+                state[OWN_ACTION, lane] = (int(state[OWN_ACTION, lane]) + 1 + int(which * (actions - 1))) % actions
 
 
-def _padded_options_type() -> object:
-    types = numba().types
-    return types.UniTuple(types.float64, PADDED_OPTIONS_LENGTH)
+@shared
+def _perturb_payoffs(lineup: Lineup, chance: Chance) -> None:
+    for player in range(len(chance.payoff_noise)):
+        state = state_of(lineup, player)
+        actions = lineup.seats[player]["actions"]
+        gains = gains_start(actions)
+        for lane in range(state.shape[1]):
+            for action in range(actions):
+                state[gains + action, lane] += chance.payoff_noise[player, lane] * draw_normal(chance.noise_words, lane)
+            state[REWARD, lane] = state[gains + int(state[OWN_ACTION, lane]), lane]
 
 
-def _update_signature() -> object:
+@shared
+def _record(recording: Recording, lineup: Lineup, t: int) -> None:
+    """Before the rules change the policies."""
+    first_action = 0
+    for player in range(len(lineup.seats)):
+        state = state_of(lineup, player)
+        actions = lineup.seats[player]["actions"]
+        for lane in range(state.shape[1]):
+            recording.actions[t, player, lane] = int(state[OWN_ACTION, lane])
+        if len(recording.policies):
+            for action in range(actions):
+                recording.policies[t, first_action + action] = state[POLICY + action, 0]
+        first_action += actions
+
+
+@compiler(_nrt=False)
+def _rounds(
+    updates: Sequence[Update],
+    stage: KernelStage,
+    lineup: Lineup,
+    chance: Chance,
+    recording: Recording,
+    clock: Ints,
+    rounds: int,
+) -> Iterator[int]:
+    """Each step plays up to the clock's `STOP`, and then sets that one round further."""
+    while True:
+        lanes = lineup.states.shape[1]
+        for t in range(clock[ROUND], clock[STOP]):
+            # With a constant for the lanes, the compiler vectorises the loops over them, or does away with those.
+            if lanes == LANES and chance.words.shape[1] == LANES:
+                _act_and_settle(stage, lineup, chance, LANES, t)
+            elif lanes == 1:
+                _act_and_settle(stage, lineup, chance, 1, t)
+            else:
+                _act_and_settle(stage, lineup, chance, lanes, t)
+            _perturb_payoffs(lineup, chance)
+            if len(recording.actions):
+                _record(recording, lineup, t)
+
+            clock[ROUND] = t
+            for player in range(len(lineup.seats)):
+                seat = lineup.seats[player]
+                clock[UPDATING] = player
+                update = updates[seat["update"]]
+                update(
+                    state_of(lineup, player), seat["actions"], seat["other_actions"], t, rounds, lineup.options[player]
+                )
+        clock[ROUND] = clock[STOP]
+        clock[STOP] += 1
+        yield clock[ROUND]
+
+
+def update_signature() -> object:
     """`Update`, in Numba's types."""
     types = numba().types
     integer = types.int64
-    return types.void(types.float64[:, ::1], integer, integer, integer, integer, _padded_options_type())
+    return types.void(types.float64[:, ::1], integer, integer, integer, integer, types.float64[::1])
 
 
-@functools.cache
-def compiled_update(name: str) -> Update:
-    """The rule of the learner with that name, compiled for all lanes."""
-    rule = LEARNERS[name].rule
-    options_type = LEARNERS[name].options_type
-    option_count = len(LEARNERS[name].option_names)
-
-    def update(state: Floats, actions: int, other_actions: int, t: int, rounds: int, padded: PaddedOptions) -> None:
-        options = options_type(*padded[:option_count])
-        lanes = state.shape[1]
-        if lanes == LANES and actions == 2 and other_actions == 2:
-            # With constants for the sizes, the compiler unrolls the rule's loops and vectorises this one.
-            for lane in range(LANES):
-                rule(state, lane, 2, 2, t, rounds, options)
-        else:
-            for lane in range(lanes):
-                rule(state, lane, actions, other_actions, t, rounds, options)
-
-    return compiler(_update_signature(), _nrt=False)(update)
-
-
-@shared
-def _play_round(
-    row: Side, col: Side, words: Words, counts: Floats, lanes: int, row_actions: int, col_actions: int
-) -> None:
-    """Both sides act and observe, in every lane.
-
-    There are several short loops, since the compiler does not vectorise a loop that writes to many arrays.
-    """
-    # Until the actions are chosen, their slots hold the two players' random numbers.
-    for lane in range(lanes):
-        row.state[OWN_ACTION, lane], row.state[OTHER_ACTION, lane] = draw_pair(words, lane)
-
-    for lane in range(lanes):
-        row_action = _choose(row.state, lane, row_actions, row.epsilon, row.state[OWN_ACTION, lane])
-        col_action = _choose(col.state, lane, col_actions, col.epsilon, row.state[OTHER_ACTION, lane])
-        _observe(row.state, lane, row_actions, col_actions, row.payoffs, row_action, col_action)
-
-    for lane in range(lanes):
-        row_action = row.state[OWN_ACTION, lane]
-        col_action = row.state[OTHER_ACTION, lane]
-        _observe(col.state, lane, col_actions, row_actions, col.payoffs, col_action, row_action)
-
-    profiles = row_actions * col_actions
-    for lane in range(lanes):
-        played = row.state[OWN_ACTION, lane] * col_actions + row.state[OTHER_ACTION, lane]
-        if profiles <= 4:
-            for profile in range(profiles):
-                counts[profile, lane] += 1.0 if played == profile else 0.0
-        else:
-            counts[int(played), lane] += 1
-
-
-@shared
-def _has_full_width(side: Side) -> bool:
-    return bool(side.state.shape[1] == LANES and side.payoffs.shape[1] == LANES)
-
-
-def _play_rounds(
-    row_update: Update,
-    col_update: Update,
-    row: Side,
-    col: Side,
-    words: Words,
-    counts: Floats,
-    history: Floats,
-    row_actions: int,
-    start: int,
-    stop: int,
+def start_rounds(
+    updates: Sequence[Update],
+    stage: KernelStage,
+    lineup: Lineup,
+    chance: Chance,
+    recording: Recording,
+    clock: Ints,
     rounds: int,
-) -> None:
-    """Play from round `start` up to round `stop`, of matches that have `rounds` rounds in all.
-
-    Each profile that is played is added to `counts[profile, lane]`. The actions are written to
-    `history[lane, round - start, player]`, which may have no lanes.
-    """
-    profiles, lanes = counts.shape
-    col_actions = profiles // row_actions
-    for t in range(start, stop):
-        # Once told the width of every array, the compiler knows every address in the loops.
-        full_width = _has_full_width(row) and _has_full_width(col) and words.shape[1] == LANES and lanes == LANES
-        if full_width and row_actions == 2 and col_actions == 2:
-            _play_round(row, col, words, counts, LANES, 2, 2)
-        else:
-            _play_round(row, col, words, counts, lanes, row_actions, col_actions)
-        row_update(row.state, row_actions, col_actions, t, rounds, row.options)
-        col_update(col.state, col_actions, row_actions, t, rounds, col.options)
-        for lane in range(len(history)):
-            history[lane, t - start, 0] = row.state[OWN_ACTION, lane]
-            history[lane, t - start, 1] = row.state[OTHER_ACTION, lane]
-
-
-@functools.cache
-def compiled_play_rounds() -> PlayRounds:
-    """`_play_rounds`, compiled once for every pairing. Its signature makes Numba pass the rules as pointers."""
-    types = numba().types
-    integer = types.int64
-    matrix = types.float64[:, ::1]
-    update = types.FunctionType(_update_signature())
-    side = types.NamedTuple([matrix, matrix, types.float64, _padded_options_type()], Side)
-    words = types.uint64[:, ::1]
-    history = types.float64[:, :, ::1]
-    signature = types.void(update, update, side, side, words, matrix, history, integer, integer, integer, integer)
-    return compiler(signature, _nrt=False)(_play_rounds)
+) -> Iterator[int]:
+    """The generator that plays the rounds. It holds no reference to the arrays, so the caller must keep them."""
+    if len(updates) == 1:
+        updates = [*updates, *updates]  # Self-play then needs no kernel of its own.
+    arguments = stage, lineup, chance, recording, clock, rounds
+    kernel: Any = _rounds
+    if is_compiling():
+        # This type makes Numba pass the rules as pointers, rather than compile a kernel for each choice of them.
+        pointers = numba().types.UniTuple(numba().types.FunctionType(update_signature()), len(updates))
+        kernel = kernel.compile((pointers, *map(numba().typeof, arguments)))
+    steps: Iterator[int] = kernel(tuple(updates), *arguments)
+    return steps

@@ -1,138 +1,231 @@
-"""Matches in progress. Built-in learners play many at once, compiled; a user's agent plays one, round by round.
+"""Matches in progress. Compiled agents play many side by side, and an agent in Python plays one, round by round.
 
-Both kinds give the same result for the same seed.
+Every way gives the same result for the same seed.
 """
 
+import functools
+import itertools
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
-from gamut.core.arrays import Floats, Words
+from gamut.core.arrays import Floats, Ints, Words
+from gamut.execution.compiling import is_compiling
+from gamut.execution.debugging import is_debugging
 from gamut.execution.entrants import Entrant
 from gamut.execution.user_code import load
-from gamut.learners import kernel
-from gamut.learners.agent import AgentFactory, Seat
-from gamut.learners.entrant import scaled, side_of
-from gamut.learners.random_streams import streams, uniforms
-from gamut.learners.seated import SeatedLearner, SeatedUserAgent
-from gamut.learners.state import POLICY, lane_array
+from gamut.learners.agent import AgentFactory, Rule
+from gamut.learners.built_in import SeatedLearner
+from gamut.learners.conditions import Conditions
+from gamut.learners.entrant import agent_for
+from gamut.learners.errors import AgentError
+from gamut.learners.kernel import CLOCK_LENGTH, ROUND, STOP, UPDATING, Chance, Recording, start_rounds
+from gamut.learners.own.in_python import SeatedAgent, SeatedInPython, SeatedUncompiledRule
+from gamut.learners.own.making import guarded, seat_for
+from gamut.learners.own.seated_rule import SeatedRule
+from gamut.learners.random_streams import noise_streams, streams
+from gamut.learners.seating import Place, Seated
+from gamut.learners.stages import Stage
+from gamut.learners.stages.tables import Tables
+from gamut.learners.state import OWN_ACTION, PADDED_OPTIONS_LENGTH, POLICY, SEAT, Lineup, lane_array, memory_start
 
-Pairing = tuple[Entrant, Entrant]
-"""The row agent and the column agent."""
+AnyAgent = Entrant | AgentFactory
+Records = Literal["nothing", "actions", "actions and policies"]
 
-ROW, COL = 0, 1
-_ROUNDS_PER_DRAW = 4096
-"""A single match draws the random numbers for this many rounds at a time."""
+_PLAIN = Conditions()
 
 
-def seen_by(player: int, payoffs: Floats) -> Floats:
-    """Payoffs indexed [..., row, column], as a player sees them: indexed [..., own action, other's action]."""
-    return payoffs if player == ROW else payoffs.swapaxes(-2, -1)
+def around_one_seat(row: AnyAgent, col: AnyAgent, row_seat: int, players: int) -> list[AnyAgent]:
+    """An agent for each player: `row` in one seat, and `col` in all the others."""
+    return [row if player == row_seat else col for player in range(players)]
 
 
-class MatchBatch:
-    """Matches of two built-in learners on games of one size.
+class Matches:
+    """A match on each game of the stage, with an agent for each player and a seed for each match.
 
-    `games` is indexed [match, player, row, column], and `words` holds a random stream for each match.
+    `words` are streams for the actions, in place of those of the seeds. Policies can be recorded only of one match.
     """
 
-    def __init__(self, pairing: Pairing, games: Floats, words: Words, rounds: int) -> None:
-        self._matches, _, self._row_actions, self._col_actions = games.shape
-        self._words = words
-        self._rounds = rounds
-        self._played = 0
+    def __init__(
+        self,
+        agents: Sequence[AnyAgent],
+        stage: Stage,
+        seeds: Sequence[int],
+        rounds: int,
+        conditions: Conditions = _PLAIN,
+        *,
+        records: Records = "nothing",
+        words: Words | None = None,
+    ) -> None:
+        self.stage = stage
+        places = [Place(player, stage, seeds, rounds, conditions) for player in range(len(agents))]
+        self._seated = []
+        for agent, place in zip(agents, places, strict=True):
+            try:
+                self._seated.append(_take_seat(agent, place))
+            except AgentError as error:
+                raise self._blamed(error, place.player) from error.__cause__
+        updates = list(dict.fromkeys(seated.update for seated in self._seated))
+        self._lineup = _lineup_of(self._seated, places, updates)
+        self._states = [self._lineup.states[seat["first_slot"] : seat["end_slot"]] for seat in self._lineup.seats]
+        for player, (seated, state) in enumerate(zip(self._seated, self._states, strict=True)):
+            try:
+                seated.begin(state)
+            except AgentError as error:
+                raise self._blamed(error, player) from None
+        self._in_python = [
+            (player, seated) for player, seated in enumerate(self._seated) if isinstance(seated, SeatedInPython)
+        ]
 
-        row_agent, col_agent = pairing
-        scaled_games = scaled(games)
-        self._row = side_of(row_agent, seen_by(ROW, scaled_games[:, ROW]), rounds)
-        self._col = side_of(col_agent, seen_by(COL, scaled_games[:, COL]), rounds)
-        self._row_update = kernel.compiled_update(str(row_agent.built_in))
-        self._col_update = kernel.compiled_update(str(col_agent.built_in))
-
-    def advance(self, rounds: int, history: Floats | None = None) -> Floats:
-        """Play the next rounds, and return how often each profile came up in them, indexed [match, row, column].
-
-        If `history` is given, the actions are written to it, indexed [match, round, player].
-        """
-        counts = lane_array(self._row_actions * self._col_actions, self._matches)
-        if history is None:
-            history = np.empty((0, 0, 2))
-        start = self._played
-        stop = start + rounds
-        play_rounds = kernel.compiled_play_rounds()
-        play_rounds(
-            self._row_update,
-            self._col_update,
-            self._row,
-            self._col,
-            self._words,
-            counts,
-            history,
-            self._row_actions,
-            start,
-            stop,
-            self._rounds,
+        sees_scaled = [seated.sees_scaled for seated in self._seated]
+        self._kernel_stage = stage.for_kernel(sees_scaled)
+        self._chance = _chance_of(stage, seeds, streams(seeds) if words is None else words, conditions, sees_scaled)
+        self._recording = _recording_of(stage, rounds, records)
+        self._clock = np.zeros(CLOCK_LENGTH, dtype=np.int64)
+        self._steps = start_rounds(
+            updates, self._kernel_stage, self._lineup, self._chance, self._recording, self._clock, rounds
         )
-        self._played = stop
-        return counts.T.reshape(self._matches, self._row_actions, self._col_actions)
+
+    def advance(self, rounds: int) -> None:
+        """Play the next rounds."""
+        start = int(self._clock[ROUND])
+        stop = start + rounds
+        assert stop <= len(self._recording.actions) or not len(self._recording.actions)
+        self._clock[STOP] = start + 1 if self._in_python else stop
+        if self._in_python:
+            self._advance_in_python(start, stop)
+        else:
+            self._step()
+
+    def tally(self) -> Floats:
+        """That of the rounds so far, which the stage can read."""
+        return self._kernel_stage.tally.T.copy()
 
     def policies(self) -> list[Floats]:
         """Each player's policy for the next round, indexed [match, action]."""
-        return [
-            self._row.state[POLICY : POLICY + self._row_actions].T.copy(),
-            self._col.state[POLICY : POLICY + self._col_actions].T.copy(),
-        ]
+        for player, seated in self._in_python:
+            try:
+                seated.show_policy()
+            except AgentError as error:
+                raise self._blamed(error, player) from error.__cause__
+        by_player = zip(self._states, self.stage.actions, strict=True)
+        return [state[POLICY : POLICY + actions].T.copy() for state, actions in by_player]
+
+    @property
+    def has_a_reactive_agent(self) -> bool:
+        """Whether some policy is known to be a reaction to the last round."""
+        return any(seated.reacts for seated in self._seated)
+
+    @property
+    def recorded_actions(self) -> Ints:
+        """Indexed [match, round, player]."""
+        return np.moveaxis(self._recording.actions, -1, 0)
+
+    @property
+    def recorded_policies(self) -> list[Floats]:
+        """Each player's policy going into each round, indexed [round, action]."""
+        ends = list(itertools.accumulate(self.stage.actions))
+        return np.split(self._recording.policies, ends[:-1], axis=1)
+
+    def _step(self) -> None:
+        try:
+            next(self._steps)
+        except MemoryError:
+            raise
+        except Exception as error:
+            player, t = int(self._clock[UPDATING]), int(self._clock[ROUND])
+            raise self._blamed(self._seated[player].failure(error, t), player) from error
+
+    def _advance_in_python(self, start: int, stop: int) -> None:
+        records_policies = len(self._recording.policies) > 0
+        for t in range(start, stop):
+            try:
+                for player, seated in self._in_python:  # noqa: B007
+                    if records_policies:
+                        seated.show_policy()
+                    seated.act(t)
+            except AgentError as error:
+                raise self._blamed(error, player) from error.__cause__
+            self._step()
+            try:
+                for player, seated in self._in_python:  # noqa: B007
+                    seated.learn(t, self._last_profile)
+            except AgentError as error:
+                raise self._blamed(error, player) from error.__cause__
+
+    def _last_profile(self) -> tuple[int, ...]:
+        slots = self._lineup.seats["first_slot"] + OWN_ACTION
+        return tuple(self._lineup.states[slots, 0].astype(int).tolist())
+
+    def _blamed(self, error: AgentError, player: int) -> AgentError:
+        return error.blamed_on(player, len(self.stage.actions))
 
 
-def _take_seat(
-    agent: Entrant | AgentFactory, player: int, game: Floats, seed: int, rounds: int
-) -> SeatedLearner | SeatedUserAgent:
+def compiles_rules() -> bool:
+    """Users' rules run as plain Python wherever a debugger may want to step into them."""
+    return is_compiling() and not is_debugging()
+
+
+@functools.cache
+def warm_up() -> None:
+    """Compile or load the kernel for tables, which a user's agent should not pay for."""
+    idle = agent_for("random")
+    Matches([idle, idle], Tables(np.zeros((1, 2, 2, 2))), seeds=[0], rounds=1)
+
+
+def _take_seat(agent: AnyAgent, place: Place) -> Seated:
     if isinstance(agent, Entrant):
         if agent.code is None:
-            scaled_game = scaled(game[None])[0]
-            return SeatedLearner(agent, seen_by(player, scaled_game[player]), rounds)
-        make_agent: AgentFactory = load(agent.code)
-    else:
-        make_agent = agent
-    seat = Seat(
-        payoffs=seen_by(player, game[player]).copy(),
-        other_payoffs=seen_by(player, game[1 - player]).copy(),
-        rounds=rounds,
-        player=player,
-        rng=np.random.default_rng([seed, player + 1]),
+            return SeatedLearner(agent, place)
+        agent = load(agent.code)
+    made = [guarded("on being made from a seat", agent, seat_for(place, match)) for match in range(place.stage.matches)]
+    rules = [rule for rule in made if isinstance(rule, Rule)]
+    if len(rules) == len(made) and compiles_rules():
+        return SeatedRule(rules, place)
+    if len(made) > 1:
+        raise AgentError("is played in Python, so its matches cannot be played side by side.")
+    (only,) = made
+    return SeatedUncompiledRule(only, place) if isinstance(only, Rule) else SeatedAgent(only, place)
+
+
+def _lineup_of(seated_agents: Sequence[Seated], places: Sequence[Place], updates: Sequence[object]) -> Lineup:
+    seats = np.zeros(len(places), dtype=SEAT)
+    options = np.zeros((len(places), PADDED_OPTIONS_LENGTH))
+    slots = 0
+    for seat, own_options, seated, place in zip(seats, options, seated_agents, places, strict=True):
+        seat["first_slot"] = slots
+        slots += memory_start(place.actions) + seated.memory_slots
+        seat["end_slot"] = slots
+        seat["actions"], seat["other_actions"] = place.actions, place.other_actions
+        seat["update"] = updates.index(seated.update)
+        seat["chooses_in_python"] = seated.chooses_in_python
+        seat["epsilon"], seat["beta"] = seated.epsilon, seated.beta
+        own_options[: len(seated.options)] = seated.options
+    return Lineup(seats, options, lane_array(slots, places[0].stage.matches))
+
+
+def _chance_of(
+    stage: Stage, seeds: Sequence[int], words: Words, conditions: Conditions, sees_scaled: Sequence[bool]
+) -> Chance:
+    players = len(stage.actions)
+    payoff_noise = np.zeros((0, stage.matches))
+    if conditions.payoff_noise:
+        half_ranges = np.where(np.array(sees_scaled)[:, None], 1.0, stage.half_range)
+        payoff_noise = 2 * conditions.payoff_noise * half_ranges
+    return Chance(
+        words=words,
+        uniforms=lane_array(players + players % 2, stage.matches),
+        noise_words=noise_streams(seeds if conditions.has_noise else []),
+        action_noise=conditions.action_noise,
+        payoff_noise=payoff_noise,
     )
-    return SeatedUserAgent(make_agent, seat)
 
 
-class SingleMatch:
-    """One match of any two agents, with the methods of a `MatchBatch`. `game` is indexed [player, row, column]."""
-
-    def __init__(self, pairing: Sequence[Entrant | AgentFactory], game: Floats, seed: int, rounds: int) -> None:
-        self._shape = game.shape[1:]
-        self._words = streams([seed])
-        self._played = 0
-        self._row = _take_seat(pairing[ROW], ROW, game, seed, rounds)
-        self._col = _take_seat(pairing[COL], COL, game, seed, rounds)
-
-    def advance(self, rounds: int, history: Floats | None = None) -> Floats:
-        """As `MatchBatch.advance`, for one match."""
-        row, col = self._row, self._col
-        counts = np.zeros(self._shape)
-        start = self._played
-        stop = start + rounds
-        self._played = stop
-        for block_start in range(start, stop, _ROUNDS_PER_DRAW):
-            drawn = uniforms(self._words, min(_ROUNDS_PER_DRAW, stop - block_start)).tolist()
-            for t, (row_uniform, col_uniform) in enumerate(drawn, block_start):
-                row_action = row.act(t, row_uniform)
-                col_action = col.act(t, col_uniform)
-                row.learn(t, row_action, col_action)
-                col.learn(t, col_action, row_action)
-                counts[row_action, col_action] += 1
-                if history is not None:
-                    history[0, t - start] = row_action, col_action
-        return counts[None]
-
-    def policies(self) -> list[Floats]:
-        """As `MatchBatch.policies`, for one match."""
-        return [self._row.policy()[None].copy(), self._col.policy()[None].copy()]
+def _recording_of(stage: Stage, rounds: int, records: Records) -> Recording:
+    rounds_of_actions = 0 if records == "nothing" else rounds
+    rounds_of_policies = rounds if records == "actions and policies" else 0
+    return Recording(
+        actions=np.zeros((rounds_of_actions, len(stage.actions), stage.matches), dtype=np.int64),
+        policies=np.zeros((rounds_of_policies, sum(stage.actions))),
+    )

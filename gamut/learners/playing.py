@@ -1,5 +1,7 @@
 """One match in this process, with its whole history."""
 
+from collections.abc import Sequence
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -10,22 +12,28 @@ from gamut.core.errors import require
 from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.execution.entrants import Entrant
 from gamut.execution.user_code import unload
-from gamut.games.game import Game
+from gamut.games.game import Game, contents
 from gamut.learners.agent import AgentFactory
-from gamut.learners.entrant import agent_for
-from gamut.learners.matches import SingleMatch
+from gamut.learners.conditions import Conditions, Feedback, Noise
+from gamut.learners.entrant import agent_for, check_fits
+from gamut.learners.matches import AnyAgent, Matches
+from gamut.learners.stages.choosing import stage_of
+
+GivenAgent = str | AgentFactory
+
+_PAYOFFS_A_BLOCK = 1 << 20
 
 
 class History(NamedTuple):
-    """Every round of a match, as `play` returns it. Player 0 is the row player, and player 1 the column player.
+    """Every round of a match, as `play` returns it. Of two players, 0 is the row player and 1 the column player.
 
     Attributes
     ----------
     actions : numpy.ndarray of int
-        The actions that were played, indexed [round, player].
+        The actions that were played, after any noise, indexed [round, player].
     payoffs : numpy.ndarray of float
         What the players earned, in the game's own units, indexed [round, player].
-    policies : tuple of two numpy.ndarray
+    policies : tuple of numpy.ndarray
         For each player, the probability of each action going into each round, indexed [round, action]. A built-in
         learner's policy is the one before exploration. It is NaN for a user's agent that has no `policy`.
 
@@ -51,33 +59,104 @@ class History(NamedTuple):
 
     actions: Ints
     payoffs: Floats
-    policies: tuple[Floats, Floats]
+    policies: tuple[Floats, ...]
 
 
-def play(game: Game, row: str | AgentFactory, col: str | AgentFactory, *, rounds: int = 1000, seed: int = 0) -> History:
-    """One match in this process. An agent is a name or a class. A row's `match_seed` gives that row's match."""
-    require(isinstance(game, Game) and game.players == 2, "play needs a Game of two players.")
+def play(
+    game: Game,
+    row: GivenAgent,
+    col: GivenAgent | Sequence[GivenAgent],
+    *,
+    rounds: int = 1000,
+    seed: int = 0,
+    row_seat: int = 0,
+    feedback: Feedback = "full",
+    noise: Noise | None = None,
+) -> History:
+    """Play one match in this process.
+
+    With a row's game, agents, rounds, `match_seed` and `row_seat`, and its run's feedback and noise, this is that
+    row's match.
+
+    Parameters
+    ----------
+    game : Game
+        A game of two or more players. A large compact game is played without its table.
+    row : str or class
+        The agent in one seat: a name as in `bench_learning`, or the class of an `Agent` or a `Rule`.
+    col : str, class, or list of those
+        The agent in all the other seats, or one for each of those in order.
+    rounds : int
+        The length of the match.
+    seed : int
+        The same seed gives the same match.
+    row_seat : int
+        The player whose seat `row` takes.
+    feedback : {"full", "bandit"}
+        With "bandit", each agent sees only its own action and payoff.
+    noise : dict, optional
+        `{"actions": p}` replaces each action by another with the probability p. `{"payoffs": s}` adds a normal error
+        to each payoff that an agent is shown, whose standard deviation is s times the payoff range.
+
+    Returns
+    -------
+    History
+
+    Raises
+    ------
+    GamutError
+        If an agent fails, or cannot play this game with this feedback.
+
+    Examples
+    --------
+    >>> import gamut
+    >>> game = gamut.generate("PublicGoodsGame", players=3, actions=2, multiplier=2)
+    >>> gamut.play(game, "tit-for-tat", ["grim", "random:start=1/0"], rounds=3).actions.tolist()
+    [[1, 1, 0], [0, 0, 0], [0, 0, 0]]
+    """
+    require(isinstance(game, Game) and game.players >= 2, "play needs a Game of two or more players.")
     rounds = positive_count("rounds", rounds)
-    numbers_per_round = 2 + 2 + sum(game.actions)  # Two actions, two payoffs and both policies.
+    numbers_per_round = 2 * game.players + sum(game.actions)  # Each player's action, payoff and policy.
     check_size(rounds * numbers_per_round, "The history", DEFAULT_SIZE_LIMIT)
-
-    payoffs = np.ascontiguousarray(game.payoffs, dtype=float)
-    pairing = [agent if callable(agent) else agent_for(agent) for agent in (row, col)]
+    conditions = Conditions.checked(feedback, noise)
+    seeds = [checked_seed(seed)]
+    agents = _agent_of_each_player(game, row, col, row_seat)
     try:
-        return _history_of(SingleMatch(pairing, payoffs, checked_seed(seed), rounds), payoffs, rounds)
+        match = Matches(agents, stage_of(game), seeds, rounds, conditions, records="actions and policies")
+        match.advance(rounds)
     finally:
-        if any(isinstance(agent, Entrant) and agent.code for agent in pairing):
+        if any(isinstance(agent, Entrant) and agent.code for agent in agents):
             unload()
+    (actions,) = match.recorded_actions
+    return History(actions, _payoffs_at(game, actions), tuple(match.recorded_policies))
 
 
-def _history_of(match: SingleMatch, payoffs: Floats, rounds: int) -> History:
-    _, *action_counts = payoffs.shape
-    played = np.empty((rounds, 2))
-    row_policies, col_policies = (np.empty((rounds, count)) for count in action_counts)
-    for t in range(rounds):
-        row_policies[t], col_policies[t] = match.policies()
-        match.advance(1, played[None, t : t + 1])
+def _agent_of_each_player(
+    game: Game, row: GivenAgent, col: GivenAgent | Sequence[GivenAgent], row_seat: int
+) -> list[AnyAgent]:
+    others = game.players - 1
+    is_a_seat = isinstance(row_seat, Integral) and 0 <= row_seat <= others
+    require(is_a_seat, f"row_seat= must be a player, which is an integer in 0..{others}, not {row_seat!r}.")
+    if isinstance(col, list | tuple):
+        require(len(col) == others, f"Give col one agent, or a list of {others}: one for each of the other seats.")
+        agents = [_agent(agent) for agent in col]
+    else:
+        agents = [_agent(col)] * others
+    agents.insert(row_seat, _agent(row))
+    for agent, actions in zip(agents, game.actions, strict=True):
+        if isinstance(agent, Entrant):
+            check_fits(agent, actions)
+    return agents
 
-    actions = played.astype(np.int64)
-    row_actions, col_actions = actions.T
-    return History(actions, payoffs[:, row_actions, col_actions].T, (row_policies, col_policies))
+
+def _agent(given: object) -> AnyAgent:
+    return given if callable(given) else agent_for(given)
+
+
+def _payoffs_at(game: Game, actions: Ints) -> Floats:
+    """Both are indexed [round, player]."""
+    payoffs = np.empty(actions.shape)
+    step = _PAYOFFS_A_BLOCK // game.players
+    for start in range(0, len(actions), step):
+        payoffs[start : start + step] = contents(game).at_profiles(actions[start : start + step].T)
+    return payoffs

@@ -4,12 +4,13 @@ A stream's state is two 64-bit words, and many streams are one array `words[word
 they can all take a step at once with vector instructions.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from gamut.core.arrays import Floats, Words
-from gamut.execution.compiling import compiled, shared
+from gamut.core.arrays import Words
+from gamut.execution.compiling import shared
 from gamut.learners.state import lane_array
 
 _WORDS_PER_STREAM = 2
@@ -19,11 +20,21 @@ def _blank_streams(lanes: int) -> Words:
     return lane_array(_WORDS_PER_STREAM, lanes).view(np.uint64)
 
 
-def streams(seeds: Sequence[int]) -> Words:
-    """One stream for each seed."""
-    words = _blank_streams(len(seeds))
-    words.T[...] = [np.random.SeedSequence(seed).generate_state(_WORDS_PER_STREAM, np.uint64) for seed in seeds]
+def _seeded_streams(sequences: Sequence[np.random.SeedSequence]) -> Words:
+    words = _blank_streams(len(sequences))
+    for lane, sequence in enumerate(sequences):
+        words[:, lane] = sequence.generate_state(_WORDS_PER_STREAM, np.uint64)
     return words
+
+
+def streams(seeds: Sequence[int]) -> Words:
+    """One stream for each seed, from which the players' actions are drawn."""
+    return _seeded_streams([np.random.SeedSequence(seed) for seed in seeds])
+
+
+def noise_streams(seeds: Sequence[int]) -> Words:
+    """A second stream for each seed, so that noise does not shift the players' own draws."""
+    return _seeded_streams([np.random.SeedSequence(seed, spawn_key=[0]) for seed in seeds])
 
 
 def streams_from_generator(rng: np.random.Generator, lanes: int) -> Words:
@@ -35,7 +46,7 @@ def streams_from_generator(rng: np.random.Generator, lanes: int) -> Words:
 
 @shared
 def draw_pair(words: Words, lane: int) -> tuple[float, float]:
-    """Take one step of a lane's stream, and cut its output into a uniform number of 31 bits for each player."""
+    """Take one step of a lane's stream, and cut its output into two uniform numbers of 31 bits."""
     first = words[0, lane]
     second = words[1, lane]
     output = first + second
@@ -50,10 +61,8 @@ def draw_pair(words: Words, lane: int) -> tuple[float, float]:
     return high_bits * 2.0**-31, low_bits * 2.0**-31
 
 
-@compiled
-def uniforms(words: Words, rounds: int) -> Floats:
-    """The next numbers of the first lane's stream, indexed [round, player]."""
-    drawn = np.empty((rounds, 2))
-    for t in range(rounds):
-        drawn[t, 0], drawn[t, 1] = draw_pair(words, 0)
-    return drawn
+@shared
+def draw_normal(words: Words, lane: int) -> float:
+    """A standard normal number, by the method of Box and Muller."""
+    for_radius, for_angle = draw_pair(words, lane)
+    return math.sqrt(-2 * math.log(1 - for_radius)) * math.cos(2 * math.pi * for_angle)

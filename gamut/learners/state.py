@@ -1,4 +1,4 @@
-"""What a built-in learner knows, as one array `state[slot, lane]`.
+"""What a player knows, as one array `state[slot, lane]`.
 
 Each lane is another match. A slot holds one number for every lane, and the slots come in this order:
 
@@ -7,18 +7,22 @@ Each lane is another match. A slot holds one number for every lane, and the slot
 3. from `gains_start(actions)`, what each action would have earned in the last round;
 4. from `memory_start(actions)`, whatever the learning rule keeps.
 
-A rule is written for one lane, in which the learner has `actions` actions and the other player `other_actions`. On
-2 x 2 games it is compiled into a loop over exactly `LANES` lanes, which the processor runs several at a time with
-vector instructions. Those can choose between two values in each lane, but cannot follow a different index in each.
-That is why actions are stored as floats, and why the functions here have a separate case for small counts.
+A rule is written for one lane, in which the learner has `actions` actions. The other players count as one opponent,
+whose `other_actions` actions are their profiles, numbered in C order. So one rule serves any number of players. In a
+game that is played without a table, those profiles are too many to number, and `other_actions` is 0.
+
+For two actions, a rule is compiled into a loop over exactly `LANES` lanes, which the processor runs several at a time
+with vector instructions. Those can choose between two values in each lane, but cannot follow a different index in
+each. That is why actions are stored as floats, and why the functions here have a separate case for small counts.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gamut.core.arrays import Floats
-from gamut.execution.compiling import shared
+from gamut.execution.compiling import inlined, shared
 
 LANES = 64
 
@@ -28,22 +32,37 @@ REWARD = 2
 POLICY = 3
 
 PADDED_OPTIONS_LENGTH = 10
-PaddedOptions = tuple[float, ...]
-"""The values of a rule's options, followed by zeros, so that all compiled rules have the same signature."""
+"""The values of a rule's options are followed by zeros, so that all compiled rules have the same signature."""
+
+SEAT = np.dtype(
+    [
+        ("first_slot", np.int64),
+        ("end_slot", np.int64),
+        ("actions", np.int64),
+        ("other_actions", np.int64),
+        ("update", np.int64),
+        ("chooses_in_python", np.bool_),
+        ("epsilon", np.float64),
+        ("beta", np.float64),
+    ],
+    align=True,
+)
+"""What the kernel knows of one player. `update` is the number of its compiled rule. In round t it plays a uniformly
+random action with the probability epsilon * exp(-beta * t)."""
 
 _CACHE_LINE_BYTES = 64
 _FLOAT_BYTES = 8
 
 
-class Side(NamedTuple):
-    """One built-in learner in all lanes, as the kernel takes it."""
+class Lineup(NamedTuple):
+    """All the players, as the kernel takes them."""
 
-    state: Floats
-    payoffs: Floats
-    """Indexed [own action * other_actions + other's action, lane]."""
-    epsilon: float
-    """The probability of a uniformly random action."""
-    options: PaddedOptions
+    seats: NDArray[Any]
+    """A `SEAT` for each player."""
+    options: Floats
+    """Indexed [player, option]."""
+    states: Floats
+    """One player's state after another."""
 
 
 def lane_array(slots: int, lanes: int) -> Floats:
@@ -53,6 +72,12 @@ def lane_array(slots: int, lanes: int) -> Floats:
     bytes_to_next_line = -buffer.ctypes.data % _CACHE_LINE_BYTES
     first = bytes_to_next_line // _FLOAT_BYTES
     return buffer[first : first + size].reshape(slots, lanes)
+
+
+@inlined  # A shared function may not return an array.
+def state_of(lineup: Lineup, player: int) -> Floats:
+    seat = lineup.seats[player]
+    return lineup.states[seat["first_slot"] : seat["end_slot"]]
 
 
 @shared
@@ -80,7 +105,10 @@ def pick(state: Floats, lane: int, first: int, count: int, index: float) -> floa
 
 @shared
 def move_towards(state: Floats, lane: int, first: int, count: int, index: float, target: float, rate: float) -> None:
-    """Move `state[first + index, lane]` the share `rate` of the way to the target. The index is below `count`."""
+    """Move `state[first + index, lane]` the share `rate` of the way to the target.
+
+    The index is below `count`. If that is at most 4, it may also lie outside, and nothing moves.
+    """
     if count <= 4:
         # The loop has a fixed length, so that the compiler unrolls it. All slots but one move by nothing.
         for offset in range(4):

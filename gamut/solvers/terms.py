@@ -8,7 +8,7 @@ and in an action graph a configuration.
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -22,6 +22,8 @@ from gamut.games.models.local_effect import LocalEffect
 from gamut.games.models.polymatrix import Polymatrix
 
 Array = TypeVar("Array", Floats, Ints)
+Offset = Callable[[Floats], float]
+"""Given the numbers that payoffs are made from, it gives the constant to subtract from all of them."""
 
 
 class Terms(NamedTuple):
@@ -59,41 +61,41 @@ class _Term(NamedTuple):
     is_matrix: bool = False
 
 
-def terms_of(model: CompactModel, ranges: Floats) -> Terms:
-    """Each player's payoffs are divided by their entry of `ranges`, and may be shifted by a constant."""
+def terms_of(model: CompactModel, ranges: Floats, offset_of: Offset = nearest_to_zero) -> Terms:
+    """Each player's payoffs are divided by their entry of `ranges`. A term may first be lowered by its offset."""
     if isinstance(model, Polymatrix):
-        by_player = _polymatrix_terms(model, ranges)
+        by_player = _polymatrix_terms(model, ranges, offset_of)
     elif isinstance(model, Graphical):
-        by_player = _graphical_terms(model, ranges)
+        by_player = _graphical_terms(model, ranges, offset_of)
     elif isinstance(model, LocalEffect):
         by_player = _local_effect_terms(model, ranges)
     elif isinstance(model, Congestion):
         by_player = _congestion_terms(model, ranges)
     else:
         assert isinstance(model, ActionGraph)
-        by_player = _action_graph_terms(model, ranges)
+        by_player = _action_graph_terms(model, ranges, offset_of)
     return _packed(model.actions, by_player)
 
 
-def _polymatrix_terms(model: Polymatrix, ranges: Floats) -> Iterator[list[_Term]]:
+def _polymatrix_terms(model: Polymatrix, ranges: Floats, offset_of: Offset) -> Iterator[list[_Term]]:
     to_profiles = functools.cache(_transitions_to_profiles)
     for player, count in enumerate(model.actions):
         terms = []
         for other, matrix in model.matrices_of(player):
             rivals = [] if other == player else [other]
             transitions = to_profiles(tuple(model.actions[rival] for rival in rivals))
-            payoffs = (matrix.T - nearest_to_zero(matrix)) / ranges[player]
+            payoffs = (matrix.T - offset_of(matrix)) / ranges[player]
             terms.append(_Term(range(count), payoffs, rivals, transitions, is_matrix=other != player))
         yield terms
 
 
-def _graphical_terms(model: Graphical, ranges: Floats) -> Iterator[list[_Term]]:
+def _graphical_terms(model: Graphical, ranges: Floats, offset_of: Offset) -> Iterator[list[_Term]]:
     to_profiles = functools.cache(_transitions_to_profiles)
     for player, count in enumerate(model.actions):
         table = model.local_table(player)
         rivals = model.others(player)[::-1]  # The last neighbour's action varies slowest in the table.
         transitions = to_profiles(tuple(model.actions[rival] for rival in rivals))
-        yield [_Term(range(count), (table - nearest_to_zero(table)) / ranges[player], rivals, transitions)]
+        yield [_Term(range(count), (table - offset_of(table)) / ranges[player], rivals, transitions)]
 
 
 def _transitions_to_profiles(counts: tuple[int, ...]) -> list[Ints]:
@@ -150,13 +152,13 @@ def _all_but(player: int, players: int) -> list[int]:
     return [*range(player), *range(player + 1, players)]
 
 
-def _action_graph_terms(model: ActionGraph, ranges: Floats) -> Iterator[list[_Term]]:
+def _action_graph_terms(model: ActionGraph, ranges: Floats, offset_of: Offset) -> Iterator[list[_Term]]:
     """A term for each scope. Players who have the same nodes share their payoffs."""
     payoffs_by_nodes: dict[tuple[int, ...], list[Floats]] = {}
     for player, nodes in enumerate(map(tuple, model.graph.action_sets)):
         actions_by_scope = model.actions_by_scope(player)
         if nodes not in payoffs_by_nodes:
-            offset = nearest_to_zero(model.numbers_of(player))
+            offset = offset_of(model.numbers_of(player))
             payoffs_by_nodes[nodes] = [
                 (np.column_stack([model.outcomes(player, action) for action in actions]) - offset) / ranges[player]
                 for actions in actions_by_scope.values()

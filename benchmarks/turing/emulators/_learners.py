@@ -5,8 +5,9 @@ import numpy as np
 from gamut.benchmarks.turing.datasets import StageGame
 from gamut.core.arrays import Ints
 from gamut.execution.entrants import Entrant
-from gamut.learners.matches import MatchBatch, SingleMatch
+from gamut.learners.matches import Matches
 from gamut.learners.random_streams import streams_from_generator
+from gamut.learners.stages.tables import Tables
 
 
 class LearnerEmulator:
@@ -18,17 +19,20 @@ class LearnerEmulator:
 
         Every agent is told that its match is as long as the longest, and the shorter matches are cut off.
         """
-        pairing = self._agent, self._agent
+        agents = [self._agent, self._agent]
         pairs = len(rounds)
         longest = int(rounds.max())
-        history = np.empty((pairs, longest, 2))
         if self._agent.built_in:
-            games = np.array([game.payoffs] * pairs)
-            batch = MatchBatch(pairing, games, streams_from_generator(rng, pairs), longest)
-            batch.advance(longest, history)
+            stage = Tables(np.array([game.payoffs] * pairs))
+            matches = Matches(agents, stage, [], longest, records="actions", words=streams_from_generator(rng, pairs))
+            matches.advance(longest)
+            history = matches.recorded_actions
         else:
+            stage = Tables(game.payoffs[np.newaxis])
+            history = np.empty((pairs, longest, 2), dtype=np.int64)
             for pair, length in enumerate(rounds.tolist()):
-                match = SingleMatch(pairing, game.payoffs, int(rng.integers(2**48)), longest)
-                match.advance(length, history[pair : pair + 1])
+                match = Matches(agents, stage, [int(rng.integers(2**48))], longest, records="actions")
+                match.advance(length)
+                history[pair] = match.recorded_actions[0]
         was_played = np.arange(longest) < rounds[:, None]
-        return history[was_played].astype(np.int64)
+        return history[was_played]

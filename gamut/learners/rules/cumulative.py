@@ -7,6 +7,7 @@ from gamut.core.arrays import Floats
 from gamut.core.parameters import Bool, Real
 from gamut.execution.compiling import shared
 from gamut.learners.rules import NoOptions, exploration, learner, one_slot_per_action
+from gamut.learners.seating import Place
 from gamut.learners.state import OWN_ACTION, POLICY, REWARD, gains_start, largest, memory_start, pick, set_greedy_policy
 
 _ROUNDING_PER_ROUND = 1e-13
@@ -31,11 +32,17 @@ def _set_softmax_policy(state: Floats, lane: int, scores: int, actions: int, rat
         state[POLICY + action, lane] /= total_weight
 
 
-@learner("fictitious-play", memory_slots=one_slot_per_action, params=[exploration(0.0)], options_type=NoOptions)
+@learner(
+    "fictitious-play",
+    observes="all own payoffs",
+    memory_slots=one_slot_per_action,
+    params=[exploration(0.0)],
+    options_type=NoOptions,
+)
 def fictitious_play(
     state: Floats, lane: int, actions: int, other_actions: int, t: int, rounds: int, options: NoOptions
 ) -> None:
-    """Fictitious play (Brown 1951): the best response to the other player's frequencies so far."""
+    """Fictitious play (Brown 1951): the best response to the frequencies of the others' profiles so far."""
     gains = gains_start(actions)
     totals = memory_start(actions)
     for action in range(actions):
@@ -53,6 +60,7 @@ class RegretMatchingOptions(NamedTuple):
 
 @learner(
     "regret-matching",
+    observes="all own payoffs",
     memory_slots=one_slot_per_action,
     params=[Bool("plus", "clip the regrets at 0 every round", default=False), exploration(0.0)],
     options_type=RegretMatchingOptions,
@@ -89,6 +97,7 @@ def _tune_hedge(actions: int, rounds: int) -> dict[str, float]:
 
 @learner(
     "hedge",
+    observes="all own payoffs",
     memory_slots=one_slot_per_action,
     params=[
         Real("eta", 0, 1e6, "the rate for payoffs in 0..1; tuned, it is sqrt(8 ln n / rounds)"),
@@ -122,18 +131,33 @@ def _tune_exp3(actions: int, rounds: int) -> dict[str, float]:
     return {"epsilon": min(1, math.sqrt(actions * math.log(actions) / ((math.e - 1) * rounds)))}
 
 
+def _exp3_slots(actions: int, other_actions: int) -> int:
+    """An estimate for each action, and then the chance that noise replaces the chosen action."""
+    return actions + 1
+
+
+def _begin_exp3(state: Floats, place: Place, options: Exp3Options) -> None:
+    if place.actions > 1:
+        state[memory_start(place.actions) + place.actions] = place.conditions.action_noise
+
+
 @learner(
     "exp3",
-    memory_slots=one_slot_per_action,
+    observes="own payoff",
+    memory_slots=_exp3_slots,
     params=[Real("epsilon", 0, 1, "the share of uniform play; tuned, it is sqrt(n ln n / ((e - 1) rounds))")],
     options_type=Exp3Options,
+    begin=_begin_exp3,
     tuned=_tune_exp3,
 )
 def exp3(state: Floats, lane: int, actions: int, other_actions: int, t: int, rounds: int, options: Exp3Options) -> None:
     """Exp3 (Auer, Cesa-Bianchi, Freund and Schapire 2002): Hedge on estimates from its own payoffs alone."""
     estimates = memory_start(actions)
     played = state[OWN_ACTION, lane]
-    probability = (1 - options.epsilon) * pick(state, lane, POLICY, actions, played) + options.epsilon / actions
+    without_noise = (1 - options.epsilon) * pick(state, lane, POLICY, actions, played) + options.epsilon / actions
+    # The estimates are unbiased only with the true probability, which counts the noise too.
+    noise = state[estimates + actions, lane]
+    probability = (1 - noise) * without_noise + noise * (1 - without_noise) / max(actions - 1, 1)
     unit_reward = (state[REWARD, lane] + 1) / 2  # Moved from -1..1 to 0..1.
     state[estimates + int(played), lane] += unit_reward / probability
     _set_softmax_policy(state, lane, estimates, actions, options.epsilon / actions)

@@ -7,6 +7,7 @@ from gamut.core.arrays import Floats
 from gamut.core.parameters import Real
 from gamut.execution.compiling import shared
 from gamut.learners.rules import START, exploration, learner, two_slots_per_action
+from gamut.learners.seating import Place
 from gamut.learners.state import POLICY, gains_start, memory_start
 
 
@@ -37,13 +38,14 @@ def _project_to_simplex(state: Floats, lane: int, first: int, actions: int) -> N
         state[slot, lane] = max(state[slot, lane] - floor, 0.0)
 
 
-def _begin(state: Floats, actions: int, other_actions: int, options: GigaWolfOptions) -> None:
-    slow = memory_start(actions)
-    state[slow : slow + actions] = state[POLICY : POLICY + actions]
+def _begin(state: Floats, place: Place, options: GigaWolfOptions) -> None:
+    slow = memory_start(place.actions)
+    state[slow : slow + place.actions] = state[POLICY : POLICY + place.actions]
 
 
 @learner(
     "giga-wolf",
+    observes="all own payoffs",
     memory_slots=two_slots_per_action,
     params=[Real("eta", 0, 1e6, "the step is eta / sqrt(t + 1)", default=0.1), exploration(0.0), START],
     options_type=GigaWolfOptions,

@@ -1,8 +1,9 @@
 """The maximin strategy of minimax-Q's table of Q values, found within one lane of its state.
 
-The learner picks the table's row, and the other player its column. A 2 x 2 table has a formula. A larger one is moved
-to a matrix A with entries in 1..2, and the simplex method maximises sum(y) subject to Ay <= 1 and y >= 0. The other
-player's minimax strategy is then in proportion to y, and the learner's maximin strategy to the dual solution.
+The learner picks the table's row, and the other player its column. There are formulas for 2 x 2 and 2 x 4. In general
+the table is moved to a matrix A with entries in 1..2, and the simplex method maximises sum(y) subject to Ay <= 1 and
+y >= 0. The other player's minimax strategy is then in proportion to y, and the learner's maximin strategy to the dual
+solution.
 
 The tableau has a row for each row of A and then the objective; and a column for each column of A and then the
 right-hand side. A label says which variable a column or row stands for: the y are numbered first, and then the slacks.
@@ -72,6 +73,51 @@ def maximin_2x2(q00: float, q01: float, q10: float, q11: float) -> tuple[float, 
     probability = mixed_probability if mixing_pays else pure_probability
     value = mixed_value if mixing_pays else pure_value
     return probability, value
+
+
+@shared
+def _guarantee_2x4(state: Floats, lane: int, table: int, first_probability: float) -> float:
+    worst = _HUGE
+    for column in range(4):
+        first, second = state[table + column, lane], state[table + 4 + column, lane]
+        payoff = second + first_probability * (first - second)
+        worst = payoff if payoff < worst else worst
+    return worst
+
+
+@shared
+def _better_2x4(
+    state: Floats, lane: int, table: int, best: tuple[float, float], first_probability: float
+) -> tuple[float, float]:
+    """Of the best so far and this probability, the one that guarantees more, with that value."""
+    value = _guarantee_2x4(state, lane, table, first_probability)
+    best_probability, best_value = best
+    is_better = (first_probability >= 0) & (first_probability <= 1) & (value > best_value)
+    return (first_probability if is_better else best_probability), (value if is_better else best_value)
+
+
+@shared
+def _crossing_2x4(state: Floats, lane: int, table: int, left: int, right: int) -> float:
+    """The probability of the first row at which two columns pay the same, if there is one."""
+    first_lead = state[table + left, lane] - state[table + right, lane]
+    second_lead = state[table + 4 + left, lane] - state[table + 4 + right, lane]
+    return float(second_lead / (second_lead - first_lead if second_lead != first_lead else 1.0))
+
+
+@shared
+def maximin_2x4(state: Floats, lane: int, table: int) -> tuple[float, float]:
+    """As `maximin_2x2`, for the table that starts at that slot.
+
+    The best strategy is pure, or makes two columns pay the same. An even split comes first, so that it wins any tie.
+    """
+    best = 0.5, _guarantee_2x4(state, lane, table, 0.5)
+    best = _better_2x4(state, lane, table, best, 0.0)
+    best = _better_2x4(state, lane, table, best, 1.0)
+    for left in range(4):
+        for right in range(4):
+            if left < right:
+                best = _better_2x4(state, lane, table, best, _crossing_2x4(state, lane, table, left, right))
+    return best
 
 
 @shared

@@ -248,7 +248,8 @@ def _has_a_factor(terms: Terms, term: int, factors: Floats) -> bool:
 
 
 @shared
-def _own_values_at_pure(terms: Terms, player: int, chosen: Ints, values: Floats) -> None:
+def own_values_at_pure(terms: Terms, player: int, chosen: Ints, values: Floats) -> None:
+    """Set the values of one player's actions, when the others play as in `chosen`."""
     for action in range(terms.starts[player], terms.starts[player + 1]):
         values[action] = 0.0
     for term in range(terms.term_starts[player], terms.term_starts[player + 1]):
@@ -264,7 +265,7 @@ def _own_values_at_pure(terms: Terms, player: int, chosen: Ints, values: Floats)
 def values_at_pure(game: RestrictedTerms, chosen: Ints, values: Floats) -> None:
     """As the function of this name for a table, but for a constant in each player's values."""
     for player in range(len(chosen)):
-        _own_values_at_pure(game.terms, player, chosen, values)
+        own_values_at_pure(game.terms, player, chosen, values)
 
 
 @compiled
@@ -275,7 +276,7 @@ def respond_in_turn(terms: Terms, order: Ints, chosen: Ints, values: Floats) -> 
     """
     switches = 0
     for player in order:
-        _own_values_at_pure(terms, player, chosen, values)
+        own_values_at_pure(terms, player, chosen, values)
         first_action, end = terms.starts[player], terms.starts[player + 1]
         best = present = first_action + chosen[player]
         for action in range(first_action, end):

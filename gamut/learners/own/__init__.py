@@ -1,0 +1,1 @@
+"""Users' own agents in a match: those that run in Python, and rules that are compiled."""
