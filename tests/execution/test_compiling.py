@@ -166,13 +166,18 @@ def test_a_change_to_the_linear_solver_reaches_only_the_kernels_that_call_it(cop
 
 @pytest.mark.slow
 def test_a_learner_runs_the_new_code_of_its_callee(copy):
-    first_gain = """
+    first_q_value = """
 import numpy as np
-from gamut.learners import kernel, state
+from gamut.learners.built_in import compiled_update
+from gamut.learners.rules import LEARNERS
+from gamut.learners import state
 slots = np.zeros((20, 1))
-kernel.observe(slots, 2, 2, np.ones((4, 1)), 0, 0)
-print(slots[state.gains_start(2), 0])
+slots[state.REWARD] = 1
+whole_step = np.zeros(state.PADDED_OPTIONS_LENGTH)
+whole_step[[LEARNERS["q"].option_names.index(name) for name in ("alpha", "shrink")]] = 1
+compiled_update(LEARNERS["q"])(slots, 2, 2, 0, 1, whole_step)
+print(slots[state.memory_start(2), 0])
 """
-    assert printed(first_gain, copy, package=copy) == 1
-    change(copy / "gamut/learners/state.py", "return POLICY + actions", "return POLICY + actions + 5")
-    assert printed(first_gain, copy, package=copy) == 1
+    assert printed(first_q_value, copy, package=copy) == 1
+    change(copy / "gamut/learners/state.py", "return POLICY + 2 * actions", "return POLICY + 2 * actions + 5")
+    assert printed(first_q_value, copy, package=copy) == 1

@@ -1,5 +1,6 @@
-"""Each learning rule as one would first write it, to check the compiled ones against and to time them by."""
+"""Each learning rule as one would first write it, to check the compiled ones against."""
 
+import collections
 import math
 
 import numpy as np
@@ -26,6 +27,8 @@ def nearest_mixed_strategy(point):
 class Plain:
     """What all the learners share. Each option becomes an attribute."""
 
+    epsilon = beta = memory = 0
+
     def __init__(self, payoffs, rounds, start="uniform", **options):
         self.payoffs = payoffs
         self.rounds = rounds
@@ -45,10 +48,11 @@ class Plain:
     def begin(self):
         pass
 
-    def act(self, uniform):
+    def act(self, t, uniform):
+        epsilon = self.epsilon * math.exp(-self.beta * t)
         cumulative = 0.0
         for action in range(self.actions - 1):
-            cumulative += (1 - self.epsilon) * self.policy[action] + self.epsilon / self.actions
+            cumulative += (1 - epsilon) * self.policy[action] + epsilon / self.actions
             if uniform < cumulative:
                 return action
         return self.actions - 1
@@ -57,13 +61,16 @@ class Plain:
 class QLearning(Plain):
     def begin(self):
         self.q_values = [self.initial] * self.actions
+        self.q_values_after = collections.defaultdict(lambda: [self.initial] * self.actions)
 
     def step_size(self, t):
         return self.alpha * self.shrink ** (t / self.rounds) / (1 + self.decay * t)
 
     def learn_value(self, t, own, other):
-        target = self.payoffs[own][other] + self.gamma * max(self.q_values)
+        next_q_values = self.q_values_after[own, other] if self.memory else self.q_values
+        target = self.payoffs[own][other] + self.gamma * max(next_q_values)
         self.q_values[own] += self.step_size(t) * (target - self.q_values[own])
+        self.q_values = next_q_values
 
     def learn(self, t, own, other):
         self.learn_value(t, own, other)
@@ -167,6 +174,38 @@ class GigaWolf(Plain):
         self.slow = slow
 
 
+class Script(Plain):
+    """Every player must be told to cooperate with action 0, which makes 0 the others' cooperative profile too."""
+
+    def begin(self):
+        self.cooperate_if(True)
+
+    def cooperate_if(self, cooperates):
+        chosen = self.cooperate if cooperates else self.defect
+        self.policy = [float(action == chosen) for action in range(self.actions)]
+
+
+class TitForTat(Script):
+    def learn(self, t, own, other):
+        self.cooperate_if(other == 0)
+
+
+class Grim(Script):
+    def learn(self, t, own, other):
+        if other != 0:
+            self.cooperate_if(False)
+
+
+class WinStayLoseShift(Script):
+    def learn(self, t, own, other):
+        self.cooperate_if((own == 0) == (other == 0))
+
+
+class Random(Plain):
+    def learn(self, t, own, other):
+        pass
+
+
 PLAIN = {
     "q": QLearning,
     "wolf": Wolf,
@@ -176,6 +215,10 @@ PLAIN = {
     "hedge": Hedge,
     "exp3": Exp3,
     "giga-wolf": GigaWolf,
+    "tit-for-tat": TitForTat,
+    "grim": Grim,
+    "win-stay-lose-shift": WinStayLoseShift,
+    "random": Random,
 }
 
 
@@ -183,17 +226,19 @@ def plain_agent(agent, payoffs, rounds):
     return PLAIN[agent.built_in](payoffs.tolist(), rounds, **dict(agent.options))
 
 
-def plain_match(pairing, game, uniforms):
-    """The actions of every round, and both agents as they end. Payoffs must already span -1..1."""
-    row_agent, col_agent = pairing
-    row_payoffs, col_payoffs = game
-    row = plain_agent(row_agent, row_payoffs, len(uniforms))
-    col = plain_agent(col_agent, col_payoffs.T, len(uniforms))
-    actions = []
-    for t, (row_uniform, col_uniform) in enumerate(uniforms):
-        row_action = row.act(row_uniform)
-        col_action = col.act(col_uniform)
-        row.learn(t, row_action, col_action)
-        col.learn(t, col_action, row_action)
-        actions.append((row_action, col_action))
-    return actions, (row, col)
+def plain_match(agents, game, uniforms):
+    """The actions of every round, and the agents as they end. Payoffs must already span -1..1."""
+    players, *counts = game.shape
+    tables = [np.moveaxis(game[player], player, 0).reshape(counts[player], -1) for player in range(players)]
+    plain = [plain_agent(agent, table, len(uniforms)) for agent, table in zip(agents, tables, strict=True)]
+    profiles = []
+    for t, drawn in enumerate(uniforms):
+        profile = [agent.act(t, uniform) for agent, uniform in zip(plain, drawn, strict=True)]
+        for player, agent in enumerate(plain):
+            other = 0
+            for rival in range(players):
+                if rival != player:
+                    other = other * counts[rival] + profile[rival]
+            agent.learn(t, profile[player], other)
+        profiles.append(profile)
+    return profiles, plain

@@ -1,6 +1,7 @@
 """The matches' random numbers."""
 
-from gamut.learners.random_streams import streams, uniforms
+from gamut.learners.random_streams import noise_streams, streams
+from tests.learners.support import uniforms
 
 
 def rotated_left(word, bits):
@@ -16,4 +17,9 @@ def test_the_stream_is_xoroshiro128_plus():
         first = (rotated_left(first, 24) ^ mixed ^ (mixed << 16)) % 2**64
         second = rotated_left(mixed, 37)
         expected.append([(output >> 33) / 2**31, (output >> 2) % 2**31 / 2**31])
-    assert uniforms(streams([5]), 100).tolist() == expected
+    assert uniforms(5, 100) == expected
+
+
+def test_noise_has_streams_of_its_own():
+    seeds = range(50)
+    assert not set(streams(seeds).ravel()) & set(noise_streams(seeds).ravel())

@@ -5,34 +5,37 @@ import pytest
 
 import gamut
 from gamut.analysis.maximin import maximin
-from gamut.learners.entrant import agent_for, scaled
-from gamut.learners.matches import COL, ROW, MatchBatch, SingleMatch
-from gamut.learners.random_streams import streams, uniforms
+from gamut.learners.entrant import agent_for
+from gamut.learners.matches import around_one_seat
 from gamut.learners.rules import LEARNERS
-from gamut.learners.rules.maximin import maximin_slots
+from gamut.learners.rules.maximin import maximin_2x4, maximin_slots
 from gamut.learners.state import LANES, PADDED_OPTIONS_LENGTH
-from tests.learners.plain_learners import PLAIN, plain_agent, plain_match
+from tests.learners.plain_learners import PLAIN, Script, plain_agent, plain_match
+from tests.learners.support import played, random_games, started, uniforms
 
+ROW, COL = 0, 1
 VARIANTS = [
-    *PLAIN,
+    *(f"{name}:cooperate=0,defect=LAST" if issubclass(plain, Script) else name for name, plain in PLAIN.items()),
     "q:gamma=0.9,alpha=0.5,shrink=0.1,initial=2,epsilon=0.05",
+    "q:memory=1,gamma=0.9,alpha=0.3,initial=1,epsilon=1,beta=0.01",
     "wolf:delta=0.02,delta_decay=0.01,ratio=4,alpha=0.2",
     "regret-matching:plus=true",
     "hedge:optimistic=1,eta=0.3",
 ]
+SHAPES = [((2, 2), False), ((2, 2), True), ((3, 5), False), ((1, 2), False), ((2, 2, 2), False), ((2, 3, 1, 4), False)]
 PENNIES = np.array([[1.0, -1], [-1, 1]])
 ROCK_PAPER_SCISSORS = np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 
 
-def random_games(count, shape, ties=False):
-    rng = np.random.default_rng(1)
-    size = (count, 2, *shape)
-    return scaled(rng.integers(0, 3, size).astype(float) if ties else rng.random(size))
-
-
 def zero_sum_batch(row, col, table, rounds, count=LANES):
-    games = np.array([[table, -table]] * count)
-    return MatchBatch((agent_for(row), agent_for(col)), games, streams(range(count)), rounds)
+    return started([row, col], np.array([[table, -table]] * count), rounds)
+
+
+def counts_of_next(matches, rounds):
+    """How often each profile comes up, indexed [match, row, column]."""
+    before = matches.tally()
+    matches.advance(rounds)
+    return (matches.tally() - before).reshape(-1, *matches.stage.actions)
 
 
 def test_every_learner_has_a_plain_version():
@@ -46,40 +49,55 @@ def test_a_rules_options_are_parameters_that_fit_the_kernel(name):
     assert len(learner.option_names) <= PADDED_OPTIONS_LENGTH
 
 
-@pytest.mark.parametrize(("shape", "ties"), [((2, 2), False), ((2, 2), True), ((3, 5), False), ((1, 2), False)])
+@pytest.mark.parametrize(("shape", "ties"), SHAPES)
 @pytest.mark.parametrize("name", VARIANTS)
 def test_a_rule_plays_as_its_plain_version_in_lanes_and_alone(name, shape, ties):
     rounds = 300
     games = random_games(LANES, shape, ties)
-    agent = agent_for(name)
     opponent = agent_for("q:epsilon=0.6")
-    for pairing in ((agent, opponent), (opponent, agent)):
-        batch = MatchBatch(pairing, games, streams(range(LANES)), rounds)
-        batch_history = np.empty((LANES, rounds, 2))
-        batch.advance(rounds, batch_history)
+    for seat, actions in enumerate(shape):
+        agents = around_one_seat(agent_for(name.replace("LAST", str(actions - 1))), opponent, seat, len(shape))
+        batch = played(agents, games, rounds)
         for lane in (0, 17, LANES - 1):
-            single = SingleMatch(pairing, games[lane], lane, rounds)
-            single_history = np.empty((1, rounds, 2))
-            single.advance(rounds, single_history)
-            assert (single_history[0] == batch_history[lane]).all()
+            single = played(agents, games[[lane]], rounds, seeds=[lane])
+            assert (single.recorded_actions[0] == batch.recorded_actions[lane]).all()
             for single_policies, batch_policies in zip(single.policies(), batch.policies(), strict=True):
                 assert (single_policies[0] == batch_policies[lane]).all()
 
             if name == "minimax-q" and shape != (2, 2):
-                continue  # It may have many maximin strategies; the next test covers it.
-            actions, plain_agents = plain_match(pairing, games[lane], uniforms(streams([lane]), rounds).tolist())
-            assert (batch_history[lane] == actions).all()
+                continue  # It may have many maximin strategies; the next tests cover it.
+            profiles, plain_agents = plain_match(agents, games[lane], uniforms(lane, rounds, len(shape)))
+            assert batch.recorded_actions[lane].tolist() == profiles
             for batch_policies, plain in zip(batch.policies(), plain_agents, strict=True):
                 assert batch_policies[lane] == pytest.approx(plain.policy, abs=1e-9)
 
 
-@pytest.mark.parametrize(("shape", "ties"), [((3, 3), False), ((2, 5), False), ((6, 4), True), ((4, 1), False)])
+@pytest.mark.parametrize("ties", [False, True])
+def test_the_formula_for_four_columns_is_maximin(ties):
+    for table in random_games(150, (2, 4), ties)[:, ROW]:
+        first_probability, value = maximin_2x4(table.reshape(-1, 1), 0, 0)
+        assert value == pytest.approx(maximin(table)[1], abs=1e-9)
+        assert ([first_probability, 1 - first_probability] @ table).min() == pytest.approx(value, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("shape", "ties"),
+    [
+        ((3, 3), False),
+        ((2, 5), False),
+        ((6, 4), True),
+        ((4, 1), False),
+        ((2, 2, 2), False),
+        ((2, 2, 2), True),
+        ((3, 2, 2), False),
+    ],
+)
 def test_minimax_q_is_maximin_for_the_plain_q_values_in_every_round(shape, ties):
     game = random_games(1, shape, ties)[0]
     history = gamut.play(gamut.Game(game), "minimax-q", "q:epsilon=1", rounds=150)
-    plain = plain_agent(agent_for("minimax-q"), game[ROW], 150)
-    for t, (own, other) in enumerate(history.actions[:-1]):
-        plain.learn(t, own, other)
+    plain = plain_agent(agent_for("minimax-q"), game[ROW].reshape(shape[0], -1), 150)
+    for t, (own, *others) in enumerate(history.actions[:-1]):
+        plain.learn(t, own, np.ravel_multi_index(others, shape[1:]))
         policy = history.policies[ROW][t + 1]
         assert policy.min() >= 0
         assert policy.sum() == pytest.approx(1)
@@ -90,8 +108,7 @@ def test_minimax_q_is_maximin_for_the_plain_q_values_in_every_round(shape, ties)
 @pytest.mark.parametrize("shape", [(2, 2), (3, 4), (8, 8)])
 def test_minimax_q_ends_with_the_games_own_maximin_strategy(shape, ties):
     games = random_games(12, shape, ties)
-    pairing = agent_for("minimax-q:shrink=1,epsilon=1"), agent_for("q:epsilon=1")
-    batch = MatchBatch(pairing, games, streams(range(12)), 1)
+    batch = started(["minimax-q:shrink=1,epsilon=1", "q:epsilon=1"], games, 1)
     batch.advance(60_000)
     for game, policy in zip(games, batch.policies()[ROW], strict=True):
         _, value = maximin(game[ROW])
@@ -142,7 +159,7 @@ def test_minimax_q_finds_the_maximin_strategy_and_value():
     batch = zero_sum_batch("minimax-q:initial=0", "q", np.array([[3.0, -1], [-2, 1]]) / 3, 10**5)
     batch.advance(10**5)
     assert batch.policies()[ROW][:, 0] == pytest.approx(3 / 7, abs=1e-12)
-    discounted_values = batch._row.state[maximin_slots(2, 2).value]
+    discounted_values = batch._states[ROW][maximin_slots(2, 2).value]
     one_less_gamma = 0.1
     assert one_less_gamma * discounted_values == pytest.approx(1 / 21, abs=1e-12)
 
@@ -151,12 +168,12 @@ def test_minimax_q_finds_the_maximin_strategy_and_value():
 def test_q_learning_best_responds_to_a_stationary_opponent(epsilon):
     batch = zero_sum_batch(f"q:epsilon={epsilon}", "wolf:delta=0,epsilon=0,start=0.3/0.7", PENNIES, 10**5)
     batch.advance(90_000)
-    earned = (batch.advance(10_000) * PENNIES).sum() / LANES / 10_000
+    earned = (counts_of_next(batch, 10_000) * PENNIES).sum() / LANES / 10_000
     assert (batch.policies()[ROW] == [0, 1]).all()
     assert earned == pytest.approx(0.4 * (1 - epsilon), abs=0.006)
 
 
 @pytest.mark.parametrize("name", ["fictitious-play", "regret-matching", "hedge", "exp3", "giga-wolf"])
 def test_frequencies_approach_the_equilibrium_of_a_lopsided_zero_sum_game(name):
-    counts = zero_sum_batch(name, name, np.array([[1.0, -0.4], [-0.6, -0.1]]), 50_000).advance(50_000)
+    counts = counts_of_next(zero_sum_batch(name, name, np.array([[1.0, -0.4], [-0.6, -0.1]]), 50_000), 50_000)
     assert counts[:, 0].sum() / counts.sum() == pytest.approx(0.5 / 1.9, abs=0.03)

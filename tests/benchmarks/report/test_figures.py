@@ -22,7 +22,7 @@ ARGUMENTS = {
     ),
     "learning": {
         **dict.fromkeys(["agent_against_agent", "head_to_head", "learning_curves", "payoff_quartiles"], ()),
-        **dict.fromkeys(["mean_ranks", "pairwise_differences"], ()),
+        **dict.fromkeys(["mean_ranks", "pairwise_differences", "ranks_by_method"], ()),
         "pairwise_wins": ("q", "wolf"),
     },
     "turing": dict.fromkeys(
@@ -50,6 +50,8 @@ def test_every_function_gives_the_reports_style_and_leaves_the_users_settings_al
     calls["regret_against_time"] = (ROWS.assign(trace="[[0.001, 0.5], [0.1, 0.01]]", tolerance=1e-6),)
     calls["time_against"] = ROWS, "instance"
     calls["play_side_by_side"] = tables["turing"], tables["turing"]["game"].iloc[0]
+    calls["convergence_curves"] = (tables["learning"].assign(cce_gap_curve=tables["learning"]["row_curve"]),)
+    calls["policy_paths"] = (gamut.play(gamut.generate("MatchingPennies"), "wolf", "q", rounds=50),)
     assert sorted(calls) == sorted(plots.__all__)
     with matplotlib.rc_context({"font.size": 20, "font.family": "serif", "pdf.fonttype": 3}):
         for name, arguments in calls.items():

@@ -1,0 +1,130 @@
+"""The three rankings, the sizes and the convergence of a learning report."""
+
+import json
+
+import numpy as np
+import pandas
+import pytest
+from matplotlib.figure import Figure
+
+import gamut
+from gamut import plots
+from tests.benchmarks.report.support import csv_rows, learning_rows, paragraphs
+
+pytestmark = pytest.mark.usefixtures("unsaved_figures")
+
+SHORT = {"games": "RandomGame", "instances": 3, "runs": 2, "rounds": 100, "jobs": 1}
+
+
+def rows_of_meta_game(payoffs, instances=8):
+    """`payoffs[agent][opponent]` is the score in every game, give or take the game's own level."""
+    rows = learning_rows(dict.fromkeys(payoffs, 0), instances)
+    level = rows.groupby(["distribution", "instance"])["row_payoff"].transform("first") / 10
+    pairings = list(zip(rows["row_agent"], rows["col_agent"], strict=True))
+    return rows.assign(
+        row_payoff=level + [payoffs[row][col] for row, col in pairings],
+        col_payoff=level + [payoffs[col][row] for row, col in pairings],
+    )
+
+
+def by_agent(page, column, distribution="All games"):
+    rows = csv_rows(page, "rankings-by-method")
+    return {row["Agent"]: float(row[column]) for row in rows if row["Distribution"] == distribution}
+
+
+def drawn(plot, *arguments, **keywords):
+    axes = Figure().add_subplot()
+    plot(axes, *arguments, **keywords)
+    return axes
+
+
+def test_the_methods_reward_different_things(tmp_path):
+    dilemma = {"kind": {"kind": 0.8, "mean": -0.1}, "mean": {"kind": 0.3, "mean": 0}}
+    page = gamut.report(rows_of_meta_game(dilemma), out=tmp_path)
+    for distribution in ("All games", "Hard"):
+        assert by_agent(page, "Rank (score)", distribution) == {"kind": 1, "mean": 2}
+        assert by_agent(page, "Nash average", distribution) == pytest.approx({"kind": -0.4, "mean": 0})
+        assert by_agent(page, "Alpha-rank", distribution) == pytest.approx({"kind": 0, "mean": 1})
+        assert by_agent(page, "Stability (Nash)", distribution) == {"kind": 1, "mean": 1}
+    assert "both Nash averaging and alpha-rank put mean first" in paragraphs(page, "answer")
+    kind, mean, *_ = csv_rows(page, "meta-game")
+    assert float(mean["Against kind"]) - float(kind["Against mean"]) == pytest.approx(0.4)
+
+
+def test_a_rank_that_rests_on_chance_is_unstable(tmp_path):
+    page = gamut.report(learning_rows({"a": 0, "b": 0, "far ahead": 0.2}), out=tmp_path)
+    for method in ("score", "Nash", "alpha"):
+        stability = by_agent(page, f"Stability ({method})")
+        assert stability["far ahead"] == 1
+        assert max(stability["a"], stability["b"]) < 1
+
+
+def test_entering_an_agent_twice_moves_mean_scores_but_no_nash_average(tmp_path):
+    agents = {name: name for name in ("q", "hedge", "tit-for-tat", "grim", "random")}
+    options = SHORT | {"games": ["PrisonersDilemma", "RandomGame"], "size": "2x2"}
+    rows = gamut.bench_learning(agents | {"again": "grim"}, **options)
+    twice = gamut.report(rows, out=tmp_path / "twice")
+    once = gamut.report(rows, out=tmp_path / "once", only=list(agents))
+    for distribution in ("All games", "PrisonersDilemma", "RandomGame"):
+        averages = by_agent(once, "Nash average", distribution)
+        assert by_agent(twice, "Nash average", distribution) == pytest.approx(averages | {"again": averages["grim"]})
+    assert by_agent(once, "Mean score")["q"] != pytest.approx(by_agent(twice, "Mean score")["q"])
+
+
+def test_sizes_are_not_pooled(tmp_path):
+    rows = gamut.bench_learning(["q", "hedge"], **SHORT, size=["2x2", "2x10", "3x2"])
+    page = gamut.report(rows, out=tmp_path / "all")
+    alone = gamut.report(rows[rows["players"] == 3], out=tmp_path / "alone")
+    for name in ("ranking", "summary", "rankings-by-method", "meta-game"):
+        assert csv_rows(page, f"{name}-3x2") == csv_rows(alone, name)
+    convergence = csv_rows(page, "convergence")
+    assert list(dict.fromkeys(row["Size"] for row in convergence)) == ["2x2", "2x10", "3x2"]
+    self_play = rows.query("players == 3 and row_agent == col_agent == 'hedge'")
+    assert float(convergence[-1]["Welfare"]) == pytest.approx(self_play["welfare"].mean() / 3)
+    assert float(convergence[-1]["Coarse-correlated gap"]) == pytest.approx(self_play["cce_gap"].mean())
+
+    for plot in (plots.convergence_curves, plots.ranks_by_method):
+        with pytest.raises(gamut.GamutError, match="sizes 2x2, 2x10 and 3x2, which this figure does not pool"):
+            drawn(plot, rows)
+    lines = {line.get_label(): line for line in drawn(plots.convergence_curves, rows[rows["players"] == 3]).lines}
+    assert lines["hedge"].get_ydata() == pytest.approx(
+        np.mean(list(map(json.loads, self_play["cce_gap_curve"])), axis=0)
+    )
+
+
+def test_very_many_sizes_go_by_the_players(tmp_path):
+    sizes = [(2, actions) for actions in range(2, 8)] + [(3, 2)]
+    one_size = learning_rows({"a": 0, "b": 0.1}, instances=2)
+    rows = pandas.concat(one_size.assign(players=players, actions=str(actions)) for players, actions in sizes)
+    page = gamut.report(rows, out=tmp_path)
+    assert "The games have 7 sizes" in paragraphs(page, "note")
+    assert "Over 36 games (2 players)" in paragraphs(page, "answer")
+
+
+def test_rows_from_before_the_new_measures_are_left_out_of_them(tmp_path):
+    rows = gamut.bench_learning(["q", "hedge"], **SHORT, size="2x2")
+    rows.loc[rows["instance"] == 0, ["welfare", "optimal_share", "cce_gap", "cce_gap_curve", "nash_conv_curve"]] = None
+    page = gamut.report(rows, out=tmp_path)
+    assert "leaves out 8 of the matches" in page.read_text()
+    assert {row["Games"] for row in csv_rows(page, "convergence")} == {"2"}
+
+
+def test_paths_run_from_the_first_policy_to_the_last():
+    square = gamut.play(gamut.generate("MatchingPennies"), "giga-wolf:start=0.9/0.1", "giga-wolf:start=0.2/0.8")
+    *_, start, end = drawn(plots.policy_paths, square).lines
+    assert start.get_xydata().tolist() == [[0.9, 0.2]]
+    assert end.get_xydata().tolist() == [[policies[-1, 0] for policies in square.policies]]
+
+    simplex = gamut.play(gamut.generate("RockPaperScissors"), "random:start=0/1/0", "q")
+    *_, end = drawn(plots.policy_paths, simplex, players=[0], frequencies=True).lines
+    assert end.get_xydata().tolist() == [[1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("actions", "keywords", "message"),
+    [(4, {}, "two players with 2 actions, or players with 3"), (2, {"players": [0, 2]}, r"players in 0\.\.1")],
+)
+def test_paths_that_cannot_be_drawn(actions, keywords, message):
+    history = gamut.play(gamut.generate("RandomGame", players=2, actions=actions, seed=1), "q", "q", rounds=5)
+    with pytest.raises(gamut.GamutError, match=message):
+        drawn(plots.policy_paths, history, **keywords)
