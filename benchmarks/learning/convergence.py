@@ -1,13 +1,14 @@
 """A report's section on whether play comes to an equilibrium, and how good an outcome it reaches."""
 
 import itertools
+import math
 from functools import partial
 from typing import Literal, get_args
 
-import numpy as np
 import pandas
 from matplotlib.axes import Axes
 
+from gamut.analysis.estimates import Estimate, mean_with_t_interval
 from gamut.benchmarks.learning.comparing import (
     agents_of,
     by_game,
@@ -20,7 +21,9 @@ from gamut.benchmarks.learning.curves import draw_curves, parsed_curves, rounds_
 from gamut.benchmarks.learning.sizes import MOST_SIZES, by_size, require_one_size
 from gamut.benchmarks.learning.tables import means_table
 from gamut.benchmarks.report.contents import Item, Plot, Section
+from gamut.benchmarks.report.identity import game_numbers
 from gamut.benchmarks.report.tables import ReportTable
+from gamut.core.arrays import Floats
 from gamut.core.checks import one_of
 from gamut.core.errors import require
 from gamut.plotting.labels import label_text
@@ -35,14 +38,17 @@ _LINEAR_BELOW = 1e-3
 
 
 def convergence_section(table: pandas.DataFrame) -> Section:
-    """Rows that are older than these measures, or a user's own, may have none of them."""
-    played = table[table["status"] == "played"]
-    if not (has_measure(played, "cce_gap") and played["cce_gap"].notna().any()):
+    if not has_measure(table, "cce_gap"):
         return Section("Convergence", [])
+    measured = _rows_that_have(table, "cce_gap")
     paragraphs = []
-    if older := int(played["cce_gap"].isna().sum()):
-        paragraphs.append(f"This leaves out {older:,} of the matches, whose rows do not have these measures.")
-    measured = table[(table["status"] != "played") | table["cce_gap"].notna()]
+    if left_out := len(table) - len(measured):
+        paragraphs.append(
+            f"An earlier release made some rows without these measures. So that all agents meet the same games, this "
+            f"leaves out {left_out:,} of the {len(table):,} matches. A run in a new folder would have them all."
+        )
+    if not (measured["status"] == "played").any():
+        return Section("Convergence", [], paragraphs)
     sizes = by_size(measured)
     items: list[Item] = []
     if len(sizes) > MOST_SIZES:
@@ -50,6 +56,13 @@ def convergence_section(table: pandas.DataFrame) -> Section:
     elif "rounds" in table.attrs:
         items += [plot for size, rows in sizes.items() for plot in _plots(size, rows)]
     return Section("Convergence", [*items, _table(sizes)], paragraphs)
+
+
+def _rows_that_have(table: pandas.DataFrame, column: str) -> pandas.DataFrame:
+    """Those of each repetition of a game in which every finished match has the measure."""
+    lacks_it = (table["status"] == "played") & table[column].isna()
+    is_incomplete = lacks_it.groupby([game_numbers(table), table["run"].to_numpy()]).transform("any")
+    return table[~is_incomplete.to_numpy()]
 
 
 def _plots(size: str, table: pandas.DataFrame) -> list[Plot]:
@@ -84,6 +97,13 @@ def _table(sizes: dict[str, pandas.DataFrame]) -> ReportTable:
     return means_table("convergence", caption, ["Size", "Agent", "Opponent"], per_game, order)
 
 
+def _mean_with_positive_interval(gaps: Floats) -> Estimate:
+    """The t interval of the mean's logarithm. One that reached 0 would flood a logarithmic axis."""
+    mean, _, high = mean_with_t_interval(gaps)
+    factor = math.exp((high - mean) / mean) if mean > 0 else 1.0
+    return Estimate(mean, mean / factor, mean * factor)
+
+
 @in_shared_style
 def convergence_curves(axes: Axes, table: pandas.DataFrame, gap: Gap = "cce_gap", opponent: str | None = None) -> None:
     """Draw how far play is from equilibrium as the rounds go by, with a line for each agent and a 95% band over games.
@@ -113,8 +133,9 @@ def convergence_curves(axes: Axes, table: pandas.DataFrame, gap: Gap = "cce_gap"
     column = f"{one_of('gap', gap, get_args(Gap))}_curve"
     comparable_matches_to_draw(table)
     require_one_size(table)
-    require(column in table and table[column].notna().any(), f"These rows have no {column}. Run the benchmark again.")
-    matches = comparable_matches_to_draw(table[(table["status"] != "played") | table[column].notna()])
+    measured = _rows_that_have(table, column) if column in table else table[:0]
+    require(len(measured), f"No game has a {column} for all its matches. Run the benchmark in a new folder.")
+    matches = comparable_matches_to_draw(measured)
     matches = matches[matches["col_agent"] == (matches["row_agent"] if opponent is None else opponent)]
     against = "in self-play" if opponent is None else f"against {opponent}"
     require(len(matches), f"These rows have no finished match {against}. Choose another opponent.")
@@ -122,8 +143,10 @@ def convergence_curves(axes: Axes, table: pandas.DataFrame, gap: Gap = "cce_gap"
     rounds = rounds_of_windows(table)
     curves = parsed_curves(matches[column], len(rounds))
     by_agent = curves.groupby([matches["row_agent"].astype(str).to_numpy(), matches["game"].to_numpy()]).mean()
-    draw_curves(axes, rounds, by_agent.rename_axis(["agent", "game"]), agents_of(matches))
+    draw_curves(axes, rounds, by_agent.rename_axis(["agent", "game"]), agents_of(matches), _mean_with_positive_interval)
+    means = by_agent.groupby(level=0).mean().to_numpy()
     axes.set_yscale("symlog", linthresh=_LINEAR_BELOW, linscale=0.5)
-    axes.set_ylim(0, 1.5 * max(float(np.max(by_agent.groupby(level=0).mean())), _LINEAR_BELOW))
+    # At least one power of ten, so that the axis has a label.
+    axes.set_ylim(min(means.min() / 2, means.max() / 10), 2 * max(means.max(), _LINEAR_BELOW))
     axes.yaxis.set_major_formatter("{x:g}")
     axes.set_ylabel(f"{_GAP_NAMES[gap]}\n{label_text(against)}")

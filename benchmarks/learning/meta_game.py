@@ -7,12 +7,13 @@ import numpy as np
 import pandas
 
 from gamut.analysis.alpha_rank import log_masses
-from gamut.analysis.estimates import Estimate
 from gamut.analysis.nash_averaging import nash_averaging
 from gamut.benchmarks.learning.comparing import agents_of, by_game, common_opponents
 from gamut.core.arrays import Floats, Ints
 
 RESAMPLES = 200
+FEWEST_GAMES_RESAMPLED = 6
+"""Resamples of fewer are so alike that a rank would often seem stable by chance."""
 _TIE = 1e-7
 """Ratings this close share a rank."""
 
@@ -70,29 +71,27 @@ METHODS = (MEAN_SCORE, NASH_AVERAGE, ALPHA_RANK)
 
 
 class Standing(NamedTuple):
-    """One agent by one method. With a single game it has no interval, and its stability is NaN."""
+    """One agent by one method."""
 
-    rating: Estimate
+    rating: float
     rank: int
     """From 1. Those that tie share the best of their ranks."""
     stability: float
-    """The share of resamples of the games in which it has this rank."""
+    """The share of resamples of the games in which it has this rank, or NaN if the games are too few."""
 
 
 def standings(meta_game: MetaGame, method: Method) -> dict[str, Standing]:
     ratings = method.rate(meta_game.payoffs)
     ranks = _ranks(ratings)
     games = len(meta_game.scores)
-    low = high = stability = np.full(len(ratings), np.nan)
-    if games > 1:
+    stability = np.full(len(ratings), np.nan)
+    if games >= FEWEST_GAMES_RESAMPLED:
         rng = np.random.default_rng(0)
         draws = (rng.integers(games, size=games) for _ in range(RESAMPLES))
         resampled = np.array([method.rate(meta_game.scores[drawn].mean(axis=0)) for drawn in draws])
-        low, high = np.percentile(method.shown(resampled), [2.5, 97.5], axis=0)
         stability = (_ranks(resampled) == ranks).mean(axis=0)
-    estimates = [Estimate(*numbers) for numbers in np.column_stack([method.shown(ratings), low, high]).tolist()]
-    by_agent = zip(meta_game.agents, estimates, ranks.tolist(), stability.tolist(), strict=True)
-    return {agent: Standing(estimate, rank, share) for agent, estimate, rank, share in by_agent}
+    by_agent = map(Standing, method.shown(ratings).tolist(), ranks.tolist(), stability.tolist())
+    return dict(zip(meta_game.agents, by_agent, strict=True))
 
 
 def _ranks(ratings: Floats) -> Ints:

@@ -1,6 +1,7 @@
 """A report's section on the game between the agents."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from gamut.analysis.paired import Design, compare
 from gamut.benchmarks.learning.comparing import comparable_matches_to_draw
 from gamut.benchmarks.learning.meta_game import (
     ALPHA_RANK,
+    FEWEST_GAMES_RESAMPLED,
     MEAN_SCORE,
     METHODS,
     NASH_AVERAGE,
@@ -24,7 +26,7 @@ from gamut.benchmarks.learning.meta_game import (
 )
 from gamut.benchmarks.learning.sizes import require_one_size
 from gamut.benchmarks.report.contents import Item, Plot
-from gamut.benchmarks.report.tables import Cell, PValue, ReportTable, Terms
+from gamut.benchmarks.report.tables import Cell, PValue, ReportTable, Scientific, Terms
 from gamut.core.errors import GamutError, counted, short_listing
 from gamut.plotting.drawing import tint
 from gamut.plotting.matrices import BETTER, MatrixCell, draw_matrix, heat_map_width, matrix_height
@@ -33,19 +35,38 @@ from gamut.plotting.style import in_shared_style
 Standings = Mapping[Method, Mapping[str, Standing]]
 
 _ALL_GAMES = "All games"
-_SHORT_NAMES = {MEAN_SCORE: "score", NASH_AVERAGE: "Nash", ALPHA_RANK: "alpha"}
-_STABILITY = f"the share of {RESAMPLES} bootstrap resamples of the games in which the agent has the same rank."
-_TERMS: Terms = {
-    "Mean score": "over these agents as opponents. In brackets, as for each rating, a 95% bootstrap interval.",
+_STABILITY: Terms = {
+    "Stability": f"the share of {RESAMPLES} bootstrap resamples of the games in which the agent has the same rank. It "
+    f"needs {FEWEST_GAMES_RESAMPLED} games, and flatters while they are few."
+}
+_RATINGS: Terms = {
+    MEAN_SCORE.name: "over these agents as opponents.",
     "p": "against the agent with the best mean score, from the same paired test as in the ranking. It is corrected for "
     "the pairs, and not for the distributions.",
     "Nash weight": "its probability in the mixture of agents that no agent beats. Of several, that is the one with the "
     "greatest entropy.",
-    "Nash average": "how much more it gets than that mixture when they meet. It is 0 at best.",
-    "Alpha-rank": "the share of time for which an evolving population plays it, with "
+    NASH_AVERAGE.name: "how much more it gets than that mixture when they meet. It is 0 at best.",
+    ALPHA_RANK.name: "the share of time for which an evolving population plays it, with "
     f"{POPULATION} members and a strength of selection of {ALPHA}.",
-    "Stability": _STABILITY,
 }
+_SMALLEST_MASS_IN_FULL = 0.001
+
+
+class _Ranked(NamedTuple):
+    """The game between the agents in one distribution, or in all."""
+
+    name: str
+    meta_game: MetaGame
+    by_method: Standings
+
+    @classmethod
+    def of(cls, name: str, meta_game: MetaGame) -> "_Ranked":
+        return cls(name, meta_game, {method: standings(meta_game, method) for method in METHODS})
+
+    @property
+    def agents(self) -> list[str]:
+        """With the best mean score first."""
+        return sorted(self.meta_game.agents, key=lambda agent: self.by_method[MEAN_SCORE][agent].rank)
 
 
 class MetaReport(NamedTuple):
@@ -58,80 +79,96 @@ def meta_report(comparable_matches: pandas.DataFrame) -> MetaReport:
     meta_game = MetaGame.of(comparable_matches)
     if meta_game is None:
         return MetaReport([], [])
-    overall = _all_standings(meta_game)
-    by_distribution = meta_game.by_distribution()
+    overall = _Ranked.of(_ALL_GAMES, meta_game)
+    everything = [overall, *(_Ranked.of(name, own) for name, own in meta_game.by_distribution().items())]
     ranks = Plot(
         name="ranks by method",
         caption=f"Each agent's rank by three methods, over {counted(len(meta_game.scores), 'game')}.",
-        draw=partial(_draw_ranks, by_method=overall),
+        draw=partial(_draw_ranks, ranked=overall),
         height=matrix_height(meta_game.agents),
         least_width=heat_map_width(len(METHODS)),
-        terms={"Stability": _STABILITY},
+        terms=_STABILITY,
     )
-    rows = list(_ranking_rows(_ALL_GAMES, meta_game, overall))
-    for name, own in by_distribution.items():
-        rows += _ranking_rows(name, own, _all_standings(own))
-    items: list[Item] = [
-        ranks,
-        _rankings_table(rows),
-        _payoffs_table([(_ALL_GAMES, meta_game), *by_distribution.items()]),
-    ]
-    return MetaReport([_who_else_is_first(overall)], items)
+    tables = [_ratings_table(everything), _ranks_table(everything), _payoffs_table(everything)]
+    return MetaReport([_who_else_is_first(overall)], [ranks, *tables])
 
 
-def _all_standings(meta_game: MetaGame) -> Standings:
-    return {method: standings(meta_game, method) for method in METHODS}
+def _who_else_is_first(ranked: _Ranked) -> str:
+    if all(standing.rank == 1 for standing in ranked.by_method[ALPHA_RANK].values()):
+        return "Nash averaging and alpha-rank, which go by how far agents outscore each other, find them all alike."
+    nash, alpha = (_leaders(ranked.by_method[method]) for method in (NASH_AVERAGE, ALPHA_RANK))
+    start = "By how far agents outscore each other, first place goes to"
+    return f"{start} {nash} in Nash averaging, and to {alpha} in alpha-rank."
 
 
-def _who_else_is_first(by_method: Standings) -> str:
-    nash, alpha = (
-        short_listing([agent for agent, standing in by_method[method].items() if standing.rank == 1])
-        for method in (NASH_AVERAGE, ALPHA_RANK)
+def _leaders(by_agent: Mapping[str, Standing]) -> str:
+    leaders = {agent: standing.stability for agent, standing in by_agent.items() if standing.rank == 1}
+    return short_listing(
+        [
+            agent if math.isnan(stability) else f"{agent} (stability {stability:.0%})"
+            for agent, stability in leaders.items()
+        ]
     )
-    start = "By how far agents outscore each other when they meet"
-    if nash == alpha:
-        return f"{start}, both Nash averaging and alpha-rank put {nash} first."
-    return f"{start}, Nash averaging puts {nash} first, and alpha-rank {alpha}."
 
 
-def _ranking_rows(name: str, meta_game: MetaGame, by_method: Standings) -> Iterator[list[Cell]]:
-    """With the best mean score first."""
-    by_agent = meta_game.scores.mean(axis=2).T
-    comparison = compare(dict(zip(meta_game.agents, by_agent, strict=True)), Design())
-    p_values = {pair.worse: PValue(pair.p) for pair in comparison.against_the_leader}
-    payoffs = meta_game.payoffs
-    weights = dict(zip(meta_game.agents, nash_averaging(payoffs - payoffs.T).weights.tolist(), strict=True))
-    for agent in comparison.entrants:
-        score, nash, alpha = (by_method[method][agent] for method in METHODS)
-        yield [name, agent, *score, p_values.get(agent), *nash, weights[agent], *alpha]
-
-
-def _rankings_table(rows: list[list[Cell]]) -> ReportTable:
-    score, nash, alpha = (
-        [method.name, f"Rank ({_SHORT_NAMES[method]})", f"Stability ({_SHORT_NAMES[method]})"] for method in METHODS
-    )
+def _ratings_table(everything: Sequence[_Ranked]) -> ReportTable:
     return ReportTable(
-        name="rankings by method",
-        caption="The agents by three methods, over all games and in each distribution.",
-        columns=["Distribution", "Agent", *score, "p", *nash, "Nash weight", *alpha],
-        rows=rows,
-        terms=_TERMS,
+        name="ratings",
+        caption="The agents' ratings by three methods, over all games and in each distribution.",
+        columns=["Distribution", "Agent", "Games", *_RATINGS],
+        rows=[row for ranked in everything for row in _rating_rows(ranked)],
+        terms=_RATINGS,
         decimals=3,
         key_columns=2,
     )
 
 
-def _payoffs_table(meta_games: list[tuple[str, MetaGame]]) -> ReportTable:
-    _, first = meta_games[0]
+def _rating_rows(ranked: _Ranked) -> Iterator[list[Cell]]:
+    meta_game = ranked.meta_game
+    scores = dict(zip(meta_game.agents, meta_game.scores.mean(axis=2).T, strict=True))
+    p_values = {pair.worse: PValue(pair.p) for pair in compare(scores, Design()).against_the_leader}
+    payoffs = meta_game.payoffs
+    weights = dict(zip(meta_game.agents, nash_averaging(payoffs - payoffs.T).weights.tolist(), strict=True))
+    for agent in ranked.agents:
+        rating = {method: by_agent[agent].rating for method, by_agent in ranked.by_method.items()}
+        mass = rating[ALPHA_RANK]
+        cells: dict[str, Cell] = {
+            MEAN_SCORE.name: rating[MEAN_SCORE],
+            "p": p_values.get(agent),
+            "Nash weight": weights[agent],
+            NASH_AVERAGE.name: rating[NASH_AVERAGE],
+            ALPHA_RANK.name: Scientific(mass) if 0 < mass < _SMALLEST_MASS_IN_FULL else mass,
+        }
+        yield [ranked.name, agent, len(meta_game.scores), *(cells[column] for column in _RATINGS)]
+
+
+def _ranks_table(everything: Sequence[_Ranked]) -> ReportTable:
+    columns = ["Distribution", "Agent"]
+    for method in METHODS:
+        columns += [f"{method.name}: rank", f"{method.name}: stability"]
+    rows = []
+    for ranked in everything:
+        for agent in ranked.agents:
+            row: list[Cell] = [ranked.name, agent]
+            for method in METHODS:
+                standing = ranked.by_method[method][agent]
+                row += [standing.rank, standing.stability]
+            rows.append(row)
+    caption = "The ranks that those ratings give, where 1 is best."
+    return ReportTable("stability", caption, columns, rows, _STABILITY, decimals=2, key_columns=2)
+
+
+def _payoffs_table(everything: Sequence[_Ranked]) -> ReportTable:
+    agents = everything[0].meta_game.agents
     rows: list[list[Cell]] = [
-        [name, agent, *payoffs]
-        for name, meta_game in meta_games
-        for agent, payoffs in zip(meta_game.agents, meta_game.payoffs.tolist(), strict=True)
+        [ranked.name, agent, *payoffs]
+        for ranked in everything
+        for agent, payoffs in zip(agents, ranked.meta_game.payoffs.tolist(), strict=True)
     ]
     return ReportTable(
         name="meta-game",
         caption="The game between the agents: each one's mean score against each opponent, over both seats.",
-        columns=["Distribution", "Agent", *(f"Against {agent}" for agent in first.agents)],
+        columns=["Distribution", "Agent", *(f"Against {agent}" for agent in agents)],
         rows=rows,
         decimals=3,
         key_columns=2,
@@ -139,13 +176,12 @@ def _payoffs_table(meta_games: list[tuple[str, MetaGame]]) -> ReportTable:
 
 
 @in_shared_style
-def _draw_ranks(axes: Axes, by_method: Standings) -> None:
-    by_score = by_method[MEAN_SCORE]
-    agents = sorted(by_score, key=lambda agent: by_score[agent].rank)
+def _draw_ranks(axes: Axes, ranked: _Ranked) -> None:
+    agents = ranked.agents
     cells = {}
-    for method, by_agent in by_method.items():
+    for method, by_agent in ranked.by_method.items():
         for agent, (_, rank, stability) in by_agent.items():
-            detail = "" if pandas.isna(stability) else f"stability {stability:.0%}"
+            detail = "" if math.isnan(stability) else f"stability {stability:.0%}"
             cells[agent, method.name] = MatrixCell(str(rank), detail, tint(BETTER, 1 - (rank - 1) / len(agents)))
     draw_matrix(axes, agents, [method.name for method in METHODS], cells)
     axes.set_xlabel("Rank (1 is best)")
@@ -176,4 +212,4 @@ def ranks_by_method(axes: Axes, table: pandas.DataFrame) -> None:
     meta_game = MetaGame.of(matches)
     if meta_game is None:
         raise GamutError("No two agents have finished a game in all their pairings. Select the rows of some that have.")
-    _draw_ranks(axes, _all_standings(meta_game))
+    _draw_ranks(axes, _Ranked.of(_ALL_GAMES, meta_game))

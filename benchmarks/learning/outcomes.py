@@ -48,10 +48,10 @@ def _outcomes_together(
         for seat, code in own_agents.items():
             suspect = seat
             worker.call(worker_calls.load_agent, code, limits=IMPORT_LIMITS, keep_children=True)
+            if code.runs_compiled:
+                worker.call(worker_calls.compile_rule, code, seat, matches[0], settings, limits=_to_compile(limits))
         if len(own_agents) > 1:
             suspect = "either"
-        if any(code.runs_compiled for code in own_agents.values()):
-            worker.call(worker_calls.compile_rules, pairing, matches[0], settings, limits=_to_compile(limits))
         outcomes = worker.call(worker_calls.play_own, pairing, matches, settings, limits=limits)
     except (CallFailed, CallRefused) as failure:
         return [_failed(failure, suspect)]

@@ -63,7 +63,7 @@ def policy_paths(axes: Axes, history: History, players: Sequence[int] | None = N
     require(
         set(action_counts) == {3},
         f"Paths need two players with 2 actions, or players with 3, and these have {action_counts}. "
-        "Choose others with players=.",
+        "Choose such players with players=, or plot history.policies against the rounds.",
     )
     _on_the_simplex(axes, strategies, quantity)
 

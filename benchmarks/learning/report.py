@@ -127,7 +127,7 @@ def _scores(comparable: pandas.DataFrame) -> list[Item]:
     quartiles = [
         Plot(
             name="figure6 frozen" if frozen else "figure6",
-            caption="The median and quartiles over all matches as row player, as in the GAMUT paper's Figure 6.",
+            caption=_quartiles_caption(matches, frozen),
             draw=partial(figures.payoff_quartiles, table=comparable, frozen=frozen),
             height=rows_height(matches["distribution"].unique(), series=len(agents)),
             terms=tables.FROZEN if frozen else {"Score": f"{SCORE}."},
@@ -143,6 +143,12 @@ def _scores(comparable: pandas.DataFrame) -> list[Item]:
         least_width=heat_map_width(len(agents)),
     )
     return [*quartiles, heat_map, tables.summary(matches)]
+
+
+def _quartiles_caption(matches: pandas.DataFrame, frozen: bool) -> str:
+    lacks_some = frozen and matches["row_frozen_payoff"].isna().any()
+    which = "the matches that have frozen scores" if lacks_some else "all matches"
+    return f"The median and quartiles over {which} as row player, as in the GAMUT paper's Figure 6."
 
 
 def _curve_plot(games: str, table: pandas.DataFrame) -> Plot:

@@ -29,7 +29,7 @@ _MEASURES = {
     "regret": _Column("Regret", "the best fixed action's mean payoff minus the agent's, over all rounds."),
     "maximin_distance": _Column("Above maximin", "the score minus what the agent could guarantee itself."),
     "nash_conv": _Column("NashConv", "what all would gain by best replies to their play. It is 0 at an equilibrium."),
-    "welfare": _Column("Welfare", "the mean of all the players' scores."),
+    "welfare": _Column("Mean welfare", "the mean of all the players' scores."),
     "optimal_share": _Column("At the best outcome", "the share of the scored rounds at a profile of the most welfare."),
     "cce_gap": _Column("Coarse-correlated gap", "the largest regret of any player, or 0 if none has any."),
 }
@@ -62,10 +62,14 @@ def means_table(
 
 def summary(comparable_matches: pandas.DataFrame) -> ReportTable:
     """Every measure, over the opponents that all have met."""
-    per_game = {
-        name: against_all(comparable_matches, name) for name in _OF_AN_AGENT if has_measure(comparable_matches, name)
-    }
-    return means_table("summary", "Every measure.", ["Agent"], per_game, list(agents_of(comparable_matches)))
+    measures = [name for name in _OF_AN_AGENT if has_measure(comparable_matches, name)]
+    caption = "Every measure."
+    if "frozen_payoff" in measures and comparable_matches["row_frozen_payoff"].isna().any():
+        # Its mean would be over other opponents than the score's.
+        measures.remove("frozen_payoff")
+        caption = "Every measure but the frozen score, which some matches do not have."
+    per_game = {name: against_all(comparable_matches, name) for name in measures}
+    return means_table("summary", caption, ["Agent"], per_game, list(agents_of(comparable_matches)))
 
 
 def pairings(matches: pandas.DataFrame) -> ReportTable:

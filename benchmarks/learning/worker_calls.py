@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gamut.benchmarks.learning.blame import AtFault
 from gamut.benchmarks.learning.measures import MatchLength, play_and_measure
 from gamut.benchmarks.runs.layout import Row
 from gamut.benchmarks.runs.sources import PlannedGame, size_columns
@@ -101,11 +102,11 @@ def load_agent(code: UserCode) -> None:
     load(code)
 
 
-def compile_rules(pairing: Pairing, match: Match, settings: MatchSettings) -> None:
-    """Compile the users' rules in this process, so that each copy of it has them. A failure will recur there."""
-    row, col = (agent if runs_compiled(agent) else agent_for("random") for agent in pairing)
+def compile_rule(code: UserCode, side: AtFault, match: Match, settings: MatchSettings) -> None:
+    """Compile a user's rule in this process, so that each copy of it has that. A failure will recur there."""
+    rule, idle = Entrant(code=code), agent_for("random")
     with contextlib.suppress(AgentError):
-        _started((row, col), [match], settings)
+        _started((rule, idle) if side == "row" else (idle, rule), [match], settings)
 
 
 def play_own(pairing: Pairing, matches: Sequence[Match], settings: MatchSettings) -> list[Row]:

@@ -4,6 +4,7 @@
 zero-sum game it has the value 0. Of its equilibria, the mixture is the one with the greatest entropy.
 """
 
+import contextlib
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,8 @@ import numpy as np
 from gamut.analysis.maximin import TIGHTEST_TOLERANCES
 from gamut.core.arrays import Bools, Floats
 
-_DECIMALS_THAT_COUNT = 12
+_MOST_DECIMALS = 6
+"""Of advantages of about 1. Finer differences are beyond the linear program, and beyond any experiment."""
 _NEGLIGIBLE = 1e-9
 """As a share of the largest advantage."""
 
@@ -32,13 +34,22 @@ def nash_averaging(advantages: Floats) -> NashAverages:
     >>> nash_averaging(rock_paper_scissors_and_rock).weights.round(3).tolist()
     [0.167, 0.333, 0.333, 0.167]
     """
-    rounded = np.round(advantages, _DECIMALS_THAT_COUNT)
-    _, originals, original_of, copies = np.unique(
-        rounded, axis=0, return_index=True, return_inverse=True, return_counts=True
-    )
-    distinct = rounded[np.ix_(originals, originals)] / (np.abs(rounded).max() or 1)
-    weights = (_equilibrium_of_greatest_entropy(distinct) / copies)[original_of.ravel()]
-    return NashAverages(weights, np.minimum(rounded @ weights, 0))
+    # Advantages that span many powers of ten can defeat the solvers. The smallest then count as ties.
+    for decimals in range(_MOST_DECIMALS, 0, -1):
+        with contextlib.suppress(ArithmeticError):
+            return _of_rounded(np.round(advantages, decimals))
+    return _of_rounded(np.round(advantages))
+
+
+def _of_rounded(advantages: Floats) -> NashAverages:
+    original_of = (advantages[:, np.newaxis] == advantages).all(axis=2).argmax(axis=1)
+    originals, copies = np.unique(original_of, return_counts=True)
+    distinct = advantages[np.ix_(originals, originals)] / (np.abs(advantages).max() or 1)
+    mixture = _equilibrium_of_greatest_entropy(distinct)
+    if (distinct @ mixture).max() > 10 * _NEGLIGIBLE or abs(mixture.sum() - 1) > 10 * _NEGLIGIBLE:
+        raise ArithmeticError("Nash averaging found no equilibrium")
+    weights = (mixture / copies)[np.searchsorted(originals, original_of)]
+    return NashAverages(weights, np.minimum(advantages @ weights, 0))
 
 
 def _equilibrium_of_greatest_entropy(advantages: Floats) -> Floats:
@@ -103,6 +114,4 @@ def _spread_out(weights: Floats, is_used: Bools, advantages: Floats) -> Floats:
     )
     spread = weights.copy()
     spread[is_used] = np.maximum(start + directions @ result.x, 0)
-    if (advantages @ spread).max() > 100 * _NEGLIGIBLE:
-        raise ArithmeticError(f"The search for the greatest entropy failed: {result.message}")
     return spread

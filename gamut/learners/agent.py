@@ -138,6 +138,7 @@ class Agent(Protocol):
 
     After its first three parameters, `learn` may ask for two more by name. `profile` is the tuple of every player's
     action, and `action_payoffs` is the array of what each own action would have earned. Both work in games of any size.
+    With the default None, each is left at that under bandit feedback.
 
     Examples
     --------
@@ -220,7 +221,7 @@ class Rule:
     - `t`: the round, from 0.
 
     It may use loops, `math`, most of NumPy, and functions that are decorated with `numba.njit`. It may not call its own
-    methods, or draw random numbers. Change an array in place, as in ``self.policy[:] = ...``.
+    methods, pass `self` on, or draw random numbers. Change an array in place, as in ``self.policy[:] = ...``.
 
     Examples
     --------

@@ -13,6 +13,8 @@ class AxelrodAgent:
     def __init__(self, seat: Seat, strategy: str, **options: object) -> None:
         if seat.actions != (2, 2):
             raise Unsupported("is a strategy of the Axelrod library, which needs two players with two actions each.")
+        if seat.feedback == "bandit":
+            raise Unsupported("is a strategy of the Axelrod library, which needs full feedback.")
         cooperate, defect, self._other_cooperates = dilemma_actions(seat.game.payoffs, seat.player)
         self._action_of = {axelrod.Action.C: cooperate, axelrod.Action.D: defect}
         self._cooperate = cooperate

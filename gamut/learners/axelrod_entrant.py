@@ -41,9 +41,10 @@ def axelrod_entrant(text: str) -> Entrant:
 
 def _strategy_named(name: str, axelrod: Any) -> Any:
     """By its class's name, such as TitForTat, or by the name in the library's results, such as "Tit For Tat"."""
-    by_class = {strategy.__name__: strategy for strategy in axelrod.all_strategies}
+    classes = (value for value in vars(axelrod).values() if isinstance(value, type))
+    by_class = {strategy.__name__: strategy for strategy in classes if issubclass(strategy, axelrod.Player)}
     known = {strategy.name: strategy for strategy in axelrod.all_strategies} | by_class
     if name not in known:
-        hint = did_you_mean(name, by_class) or " Name a class in axelrod.all_strategies, as in axelrod:TitForTat."
+        hint = did_you_mean(name, by_class) or " Name a class in axelrod, as in axelrod:TitForTat."
         raise GamutError(f"Axelrod has no strategy named {name!r}.{hint}")
     return known[name]

@@ -7,7 +7,7 @@ import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
-from gamut.execution.compiling import compiler
+from gamut.execution.compiling import compiler, is_compiling
 from gamut.execution.entrants import Entrant
 from gamut.learners.entrant import first_policy
 from gamut.learners.errors import Unsupported
@@ -24,7 +24,10 @@ class SeatedLearner(Seated):
     sees_scaled = True
 
     def __init__(self, agent: Entrant, place: Place) -> None:
-        learner = LEARNERS[str(agent.built_in)]
+        name = str(agent.built_in)
+        learner = LEARNERS[name]
+        if learner.check:
+            learner.check(name, dict(agent.options), min(place.stage.actions))
         options = _numeric_options(agent, learner, place)
         variant = learner.variant(options, place) if learner.variant else None
         self._learner = variant or learner
@@ -55,7 +58,7 @@ def _numeric_options(agent: Entrant, learner: Learner, place: Place) -> Mapping[
 
 def _require_what_it_observes(learner: Learner, place: Place) -> None:
     if learner.observes == "others' actions" and place.reason_to_hide:
-        raise Unsupported(f"needs the number of the others' profile, {place.reason_to_hide}.")
+        raise Unsupported(f"needs the others' actions, {place.reason_to_hide}.")
     if learner.observes == "all own payoffs" and place.conditions.feedback == "bandit":
         raise Unsupported(f"needs what each action would have earned, {BANDIT_HIDES}.")
 
@@ -74,8 +77,7 @@ def _compile(learner: Learner) -> Update:
     option_count = len(learner.option_names)
     usual_others = learner.vectorised_other_actions
     ignores_others = learner.observes != "others' actions"
-    to_tuple: Callable[[Floats, int], tuple[float, ...]]
-    to_tuple = importlib.import_module("numba.np.unsafe.ndarray").to_fixed_tuple
+    to_tuple = _array_to_tuple()
 
     def update(state: Floats, actions: int, other_actions: int, t: int, rounds: int, padded: Floats) -> None:
         options = options_type(*to_tuple(padded, PADDED_OPTIONS_LENGTH)[:option_count])
@@ -89,6 +91,15 @@ def _compile(learner: Learner) -> Update:
                 rule(state, lane, actions, other_actions, t, rounds, options)
 
     return compiler(signature, _nrt=False)(update)
+
+
+def _array_to_tuple() -> Callable[[Floats, int], tuple[float, ...]]:
+    """Given an array and its length. Compiled code has no `tuple` for that."""
+    if not is_compiling():
+        return lambda array, length: tuple(array.tolist())
+    unsafe = importlib.import_module("numba.np.unsafe.ndarray")
+    to_fixed_tuple: Callable[[Floats, int], tuple[float, ...]] = unsafe.to_fixed_tuple
+    return to_fixed_tuple
 
 
 def idle_update() -> Update:

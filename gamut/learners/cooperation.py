@@ -1,8 +1,8 @@
 """Which actions cooperate and defect, in any game that has a table.
 
 The *cooperative profile* is the one in which the worst-off player does best, with each player's payoffs scaled to
-0..1. So neither the order of the actions nor a player's units matter. Of several, it is the one with the highest sum,
-and then the first. A player *defects* with the other action that leaves the rest least while they cooperate.
+0..1. So a player's units do not matter. Of several, it is the one with the highest sum, and then the first. A player
+*defects* with the other action that leaves the rest least while they cooperate.
 """
 
 from typing import NamedTuple

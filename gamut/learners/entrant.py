@@ -3,7 +3,7 @@
 from gamut.core.errors import GamutError, require
 from gamut.execution.entrants import Entrant, Listed, entrant_of
 from gamut.learners.axelrod_entrant import axelrod_entrant, names_a_strategy
-from gamut.learners.rules import LEARNERS, START, Action
+from gamut.learners.rules import LEARNERS, START
 
 
 def agent_for(given: object) -> Entrant:
@@ -19,11 +19,8 @@ def check_fits(agent: Entrant, actions: int) -> None:
     if not agent.built_in:
         return
     first_policy(agent, actions)
-    options = dict(agent.options)
-    for param in LEARNERS[agent.built_in].params:
-        if isinstance(param, Action) and (action := options[param.name]) is not None:
-            complaint = f"{agent.built_in}'s {param.name} is {action}, and a player has the actions 0..{actions - 1}."
-            require(action < actions, complaint)
+    if check := LEARNERS[agent.built_in].check:
+        check(agent.built_in, dict(agent.options), actions)
 
 
 def first_policy(agent: Entrant, actions: int) -> list[float]:

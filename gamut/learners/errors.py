@@ -24,7 +24,3 @@ class AgentError(GamutError):
 
 class Unsupported(AgentError):
     """An agent cannot play this game, or needs what the match does not show it."""
-
-
-def raised(error: Exception, when: str) -> AgentError:
-    return AgentError(f"raised {type(error).__name__} {when}: {str(error)[:200]}")

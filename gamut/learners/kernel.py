@@ -66,20 +66,20 @@ def _choose(state: Floats, uniforms: Floats, lanes: int, actions: int, epsilon: 
 
 @shared
 def _act(lineup: Lineup, chance: Chance, lanes: int, t: int) -> None:
-    for player in range(0, len(lineup.seats), 2):
+    for player in range(0, len(lineup.players), 2):
         first, second = chance.uniforms[player], chance.uniforms[player + 1]
         for lane in range(lanes):
             first[lane], second[lane] = draw_pair(chance.words, lane)
 
-    for player in range(len(lineup.seats)):
-        seat = lineup.seats[player]
-        if seat["chooses_in_python"]:
+    for player in range(len(lineup.players)):
+        record = lineup.players[player]
+        if record["chooses_in_python"]:
             continue
-        epsilon = seat["epsilon"] * math.exp(-seat["beta"] * t) if seat["beta"] else seat["epsilon"]
-        if seat["actions"] == 2:
+        epsilon = record["epsilon"] * math.exp(-record["beta"] * t) if record["beta"] else record["epsilon"]
+        if record["actions"] == 2:
             _choose(state_of(lineup, player), chance.uniforms[player], lanes, 2, epsilon)
         else:
-            _choose(state_of(lineup, player), chance.uniforms[player], lanes, seat["actions"], epsilon)
+            _choose(state_of(lineup, player), chance.uniforms[player], lanes, record["actions"], epsilon)
 
 
 @shared
@@ -92,9 +92,9 @@ def _act_and_settle(stage: KernelStage, lineup: Lineup, chance: Chance, lanes: i
 
 @shared
 def _perturb_actions(lineup: Lineup, chance: Chance) -> None:
-    for player in range(len(lineup.seats)):
+    for player in range(len(lineup.players)):
         state = state_of(lineup, player)
-        actions = lineup.seats[player]["actions"]
+        actions = lineup.players[player]["actions"]
         for lane in range(state.shape[1]):
             whether, which = draw_pair(chance.noise_words, lane)
             if whether < chance.action_noise:
@@ -105,7 +105,7 @@ def _perturb_actions(lineup: Lineup, chance: Chance) -> None:
 def _perturb_payoffs(lineup: Lineup, chance: Chance) -> None:
     for player in range(len(chance.payoff_noise)):
         state = state_of(lineup, player)
-        actions = lineup.seats[player]["actions"]
+        actions = lineup.players[player]["actions"]
         gains = gains_start(actions)
         for lane in range(state.shape[1]):
             for action in range(actions):
@@ -115,11 +115,11 @@ def _perturb_payoffs(lineup: Lineup, chance: Chance) -> None:
 
 @shared
 def _record(recording: Recording, lineup: Lineup, t: int) -> None:
-    """Before the rules change the policies."""
+    """Keep the round's actions and policies. It must come before the rules change those."""
     first_action = 0
-    for player in range(len(lineup.seats)):
+    for player in range(len(lineup.players)):
         state = state_of(lineup, player)
-        actions = lineup.seats[player]["actions"]
+        actions = lineup.players[player]["actions"]
         for lane in range(state.shape[1]):
             recording.actions[t, player, lane] = int(state[OWN_ACTION, lane])
         if len(recording.policies):
@@ -154,12 +154,17 @@ def _rounds(
                 _record(recording, lineup, t)
 
             clock[ROUND] = t
-            for player in range(len(lineup.seats)):
-                seat = lineup.seats[player]
+            for player in range(len(lineup.players)):
+                record = lineup.players[player]
                 clock[UPDATING] = player
-                update = updates[seat["update"]]
+                update = updates[record["update"]]
                 update(
-                    state_of(lineup, player), seat["actions"], seat["other_actions"], t, rounds, lineup.options[player]
+                    state_of(lineup, player),
+                    record["actions"],
+                    record["other_actions"],
+                    t,
+                    rounds,
+                    lineup.options[player],
                 )
         clock[ROUND] = clock[STOP]
         clock[STOP] += 1

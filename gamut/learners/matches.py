@@ -21,14 +21,23 @@ from gamut.learners.conditions import Conditions
 from gamut.learners.entrant import agent_for
 from gamut.learners.errors import AgentError
 from gamut.learners.kernel import CLOCK_LENGTH, ROUND, STOP, UPDATING, Chance, Recording, start_rounds
+from gamut.learners.own.guards import guarded
 from gamut.learners.own.in_python import SeatedAgent, SeatedInPython, SeatedUncompiledRule
-from gamut.learners.own.making import guarded, seat_for
 from gamut.learners.own.seated_rule import SeatedRule
+from gamut.learners.own.seats import seat_for
 from gamut.learners.random_streams import noise_streams, streams
 from gamut.learners.seating import Place, Seated
 from gamut.learners.stages import Stage
 from gamut.learners.stages.tables import Tables
-from gamut.learners.state import OWN_ACTION, PADDED_OPTIONS_LENGTH, POLICY, SEAT, Lineup, lane_array, memory_start
+from gamut.learners.state import (
+    OWN_ACTION,
+    PADDED_OPTIONS_LENGTH,
+    PLAYER_RECORD,
+    POLICY,
+    Lineup,
+    lane_array,
+    memory_start,
+)
 
 AnyAgent = Entrant | AgentFactory
 Records = Literal["nothing", "actions", "actions and policies"]
@@ -44,7 +53,8 @@ def around_one_seat(row: AnyAgent, col: AnyAgent, row_seat: int, players: int) -
 class Matches:
     """A match on each game of the stage, with an agent for each player and a seed for each match.
 
-    `words` are streams for the actions, in place of those of the seeds. Policies can be recorded only of one match.
+    Built-in agents that play without noise can be given `words`, which are streams for the actions, and then need no
+    seeds. Policies can be recorded only of one match.
     """
 
     def __init__(
@@ -58,6 +68,7 @@ class Matches:
         records: Records = "nothing",
         words: Words | None = None,
     ) -> None:
+        assert len(seeds) == stage.matches or (words is not None and not conditions.has_noise)
         self.stage = stage
         places = [Place(player, stage, seeds, rounds, conditions) for player in range(len(agents))]
         self._seated = []
@@ -68,7 +79,9 @@ class Matches:
                 raise self._blamed(error, place.player) from error.__cause__
         updates = list(dict.fromkeys(seated.update for seated in self._seated))
         self._lineup = _lineup_of(self._seated, places, updates)
-        self._states = [self._lineup.states[seat["first_slot"] : seat["end_slot"]] for seat in self._lineup.seats]
+        self._states = [
+            self._lineup.states[record["first_slot"] : record["end_slot"]] for record in self._lineup.players
+        ]
         for player, (seated, state) in enumerate(zip(self._seated, self._states, strict=True)):
             try:
                 seated.begin(state)
@@ -135,7 +148,10 @@ class Matches:
             raise
         except Exception as error:
             player, t = int(self._clock[UPDATING]), int(self._clock[ROUND])
-            raise self._blamed(self._seated[player].failure(error, t), player) from error
+            seated = self._seated[player]
+            if not isinstance(seated, SeatedRule):
+                raise
+            raise self._blamed(seated.failure(error, t), player) from error
 
     def _advance_in_python(self, start: int, stop: int) -> None:
         records_policies = len(self._recording.policies) > 0
@@ -155,7 +171,7 @@ class Matches:
                 raise self._blamed(error, player) from error.__cause__
 
     def _last_profile(self) -> tuple[int, ...]:
-        slots = self._lineup.seats["first_slot"] + OWN_ACTION
+        slots = self._lineup.players["first_slot"] + OWN_ACTION
         return tuple(self._lineup.states[slots, 0].astype(int).tolist())
 
     def _blamed(self, error: AgentError, player: int) -> AgentError:
@@ -190,19 +206,19 @@ def _take_seat(agent: AnyAgent, place: Place) -> Seated:
 
 
 def _lineup_of(seated_agents: Sequence[Seated], places: Sequence[Place], updates: Sequence[object]) -> Lineup:
-    seats = np.zeros(len(places), dtype=SEAT)
+    records = np.zeros(len(places), dtype=PLAYER_RECORD)
     options = np.zeros((len(places), PADDED_OPTIONS_LENGTH))
     slots = 0
-    for seat, own_options, seated, place in zip(seats, options, seated_agents, places, strict=True):
-        seat["first_slot"] = slots
+    for record, own_options, seated, place in zip(records, options, seated_agents, places, strict=True):
+        record["first_slot"] = slots
         slots += memory_start(place.actions) + seated.memory_slots
-        seat["end_slot"] = slots
-        seat["actions"], seat["other_actions"] = place.actions, place.other_actions
-        seat["update"] = updates.index(seated.update)
-        seat["chooses_in_python"] = seated.chooses_in_python
-        seat["epsilon"], seat["beta"] = seated.epsilon, seated.beta
+        record["end_slot"] = slots
+        record["actions"], record["other_actions"] = place.actions, place.other_actions
+        record["update"] = updates.index(seated.update)
+        record["chooses_in_python"] = seated.chooses_in_python
+        record["epsilon"], record["beta"] = seated.epsilon, seated.beta
         own_options[: len(seated.options)] = seated.options
-    return Lineup(seats, options, lane_array(slots, places[0].stage.matches))
+    return Lineup(records, options, lane_array(slots, places[0].stage.matches))
 
 
 def _chance_of(

@@ -9,13 +9,13 @@ import numpy as np
 from gamut.core.arrays import Floats, Ints
 from gamut.core.checks import checked_seed, positive_count
 from gamut.core.errors import require
-from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
+from gamut.core.limits import DEFAULT_SIZE_LIMIT
 from gamut.execution.entrants import Entrant
 from gamut.execution.user_code import unload
 from gamut.games.game import Game, contents
 from gamut.learners.agent import AgentFactory
 from gamut.learners.conditions import Conditions, Feedback, Noise
-from gamut.learners.entrant import agent_for, check_fits
+from gamut.learners.entrant import agent_for
 from gamut.learners.matches import AnyAgent, Matches
 from gamut.learners.stages.choosing import stage_of
 
@@ -117,7 +117,8 @@ def play(
     require(isinstance(game, Game) and game.players >= 2, "play needs a Game of two or more players.")
     rounds = positive_count("rounds", rounds)
     numbers_per_round = 2 * game.players + sum(game.actions)  # Each player's action, payoff and policy.
-    check_size(rounds * numbers_per_round, "The history", DEFAULT_SIZE_LIMIT)
+    most_rounds = DEFAULT_SIZE_LIMIT // numbers_per_round
+    require(rounds <= most_rounds, f"The history of this game can hold {most_rounds:,} rounds. Play fewer.")
     conditions = Conditions.checked(feedback, noise)
     seeds = [checked_seed(seed)]
     agents = _agent_of_each_player(game, row, col, row_seat)
@@ -143,9 +144,6 @@ def _agent_of_each_player(
     else:
         agents = [_agent(col)] * others
     agents.insert(row_seat, _agent(row))
-    for agent, actions in zip(agents, game.actions, strict=True):
-        if isinstance(agent, Entrant):
-            check_fits(agent, actions)
     return agents
 
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gamut.core.arrays import Floats
 from gamut.learners.conditions import Conditions
-from gamut.learners.errors import AgentError, raised
 
 if TYPE_CHECKING:
     from gamut.learners.kernel import Update
@@ -50,7 +49,7 @@ class Place(NamedTuple):
         """Why the agent is shown neither tables nor the number of the others' profile, as the end of a sentence."""
         if self.conditions.feedback == "bandit":
             return BANDIT_HIDES
-        return None if self.stage.tables else "which a game too large for a table does not have"
+        return None if self.stage.tables else "which a game too large for a table does not show"
 
 
 class Seated(abc.ABC):
@@ -61,7 +60,7 @@ class Seated(abc.ABC):
     options: Sequence[float] = ()
     epsilon: float = 0.0
     beta: float = 0.0
-    """These two set its exploration, as in `state.SEAT`."""
+    """These two set its exploration, as in `state.PLAYER_RECORD`."""
     chooses_in_python: bool = False
     sees_scaled: bool = False
     """Whether it is shown payoffs in -1..1, rather than in the game's own units."""
@@ -71,7 +70,3 @@ class Seated(abc.ABC):
     @abc.abstractmethod
     def begin(self, state: Floats) -> None:
         """Fill in its state for the first round. The array stays its own."""
-
-    def failure(self, error: Exception, t: int) -> AgentError:
-        """What to say if its compiled rule raises in round `t`."""
-        return raised(error, f"in learn, in round {t}")

@@ -34,7 +34,7 @@ POLICY = 3
 PADDED_OPTIONS_LENGTH = 10
 """The values of a rule's options are followed by zeros, so that all compiled rules have the same signature."""
 
-SEAT = np.dtype(
+PLAYER_RECORD = np.dtype(
     [
         ("first_slot", np.int64),
         ("end_slot", np.int64),
@@ -51,14 +51,14 @@ SEAT = np.dtype(
 random action with the probability epsilon * exp(-beta * t)."""
 
 _CACHE_LINE_BYTES = 64
-_FLOAT_BYTES = 8
+FLOAT_BYTES = 8
 
 
 class Lineup(NamedTuple):
     """All the players, as the kernel takes them."""
 
-    seats: NDArray[Any]
-    """A `SEAT` for each player."""
+    players: NDArray[Any]
+    """A `PLAYER_RECORD` for each player."""
     options: Floats
     """Indexed [player, option]."""
     states: Floats
@@ -68,16 +68,16 @@ class Lineup(NamedTuple):
 def lane_array(slots: int, lanes: int) -> Floats:
     """Zeros indexed [slot, lane]. They start on a cache line, so that no vector straddles two."""
     size = slots * lanes
-    buffer = np.zeros(size + _CACHE_LINE_BYTES // _FLOAT_BYTES)
+    buffer = np.zeros(size + _CACHE_LINE_BYTES // FLOAT_BYTES)
     bytes_to_next_line = -buffer.ctypes.data % _CACHE_LINE_BYTES
-    first = bytes_to_next_line // _FLOAT_BYTES
+    first = bytes_to_next_line // FLOAT_BYTES
     return buffer[first : first + size].reshape(slots, lanes)
 
 
 @inlined  # A shared function may not return an array.
 def state_of(lineup: Lineup, player: int) -> Floats:
-    seat = lineup.seats[player]
-    return lineup.states[seat["first_slot"] : seat["end_slot"]]
+    record = lineup.players[player]
+    return lineup.states[record["first_slot"] : record["end_slot"]]
 
 
 @shared

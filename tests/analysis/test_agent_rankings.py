@@ -21,14 +21,25 @@ def test_entering_an_agent_again_moves_no_nash_average(ties):
         weights, averages = nash_averaging(advantages)
         assert weights.min() >= 0
         assert weights.sum() == pytest.approx(1)
-        assert (advantages @ weights).max() < 1e-9
+        assert (advantages @ weights).max() < 1e-6  # Advantages are rounded to six decimals.
         entered = [*range(len(advantages)), seed % len(advantages), seed % len(advantages)]
         assert nash_averaging(advantages[np.ix_(entered, entered)]).averages == pytest.approx(
             averages[entered], abs=1e-7
         )
 
 
-def test_it_does_not_where_entropy_alone_would():
+def test_advantages_of_very_different_sizes_get_an_answer():
+    rng = np.random.default_rng(0)
+    once_infeasible = [[0, 0, 0.25, -5e-5, -2.475e-3], [0, 0, 0.5, -5e-7, 5.0005e-3], [0, 0, 0, 0.5, -0.5]]
+    uppers = [np.array([*once_infeasible, [0, 0, 0, 0, 0.25], [0] * 5])]
+    uppers += [np.triu(rng.choice([0, 0, 0, 1, -1, 1e-5, -1e-5, 2e-6], (8, 8)), 1) for _ in range(300)]
+    for upper in uppers:
+        weights, _ = nash_averaging(upper - upper.T)
+        assert weights.sum() == pytest.approx(1)
+        assert ((upper - upper.T) @ weights).max() < 1e-4
+
+
+def test_copies_do_not_tilt_the_entropy():
     """The first two tie, and the third does worse against only the first."""
     advantages = np.array([[0, 0, 1], [0, 0, 0], [-1, 0, 0]])
     twice = [0, 0, 1, 2]

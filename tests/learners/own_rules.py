@@ -80,5 +80,5 @@ class FailsOnSomeGames(EpsilonGreedy):
 
 class Spins(EpsilonGreedy):
     def learn(self, t):
-        while t >= 0:
+        while t >= 100:
             self.values[0] += 1

@@ -85,6 +85,7 @@ PEEKS = [
     lambda hidden: hidden == 1,
     lambda hidden: 1 - hidden,
     lambda hidden: 1 if hidden else 0,
+    lambda hidden: f"{hidden}",
     list,
 ]
 
@@ -116,6 +117,18 @@ def test_an_agent_that_asks_for_what_is_hidden_is_unsupported():
 
     with pytest.raises(gamut.GamutError, match="asks for profile, which bandit feedback hides"):
         gamut.play(GAME, Asks, "q", feedback="bandit")
+
+
+def test_an_extra_that_defaults_to_none_is_given_where_it_is_shown():
+    shown = []
+
+    class Flexible(agent_that()):
+        def learn(self, own, other, payoff, action_payoffs=None, profile=False):
+            shown.append((action_payoffs is not None, profile))
+
+    for feedback in ("full", "bandit"):
+        gamut.play(GAME, Flexible, "q", rounds=1, feedback=feedback)
+    assert shown == [(True, False), (False, False)]
 
 
 def test_action_noise_picks_evenly_among_the_other_actions_and_is_seen_by_all():

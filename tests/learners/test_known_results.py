@@ -106,6 +106,19 @@ def test_the_first_action_of_the_classics_cooperates(name):
         assert [tuple(dilemma_actions(game.payoffs, player)) for player in (0, 1)] == [(0, 1, 0)] * 2
 
 
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("defect=0", "give it another action as cooperate"),
+        ("cooperate=1,defect=1", "give it another action as cooperate"),
+        ("cooperate=2", r"a player has the actions 0\.\.1"),
+    ],
+)
+def test_actions_that_cannot_be_meant_are_refused(options, message):
+    with pytest.raises(gamut.GamutError, match=message):
+        gamut.play(gamut.generate("RandomGame", players=2, actions=[3, 2], seed=1), f"grim:{options}", "q")
+
+
 def test_the_harshest_action_defects():
     public_goods = gamut.generate("PublicGoodsGame", players=3, actions=4, multiplier=2)
     assert dilemma_actions(public_goods.payoffs, player=1) == (3, 0, 15)

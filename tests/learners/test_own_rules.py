@@ -1,5 +1,9 @@
 """Users' rules, compiled."""
 
+import os
+import subprocess
+import sys
+
 import numba
 import numpy as np
 import pytest
@@ -9,6 +13,7 @@ from gamut.learners import matches as matches_module
 from gamut.learners.state import LANES
 from tests.learners import own_rules
 from tests.learners.support import DILEMMA, played, random_games
+from tests.support import ROOT
 
 GAME = gamut.Game(DILEMMA)
 
@@ -70,6 +75,40 @@ def raises(self, t):
         raise ValueError("too late")
 
 
+@numba.njit
+def set_entry(array, index):
+    array[index] = 1
+
+
+@numba.njit
+def add_a_quarter(rule):
+    rule.count += 0.25
+
+
+def writes_past_the_end_in_a_helper(self, own):
+    set_entry(self.values, own + 3)
+
+
+def counts_in_a_helper(self):
+    add_a_quarter(self)
+
+
+def swaps_arrays(self):
+    self.policy, self.values = self.values, self.policy
+
+
+def takes_a_power_of_an_integer(self, t):
+    self.values[0] = (t + 2) ** -1
+
+
+def uses_a_view(self):
+    self.view[0] = self.values[1]
+
+
+def indexes_by_a_fraction(self):
+    self.values[self.rate] = 1
+
+
 def uses_a_dict(self):
     self.values[0] = {"a": object()}["a"]
 
@@ -81,22 +120,60 @@ def uses_a_dict(self):
         (reads_past_the_end, "raised IndexError in learn, in round 0"),
         (draws_through_a_helper, "draws random numbers in learn"),
         (breaks_its_policy, "not 2 probabilities that add up to 1. Mend what learn set in round 3"),
-        (sets_a_new_attribute, "uses self.previous, so __init__ must set that"),
+        (sets_a_new_attribute, "uses self.previous, and can use only the numbers and arrays that __init__ sets"),
+        (writes_past_the_end_in_a_helper, "raised IndexError in learn, in round 0"),
+        (counts_in_a_helper, "passes self to a function"),
+        (takes_a_power_of_an_integer, "sets self.values to other values when it is compiled"),
+        (swaps_arrays, "replaces the array self.policy"),
+        (uses_a_view, "has one array as both self.values and self.view"),
+        (indexes_by_a_fraction, "Numba cannot compile, in line"),
         (uses_text, "uses self.name, a str"),
         (misnames_a_parameter, "cannot take reward. It may take own, other"),
         (raises, "raised ValueError in learn, in round 7: too late"),
-        (uses_a_dict, "Numba cannot compile: Untyped global name 'object'"),
+        (uses_a_dict, ": Untyped global name 'object'"),
         (None, "has no method learn"),
     ],
 )
 def test_a_mistake_gets_one_line_that_names_the_agent(learn, message):
     def begin(self, seat):
         own_rules.EpsilonGreedy.__init__(self, seat)
-        self.name = "mine"
+        self.name, self.count, self.view = "mine", 0, self.values[:1]
 
     with pytest.raises(gamut.GamutError, match=r"^The column agent [^\n]*$") as raised:
         gamut.play(GAME, "q", type("Mistaken", (gamut.Rule,), {"__init__": begin, "learn": learn}))
     assert message in str(raised.value)
+
+
+def test_a_rule_sees_the_present_values_of_its_globals_and_keeps_truth_values():
+    chance = 0.9
+
+    class Alternates(gamut.Rule):
+        def __init__(self, seat):
+            self.policy, self.is_first, self.actions = np.array([0.5, 0.5]), np.True_, seat.actions
+
+        def learn(self):
+            self.is_first = ~self.is_first
+            last = self.actions[0] - 1
+            self.policy[last] = 1 - chance if self.is_first else chance
+            self.policy[0] = 1 - self.policy[last]
+
+    assert gamut.play(GAME, Alternates, "q", rounds=4).policies[0][:, 0] == pytest.approx([0.5, 0.1, 0.9, 0.1])
+    chance = 0.8
+    assert gamut.play(GAME, Alternates, "q", rounds=4).policies[0][:, 0] == pytest.approx([0.5, 0.2, 0.8, 0.2])
+
+
+@pytest.mark.slow
+def test_matches_are_the_same_with_numba_turned_off():
+    program = f"""
+import gamut, {own_rules.__name__} as own_rules
+game = gamut.generate("RandomGame", players=3, actions=2, seed=1)
+print(gamut.play(game, own_rules.EpsilonGreedy, ["minimax-q", "grim"], rounds=60).actions.tolist())
+"""
+    compiled, plain = (
+        subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=os.environ | {"NUMBA_DISABLE_JIT": off})
+        for off in "01"
+    )
+    assert compiled == plain
 
 
 def test_under_bandit_feedback_a_rule_gets_only_its_own_action_and_payoff():

@@ -55,8 +55,8 @@ def test_a_rule_plays_as_its_plain_version_in_lanes_and_alone(name, shape, ties)
     rounds = 300
     games = random_games(LANES, shape, ties)
     opponent = agent_for("q:epsilon=0.6")
-    for seat, actions in enumerate(shape):
-        agents = around_one_seat(agent_for(name.replace("LAST", str(actions - 1))), opponent, seat, len(shape))
+    for seat in range(len(shape)):
+        agents = around_one_seat(agent_for(name.replace("LAST", str(min(shape) - 1))), opponent, seat, len(shape))
         batch = played(agents, games, rounds)
         for lane in (0, 17, LANES - 1):
             single = played(agents, games[[lane]], rounds, seeds=[lane])

@@ -33,6 +33,7 @@ class Hidden:
         raise Unsupported(self._complaint)
 
     __array__ = __bool__ = __float__ = __getitem__ = __hash__ = __index__ = __int__ = __iter__ = refuse
+    __str__ = __format__ = refuse
     __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __abs__ = __neg__ = __invert__ = refuse
     __add__ = __sub__ = __mul__ = __matmul__ = __truediv__ = __floordiv__ = __mod__ = __divmod__ = __pow__ = refuse
     __radd__ = __rsub__ = __rmul__ = __rmatmul__ = __rtruediv__ = __rfloordiv__ = __rmod__ = __rpow__ = refuse

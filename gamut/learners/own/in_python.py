@@ -12,8 +12,8 @@ from gamut.core.arrays import Floats
 from gamut.learners.agent import Agent, Rule
 from gamut.learners.built_in import idle_update
 from gamut.learners.errors import AgentError, Unsupported
+from gamut.learners.own.guards import checked_policy, guarded
 from gamut.learners.own.hidden import Hidden
-from gamut.learners.own.making import checked_policy, guarded
 from gamut.learners.own.rule_arguments import RULE_POLICY_CURE, rule_arguments
 from gamut.learners.seating import BANDIT_HIDES, Place, Seated
 from gamut.learners.state import OTHER_ACTION, OWN_ACTION, POLICY, REWARD, gains_start
@@ -23,6 +23,7 @@ Profile = Callable[[], tuple[int, ...]]
 
 _USUAL_PARAMETERS = 3
 """Those of `learn` that are passed by position: own, other and payoff."""
+_EXTRAS = ("profile", "action_payoffs")
 
 
 class SeatedInPython(Seated):
@@ -63,9 +64,13 @@ class SeatedAgent(SeatedInPython):
             if not hasattr(agent, method):
                 raise AgentError(f"has no method {method}. It needs act and learn.")
         self._agent = agent
-        self._extras = _extra_parameters(agent.learn)
-        if self._extras and place.conditions.feedback == "bandit":
-            raise Unsupported(f"asks for {self._extras[0]}, {BANDIT_HIDES}.")
+        self._has_several_others = place.players > 2
+        extras = _extra_parameters(agent.learn)
+        if place.conditions.feedback == "bandit":
+            if required := [extra.name for extra in extras if extra.default is extra.empty]:
+                raise Unsupported(f"asks for {required[0]}, {BANDIT_HIDES}.")
+            extras = []
+        self._extras = [extra.name for extra in extras]
 
     def show_policy(self) -> None:
         """That is what the agent's attribute or method `policy` gives, or NaN for each action if it has none."""
@@ -83,7 +88,8 @@ class SeatedAgent(SeatedInPython):
             action.refuse()
         if not (isinstance(action, (int, np.integer)) and 0 <= action < self._actions):
             legal = f"an integer in 0..{self._actions - 1}"
-            raise AgentError(f"returned {repr(action)[:60]} in round {t}. An action is {legal}.")
+            hint = " Here other numbers a profile of several players." if self._has_several_others else ""
+            raise AgentError(f"returned {repr(action)[:60]} in round {t}. An action is {legal}.{hint}")
         self._slots[OWN_ACTION] = float(operator.index(action))
 
     def learn(self, t: int, profile: Profile) -> None:
@@ -94,17 +100,14 @@ class SeatedAgent(SeatedInPython):
         guarded(when, self._agent.learn, int(slots[OWN_ACTION]), other, slots[REWARD], **extras)
 
 
-def _extra_parameters(learn: Callable[..., object]) -> list[str]:
-    """Those that `learn` asks for by name. One with a default is the agent's own affair."""
+def _extra_parameters(learn: Callable[..., object]) -> list[inspect.Parameter]:
+    """Those that `learn` asks for by name. One with a default other than None is the agent's own affair."""
     try:
         parameters = list(inspect.signature(learn).parameters.values())
     except (TypeError, ValueError):  # It is not written in Python.
         return []
-    return [
-        parameter.name
-        for parameter in parameters[_USUAL_PARAMETERS:]
-        if parameter.name in ("profile", "action_payoffs") and parameter.default is parameter.empty
-    ]
+    named = [parameter for parameter in parameters[_USUAL_PARAMETERS:] if parameter.name in _EXTRAS]
+    return [parameter for parameter in named if parameter.default is parameter.empty or parameter.default is None]
 
 
 class SeatedUncompiledRule(SeatedInPython):

@@ -8,7 +8,6 @@ learn in several lanes at once.
 
 import functools
 import importlib
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -18,16 +17,18 @@ from gamut.core.arrays import Floats
 from gamut.execution.compiling import numba, shared
 from gamut.learners.errors import AgentError
 from gamut.learners.kernel import Update, update_signature
-from gamut.learners.own.making import POLICY_TOLERANCE
+from gamut.learners.own.guards import POLICY_TOLERANCE
 from gamut.learners.own.rule_arguments import READERS, Reader
-from gamut.learners.state import LANES, OWN_ACTION, POLICY, memory_start
+from gamut.learners.own.rule_checks import (
+    RecordType,
+    assignments_in,
+    require_faithful,
+    why_it_does_not_compile,
+    widened_record_type,
+)
+from gamut.learners.state import FLOAT_BYTES, LANES, OWN_ACTION, POLICY, memory_start
 
-RecordType = np.dtype[Any]
-
-_FLOAT_BYTES = 8
 _MOST_SLOTS_ON_THE_STACK = 24
-_DRAWS_RANDOM_NUMBERS = re.compile(r"numba_get_(np|py)_random_state")
-"""What Numba's code calls to reach its own generators, which no match's seed controls."""
 
 
 class BadPolicy(Exception):
@@ -37,6 +38,8 @@ class BadPolicy(Exception):
 class CompiledRule(NamedTuple):
     update: Update
     record_type: RecordType
+    learn: Callable[..., object]
+    """For one record."""
 
     @property
     def memory_slots(self) -> int:
@@ -50,27 +53,38 @@ class CompiledRule(NamedTuple):
 
 def compile_rule(learn: Callable[..., object], arguments: Sequence[str], record_type: RecordType) -> CompiledRule:
     """`arguments` are the names of its parameters."""
-    jit = functools.partial(numba().njit, error_model="numpy")
-    compiled_learn = jit(boundscheck=True, forceinline=True, _nrt=True)(learn)
-    read_arguments = functools.reduce(_with_one_more, [READERS[name] for name in arguments], _inlined(_no_arguments))
-    make_update = _update_on_the_stack if _fits_on_the_stack(record_type) else _update_in_place
-    try:
-        # Counting references (`_nrt`) would keep the loop over the lanes from using vector instructions.
-        compile_update = jit(update_signature(), _nrt=make_update is _update_in_place)
-        update = compile_update(make_update(compiled_learn, read_arguments, record_type))
-    except Exception as error:
-        raise AgentError(_why_it_does_not_compile(error)) from error
+    compiled_learn = _compiled_learn(learn, arguments, record_type)
+    assignments = list(assignments_in(compiled_learn))
+    if widened := widened_record_type(record_type, assignments):
+        return compile_rule(learn, arguments, widened)
+    require_faithful(compiled_learn, assignments)
 
-    if fractional := _integers_given_fractions(compiled_learn):
-        fields = [(name, float if name in fractional else record_type[name]) for name in record_type.names or ()]
-        return compile_rule(learn, arguments, np.dtype(fields, align=True))
-    if any(map(_DRAWS_RANDOM_NUMBERS.search, compiled_learn.inspect_llvm().values())):
-        raise AgentError("draws random numbers in learn, which no seed would repeat. Put the chances in self.policy.")
-    return CompiledRule(update, record_type)
+    read_arguments = functools.reduce(_with_one_more, [READERS[name] for name in arguments], _inlined(_no_arguments))
+    is_on_the_stack = _fits_on_the_stack(record_type)
+    make_update = _update_on_the_stack if is_on_the_stack else _update_in_place
+    # Counting references (`_nrt`) would keep the loop over the lanes from using vector instructions.
+    compile_update = numba().njit(update_signature(), error_model="numpy", _nrt=not is_on_the_stack)
+    update = compile_update(make_update(compiled_learn, read_arguments, record_type))
+    return CompiledRule(update, record_type, compiled_learn)
+
+
+def _compiled_learn(learn: Callable[..., object], arguments: Sequence[str], record_type: RecordType) -> Any:
+    types, config = numba().types, numba().config
+    other_types = {"payoff": types.float64, "action_payoffs": types.float64[:]}
+    signature = numba().from_dtype(record_type), *(other_types.get(name, types.int64) for name in arguments)
+    # Unlike the option `boundscheck`, this setting also holds for the user's helpers. Without it, a wrong index would
+    # write into another player's state.
+    users_setting, config.BOUNDSCHECK = config.BOUNDSCHECK, True
+    try:
+        return numba().njit(signature, error_model="numpy", forceinline=True, _nrt=True)(learn)
+    except Exception as error:
+        raise AgentError(why_it_does_not_compile(error)) from error
+    finally:
+        config.BOUNDSCHECK = users_setting
 
 
 def _slots_of(record_type: RecordType) -> int:
-    return record_type.itemsize // _FLOAT_BYTES
+    return record_type.itemsize // FLOAT_BYTES
 
 
 def _fits_on_the_stack(record_type: RecordType) -> bool:
@@ -167,30 +181,3 @@ def _with_one_more(read_earlier: Any, read: Reader) -> Any:
         return read_earlier(state, lane, actions, own, t) + (read(state, lane, actions, own, t),)  # noqa: RUF005
 
     return _inlined(read_all)
-
-
-def _integers_given_fractions(compiled_learn: Any) -> set[str]:
-    """The attributes that start as integers, as in `self.total = 0`, and that would cut off what `learn` gives them."""
-    types = numba().types
-    names = set()
-    for overload in compiled_learn.overloads.values():
-        type_of = overload.type_annotation.typemap
-        for block in overload.type_annotation.blocks.values():
-            for assignment in block.find_insts(numba().core.ir.SetAttr):
-                owner, value = type_of[assignment.target.name], type_of[assignment.value.name]
-                field = owner.typeof(assignment.attr) if isinstance(owner, types.Record) else None
-                if isinstance(field, types.Integer) and isinstance(value, types.Float):
-                    names.add(assignment.attr)
-    return names
-
-
-def _why_it_does_not_compile(error: Exception) -> str:
-    """Numba's message runs to many lines, which the traceback keeps. Two common mistakes get no message from it."""
-    start = "has a learn that Numba cannot compile"
-    if isinstance(error, KeyError):
-        return f"{start}. It uses self.{error.args[0]}, so __init__ must set that to a number or an array."
-    if isinstance(error, AssertionError):
-        return f"{start}. Change each array in place, as in self.policy[:] = ..., rather than replace it."
-    lines = [line.strip() for line in str(error).splitlines()]
-    cause = next((line for line in lines if line and not line.startswith("Failed in")), type(error).__name__)
-    return f"{start}: {cause[:200]}"

@@ -12,10 +12,10 @@ with a field for each of its parameters that it reads. A switch is 1.0 when on a
 import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from gamut.core.arrays import Floats
-from gamut.core.parameters import Int, Name, Parameter, Real
+from gamut.core.parameters import Name, Parameter, Real
 from gamut.core.registry import Registry
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Observation = Literal["own payoff", "all own payoffs", "others' actions"]
 """The most that a rule reads of a round: its own action and reward, also the gains, or also the others' actions."""
+Check = Callable[[str, Mapping[str, Any], int], None]
 Options = TypeVar("Options", bound=tuple[float, ...])
 LearningRule = Callable[[Floats, int, int, int, int, int, Options], None]
 
@@ -33,13 +34,6 @@ START = Name("start", "the first policy, such as 0.9/0.1", default="uniform")
 def exploration(default: float | None) -> Real:
     """The parameter of a learner that explores. The kernel does the exploring, so the rule need not read it."""
     return Real("epsilon", 0, 1, "the chance of a uniformly random action", default=default)
-
-
-class Action(Int):
-    """A parameter that names an action, which every player must then have."""
-
-    def __init__(self, name: str, help: str) -> None:
-        super().__init__(name, 0, 2**31, help)
 
 
 class NoOptions(NamedTuple):
@@ -58,6 +52,7 @@ class Learner(NamedTuple):
     tuned: Callable[[int, int], Mapping[str, float]] | None = None
     reacts: bool = False
     variant: "Variant | None" = None
+    check: Check | None = None
     vectorised_other_actions: int = 2
     """The number of the others' profiles for which the rule is compiled to vector instructions."""
 
@@ -89,6 +84,7 @@ def learner(
     tuned: Callable[[int, int], Mapping[str, float]] | None = None,
     reacts: bool = False,
     variant: Variant | None = None,
+    check: Check | None = None,
 ) -> Callable[[LearningRule[Options]], LearningRule[Options]]:
     """Register a learning rule. Its docstring is the learner's help.
 
@@ -113,12 +109,14 @@ def learner(
     variant : callable, optional
         `variant(options, place)` gives a `Learner` that plays instead, or None. Its rule must be `shared`. It is
         compiled apart, where a branch in one rule would keep that from using vector instructions.
+    check : callable, optional
+        `check(name, options, actions)` refuses options that do not suit a game in which some player has so few actions.
     """
 
     def register(rule: LearningRule[Options]) -> LearningRule[Options]:
         from gamut.execution.compiling import shared
 
-        declared = Learner(rule, observes, memory_slots, params, options_type, begin, tuned, reacts, variant)
+        declared = Learner(rule, observes, memory_slots, params, options_type, begin, tuned, reacts, variant, check)
         LEARNERS.add(name, declared)
         return shared(rule)
 

@@ -1,21 +1,24 @@
 """Agents that follow a script, and learn nothing. `gamut.learners.cooperation` says which actions cooperate."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gamut.core.arrays import Floats
+from gamut.core.errors import require
+from gamut.core.parameters import Int
 from gamut.execution.compiling import shared
 from gamut.learners.cooperation import dilemma_actions
-from gamut.learners.rules import START, Action, LearningRule, NoOptions, exploration, learner, no_slots
+from gamut.learners.rules import START, LearningRule, NoOptions, exploration, learner, no_slots
 from gamut.learners.seating import Place
 from gamut.learners.state import OTHER_ACTION, OWN_ACTION, POLICY, memory_start
 
 # The slots of a script's memory, from its start. The first three hold its `DilemmaActions`.
 _COOPERATE, _DEFECT, _OTHERS_COOPERATE, _WAS_WRONGED = range(4)
 _SCRIPT_SLOTS = 4
+_MOST_ACTIONS = 2**31
 
 
 class ScriptOptions(NamedTuple):
@@ -33,6 +36,16 @@ def _left_to_the_game(actions: int, rounds: int) -> dict[str, float]:
     return dict.fromkeys(ScriptOptions._fields, math.nan)
 
 
+def _check(name: str, options: Mapping[str, Any], actions: int) -> None:
+    cooperate, defect = options["cooperate"], options["defect"]
+    for option, action in (("cooperate", cooperate), ("defect", defect)):
+        is_an_action = action is None or action < actions
+        require(is_an_action, f"{name}'s {option} is {action}, and a player has the actions 0..{actions - 1}.")
+    if defect is not None and actions > 1:
+        # The action that the payoffs make cooperative might be this very one.
+        require(cooperate not in (None, defect), f"{name} has defect={defect}, so give it another action as cooperate.")
+
+
 def _begin(state: Floats, place: Place, options: ScriptOptions) -> None:
     cooperate, defect = (None if math.isnan(action) else int(action) for action in options)
     memory = memory_start(place.actions)
@@ -47,8 +60,10 @@ def _begin(state: Floats, place: Place, options: ScriptOptions) -> None:
 def _script(name: str) -> Callable[[LearningRule[ScriptOptions]], LearningRule[ScriptOptions]]:
     """Register a script that cooperates in the first round."""
     params = [
-        Action("cooperate", "the action, from 0, with which every player cooperates"),
-        Action("defect", "the action with which it defects"),
+        Int(
+            "cooperate", 0, _MOST_ACTIONS, "every player's action for that, from 0; tuned, it is read from the payoffs"
+        ),
+        Int("defect", 0, _MOST_ACTIONS, "its action for that, which needs cooperate too"),
         exploration(0.0),
     ]
     return learner(
@@ -60,6 +75,7 @@ def _script(name: str) -> Callable[[LearningRule[ScriptOptions]], LearningRule[S
         begin=_begin,
         tuned=_left_to_the_game,
         reacts=True,
+        check=_check,
     )
 
 

@@ -123,7 +123,7 @@ def settle_compact(game: KernelCompact, lineup: Lineup, lanes: int) -> None:
     first_action = 0
     for player in range(players):
         state = state_of(lineup, player)
-        actions = lineup.seats[player]["actions"]
+        actions = lineup.players[player]["actions"]
         gains = gains_start(actions)
         for action in range(actions):
             payoff = (game.values[first_action + action] - game.affine.shift) * game.affine.factor + game.affine.floor

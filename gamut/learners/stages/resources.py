@@ -54,7 +54,7 @@ def values_by_users(game: Resources, chosen: Ints, values: Floats) -> None:
 
     values[:] = 0.0
     for player in range(len(chosen)):
-        functions = game.functions[player % len(game.functions)]
+        functions = game.functions[player if len(game.functions) > 1 else 0]
         for effect in range(len(game.effect_actions)):
             resource = game.effect_resources[effect]
             other_users = game.users[resource] - game.uses[chosen[player], resource]

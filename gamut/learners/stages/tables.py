@@ -224,10 +224,10 @@ def settle_tables(tables: KernelTables, lineup: Lineup, lanes: int) -> None:
     profile = tables.profile
     for lane in range(lanes):
         profile[lane] = 0.0
-    for player in range(len(lineup.seats)):
-        _add_to_profile(state_of(lineup, player), profile, lanes, lineup.seats[player]["actions"])
-    for player in range(len(lineup.seats)):
-        state, seat = state_of(lineup, player), lineup.seats[player]
-        _add_later_players(state, profile, lanes, seat["actions"], tables.later_profiles[player])
-        _show_payoffs(state, tables.payoffs[player], lanes, seat["actions"], seat["other_actions"])
+    for player in range(len(lineup.players)):
+        _add_to_profile(state_of(lineup, player), profile, lanes, lineup.players[player]["actions"])
+    for player in range(len(lineup.players)):
+        state, record = state_of(lineup, player), lineup.players[player]
+        _add_later_players(state, profile, lanes, record["actions"], tables.later_profiles[player])
+        _show_payoffs(state, tables.payoffs[player], lanes, record["actions"], record["other_actions"])
     _count(tables.tally, profile, lanes)

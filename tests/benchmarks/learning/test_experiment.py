@@ -129,7 +129,7 @@ def test_wins_weigh_both_seats_and_count_ties_apart():
         ("--size 2x2 --noise actions=2", "a number in 0..1 for actions"),
         ("--size 2x2 --noise payoffs=nan", "a number in 0..1000 for payoffs"),
         ("--size 2x2 --noise actions=0.1 actions=0.2", "gives actions twice"),
-        ("--size 3x2 --agents grim:defect=2", "a player has the actions 0..1"),
+        ("--size 3x2 --agents grim:cooperate=2", "a player has the actions 0..1"),
         ("--size 2x2 --agents wolff", "Did you mean wolf"),
         ("--size 2x2 --agents q:epsilon=2", "epsilon takes a number in 0..1"),
         ("--size 2x3 --agents wolf:start=0.5/0.5", "for a player with 3 actions"),

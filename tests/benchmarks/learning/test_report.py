@@ -28,7 +28,7 @@ def rows_of_meta_game(payoffs, instances=8):
 
 
 def by_agent(page, column, distribution="All games"):
-    rows = csv_rows(page, "rankings-by-method")
+    rows = csv_rows(page, "stability" if ":" in column else "ratings")
     return {row["Agent"]: float(row[column]) for row in rows if row["Distribution"] == distribution}
 
 
@@ -42,19 +42,19 @@ def test_the_methods_reward_different_things(tmp_path):
     dilemma = {"kind": {"kind": 0.8, "mean": -0.1}, "mean": {"kind": 0.3, "mean": 0}}
     page = gamut.report(rows_of_meta_game(dilemma), out=tmp_path)
     for distribution in ("All games", "Hard"):
-        assert by_agent(page, "Rank (score)", distribution) == {"kind": 1, "mean": 2}
+        assert by_agent(page, "Mean score: rank", distribution) == {"kind": 1, "mean": 2}
         assert by_agent(page, "Nash average", distribution) == pytest.approx({"kind": -0.4, "mean": 0})
         assert by_agent(page, "Alpha-rank", distribution) == pytest.approx({"kind": 0, "mean": 1})
-        assert by_agent(page, "Stability (Nash)", distribution) == {"kind": 1, "mean": 1}
-    assert "both Nash averaging and alpha-rank put mean first" in paragraphs(page, "answer")
+        assert by_agent(page, "Nash average: stability", distribution) == {"kind": 1, "mean": 1}
+    assert "first place goes to mean (stability 100%) in Nash averaging" in paragraphs(page, "answer")
     kind, mean, *_ = csv_rows(page, "meta-game")
     assert float(mean["Against kind"]) - float(kind["Against mean"]) == pytest.approx(0.4)
 
 
 def test_a_rank_that_rests_on_chance_is_unstable(tmp_path):
     page = gamut.report(learning_rows({"a": 0, "b": 0, "far ahead": 0.2}), out=tmp_path)
-    for method in ("score", "Nash", "alpha"):
-        stability = by_agent(page, f"Stability ({method})")
+    for method in ("Mean score", "Nash average", "Alpha-rank"):
+        stability = by_agent(page, f"{method}: stability")
         assert stability["far ahead"] == 1
         assert max(stability["a"], stability["b"]) < 1
 
@@ -75,12 +75,12 @@ def test_sizes_are_not_pooled(tmp_path):
     rows = gamut.bench_learning(["q", "hedge"], **SHORT, size=["2x2", "2x10", "3x2"])
     page = gamut.report(rows, out=tmp_path / "all")
     alone = gamut.report(rows[rows["players"] == 3], out=tmp_path / "alone")
-    for name in ("ranking", "summary", "rankings-by-method", "meta-game"):
+    for name in ("ranking", "summary", "ratings", "meta-game"):
         assert csv_rows(page, f"{name}-3x2") == csv_rows(alone, name)
     convergence = csv_rows(page, "convergence")
     assert list(dict.fromkeys(row["Size"] for row in convergence)) == ["2x2", "2x10", "3x2"]
     self_play = rows.query("players == 3 and row_agent == col_agent == 'hedge'")
-    assert float(convergence[-1]["Welfare"]) == pytest.approx(self_play["welfare"].mean() / 3)
+    assert float(convergence[-1]["Mean welfare"]) == pytest.approx(self_play["welfare"].mean() / 3)
     assert float(convergence[-1]["Coarse-correlated gap"]) == pytest.approx(self_play["cce_gap"].mean())
 
     for plot in (plots.convergence_curves, plots.ranks_by_method):
@@ -101,12 +101,27 @@ def test_very_many_sizes_go_by_the_players(tmp_path):
     assert "Over 36 games (2 players)" in paragraphs(page, "answer")
 
 
-def test_rows_from_before_the_new_measures_are_left_out_of_them(tmp_path):
+def test_agents_that_all_tie_have_no_winner_and_few_games_no_stability(tmp_path):
+    page = gamut.report(rows_of_meta_game({"a": {"a": 0, "b": 0}, "b": {"a": 0, "b": 0}}, instances=2), out=tmp_path)
+    assert "find them all alike" in paragraphs(page, "answer")
+    has_stability = {row["Distribution"] for row in csv_rows(page, "stability") if row["Mean score: stability"]}
+    assert has_stability == {"All games"}
+
+
+def test_convergence_leaves_out_the_games_that_have_rows_from_before_its_measures(tmp_path):
     rows = gamut.bench_learning(["q", "hedge"], **SHORT, size="2x2")
-    rows.loc[rows["instance"] == 0, ["welfare", "optimal_share", "cce_gap", "cce_gap_curve", "nash_conv_curve"]] = None
-    page = gamut.report(rows, out=tmp_path)
-    assert "leaves out 8 of the matches" in page.read_text()
+    is_old = (rows["instance"] == 0) & (rows["row_agent"] == "q")
+    rows.loc[is_old, ["welfare", "optimal_share", "cce_gap", "cce_gap_curve", "nash_conv_curve"]] = None
+    page = gamut.report(rows, out=tmp_path / "some")
+    assert "leaves out 8 of the 24 matches" in page.read_text()
     assert {row["Games"] for row in csv_rows(page, "convergence")} == {"2"}
+    assert "leaves out 8 of the 8" in gamut.report(rows[rows["instance"] == 0], out=tmp_path / "all").read_text()
+
+
+def test_the_summary_has_no_frozen_score_over_other_opponents(tmp_path):
+    rows = gamut.bench_learning(["q", "hedge", "grim"], **SHORT, size="2x2")
+    assert "Frozen score" not in csv_rows(gamut.report(rows, out=tmp_path / "all"), "summary")[0]
+    assert "Frozen score" in csv_rows(gamut.report(rows, out=tmp_path / "two", only=["q", "hedge"]), "summary")[0]
 
 
 def test_paths_run_from_the_first_policy_to_the_last():
