@@ -7,7 +7,7 @@ import numpy as np
 
 from gamut.learners.agent import Rule
 from gamut.learners.errors import AgentError
-from gamut.learners.own.rule_compiling import CompiledRule
+from gamut.learners.own.rule_compiling import CompiledRule, bounds_checked
 from gamut.learners.seating import Place
 
 _ROUNDS = 30
@@ -26,9 +26,9 @@ def rehearse(rule: Rule, compiled: CompiledRule, arguments: tuple[str, ...], pla
                 record[name] = getattr(twin, name)
             shown = _made_up_round(record["policy"], place, rng) | {"t": t}
             values = [shown[name] for name in arguments]
-            with np.errstate(all="ignore"):
-                twin.learn(*copy.deepcopy(values))
-            compiled.learn(record, *values)
+            compiled.learn(record, *copy.deepcopy(values))
+            with np.errstate(all="ignore"), bounds_checked():
+                twin.learn(*values)
             different = [name for name in names if not np.allclose(record[name], getattr(twin, name), equal_nan=True)]
         except Exception:  # The rule may rightly refuse rounds that its game cannot have. The match will tell.
             continue

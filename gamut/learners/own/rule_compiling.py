@@ -6,9 +6,10 @@ each of its numbers instead. It is copied to the stack and back, which lets the 
 learn in several lanes at once.
 """
 
+import contextlib
 import functools
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,16 +70,26 @@ def compile_rule(learn: Callable[..., object], arguments: Sequence[str], record_
 
 
 def _compiled_learn(learn: Callable[..., object], arguments: Sequence[str], record_type: RecordType) -> Any:
-    types, config = numba().types, numba().config
+    types = numba().types
     other_types = {"payoff": types.float64, "action_payoffs": types.float64[:]}
     signature = numba().from_dtype(record_type), *(other_types.get(name, types.int64) for name in arguments)
-    # Unlike the option `boundscheck`, this setting also holds for the user's helpers. Without it, a wrong index would
-    # write into another player's state.
-    users_setting, config.BOUNDSCHECK = config.BOUNDSCHECK, True
     try:
-        return numba().njit(signature, error_model="numpy", forceinline=True, _nrt=True)(learn)
+        with bounds_checked():
+            return numba().njit(signature, error_model="numpy", forceinline=True, _nrt=True)(learn)
     except Exception as error:
         raise AgentError(why_it_does_not_compile(error)) from error
+
+
+@contextlib.contextmanager
+def bounds_checked() -> Iterator[None]:
+    """Whatever is compiled within the block checks its indices, or a wrong one would write into other memory.
+
+    Unlike the option `boundscheck`, this also holds for the user's own compiled helpers.
+    """
+    config = numba().config
+    users_setting, config.BOUNDSCHECK = config.BOUNDSCHECK, True
+    try:
+        yield
     finally:
         config.BOUNDSCHECK = users_setting
 
