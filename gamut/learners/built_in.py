@@ -1,20 +1,19 @@
 """A built-in learner in its place: its options, its state and its compiled rule."""
 
-import importlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from gamut.core.arrays import Floats
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
-from gamut.execution.compiling import compiler, is_compiling
+from gamut.execution.compiling import compiler, shared
 from gamut.execution.entrants import Entrant
 from gamut.learners.entrant import first_policy
 from gamut.learners.errors import Unsupported
 from gamut.learners.kernel import Update, update_signature
 from gamut.learners.rules import LEARNERS, START, Learner
 from gamut.learners.seating import BANDIT_HIDES, Place, Seated
-from gamut.learners.state import LANES, PADDED_OPTIONS_LENGTH, POLICY
+from gamut.learners.state import LANES, POLICY
 
 _UPDATES: dict[object, Update] = {}
 """Each rule that has been compiled."""
@@ -77,10 +76,9 @@ def _compile(learner: Learner) -> Update:
     option_count = len(learner.option_names)
     usual_others = learner.vectorised_other_actions
     ignores_others = learner.observes != "others' actions"
-    to_tuple = _array_to_tuple()
 
     def update(state: Floats, actions: int, other_actions: int, t: int, rounds: int, padded: Floats) -> None:
-        options = options_type(*to_tuple(padded, PADDED_OPTIONS_LENGTH)[:option_count])
+        options = options_type(*_as_tuple(padded)[:option_count])
         lanes = state.shape[1]
         if lanes == LANES and actions == 2 and (other_actions == usual_others or ignores_others):
             # With constants for the sizes, the compiler unrolls the rule's loops and vectorises this one.
@@ -93,13 +91,10 @@ def _compile(learner: Learner) -> Update:
     return compiler(signature, _nrt=False)(update)
 
 
-def _array_to_tuple() -> Callable[[Floats, int], tuple[float, ...]]:
-    """Given an array and its length. Compiled code has no `tuple` for that."""
-    if not is_compiling():
-        return lambda array, length: tuple(array.tolist())
-    unsafe = importlib.import_module("numba.np.unsafe.ndarray")
-    to_fixed_tuple: Callable[[Floats, int], tuple[float, ...]] = unsafe.to_fixed_tuple
-    return to_fixed_tuple
+@shared
+def _as_tuple(padded: Floats) -> tuple[float, ...]:
+    """Compiled code has no `tuple` for an array, and Numba's `to_fixed_tuple` would keep a rule from being cached."""
+    return padded[0], padded[1], padded[2], padded[3], padded[4], padded[5], padded[6], padded[7], padded[8], padded[9]
 
 
 def idle_update() -> Update:

@@ -17,7 +17,7 @@ from gamut.execution.compiling import by_first_type, compiler, is_compiling, num
 from gamut.learners.random_streams import draw_normal, draw_pair
 from gamut.learners.stages import KernelStage
 from gamut.learners.stages.compact import KernelCompact, settle_compact
-from gamut.learners.stages.tables import KernelTables, settle_tables
+from gamut.learners.stages.table_rounds import KernelTables, settle_tables
 from gamut.learners.state import LANES, OWN_ACTION, POLICY, REWARD, Lineup, gains_start, state_of
 
 Update = Callable[[Floats, int, int, int, int, Floats], None]

@@ -4,6 +4,7 @@ A stream's state is two 64-bit words, and many streams are one array `words[word
 they can all take a step at once with vector instructions.
 """
 
+import functools
 import math
 from collections.abc import Sequence
 
@@ -14,27 +15,35 @@ from gamut.execution.compiling import shared
 from gamut.learners.state import lane_array
 
 _WORDS_PER_STREAM = 2
+_MOST_SEEDS_KEPT = 8192
 
 
 def _blank_streams(lanes: int) -> Words:
     return lane_array(_WORDS_PER_STREAM, lanes).view(np.uint64)
 
 
-def _seeded_streams(sequences: Sequence[np.random.SeedSequence]) -> Words:
-    words = _blank_streams(len(sequences))
-    for lane, sequence in enumerate(sequences):
-        words[:, lane] = sequence.generate_state(_WORDS_PER_STREAM, np.uint64)
+@functools.lru_cache(_MOST_SEEDS_KEPT)
+def _first_words(seed: int, spawn_key: tuple[int, ...]) -> tuple[int, ...]:
+    """Every pairing plays the same seeds, and hashing one takes as long as thousands of rounds."""
+    sequence = np.random.SeedSequence(seed, spawn_key=spawn_key)
+    return tuple(sequence.generate_state(_WORDS_PER_STREAM, np.uint64).tolist())
+
+
+def _seeded_streams(seeds: Sequence[int], spawn_key: tuple[int, ...]) -> Words:
+    words = _blank_streams(len(seeds))
+    by_lane = np.array([_first_words(seed, spawn_key) for seed in seeds], dtype=np.uint64)
+    words.T[...] = by_lane.reshape(len(seeds), _WORDS_PER_STREAM)
     return words
 
 
 def streams(seeds: Sequence[int]) -> Words:
     """One stream for each seed, from which the players' actions are drawn."""
-    return _seeded_streams([np.random.SeedSequence(seed) for seed in seeds])
+    return _seeded_streams(seeds, spawn_key=())
 
 
 def noise_streams(seeds: Sequence[int]) -> Words:
     """A second stream for each seed, so that noise does not shift the players' own draws."""
-    return _seeded_streams([np.random.SeedSequence(seed, spawn_key=[0]) for seed in seeds])
+    return _seeded_streams(seeds, spawn_key=(0,))
 
 
 def streams_from_generator(rng: np.random.Generator, lanes: int) -> Words:

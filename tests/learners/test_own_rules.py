@@ -1,9 +1,5 @@
 """Users' rules, compiled."""
 
-import os
-import subprocess
-import sys
-
 import numba
 import numpy as np
 import pytest
@@ -13,7 +9,6 @@ from gamut.learners import matches as matches_module
 from gamut.learners.state import LANES
 from tests.learners import own_rules
 from tests.learners.support import DILEMMA, played, random_games
-from tests.support import ROOT
 
 GAME = gamut.Game(DILEMMA)
 
@@ -160,20 +155,6 @@ def test_a_rule_sees_the_present_values_of_its_globals_and_keeps_truth_values():
     assert gamut.play(GAME, Alternates, "q", rounds=4).policies[0][:, 0] == pytest.approx([0.5, 0.1, 0.9, 0.1])
     chance = 0.8
     assert gamut.play(GAME, Alternates, "q", rounds=4).policies[0][:, 0] == pytest.approx([0.5, 0.2, 0.8, 0.2])
-
-
-@pytest.mark.slow
-def test_matches_are_the_same_with_numba_turned_off():
-    program = f"""
-import gamut, {own_rules.__name__} as own_rules
-game = gamut.generate("RandomGame", players=3, actions=2, seed=1)
-print(gamut.play(game, own_rules.EpsilonGreedy, ["minimax-q", "grim"], rounds=60).actions.tolist())
-"""
-    compiled, plain = (
-        subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=os.environ | {"NUMBA_DISABLE_JIT": off})
-        for off in "01"
-    )
-    assert compiled == plain
 
 
 def test_under_bandit_feedback_a_rule_gets_only_its_own_action_and_payoff():

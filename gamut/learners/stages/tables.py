@@ -3,43 +3,23 @@
 import functools
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from gamut.analysis.maximin import maximin
-from gamut.core.arrays import Floats, Ints
-from gamut.execution.compiling import shared
+from gamut.core.arrays import Floats
 from gamut.games.game import Game
 from gamut.learners.rules.maximin import maximin_2x2
 from gamut.learners.stages import Averages, Stage
+from gamut.learners.stages.table_rounds import KernelTables
 from gamut.learners.state import (
-    LANES,
-    OTHER_ACTION,
-    OWN_ACTION,
-    REWARD,
-    Lineup,
-    gains_start,
     lane_array,
-    pick,
-    state_of,
 )
 
 MOST_PROFILES_OF_A_COALITION = 1024
 """With more than two players, a maximin strategy is sought against no more profiles of the others than this."""
 _ROUNDING_ERROR = 1e-14
 _MOST_PAYOFFS_REMEMBERED = 4096
-
-
-class KernelTables(NamedTuple):
-    tally: Floats
-    """Indexed [profile in C order, lane]."""
-    payoffs: Floats
-    """Indexed [player, own action * other_actions + the others' profile, lane]."""
-    later_profiles: Ints
-    """For each player, the number of profiles of the players after them."""
-    profile: Floats
-    """Scratch space for the number of each lane's profile."""
 
 
 class Tables(Stage):
@@ -163,71 +143,3 @@ def _maximin_value_of_bytes(table_bytes: bytes, rows: int) -> float:
 # Every pairing plays the same games, and a linear program can take longer than a match.
 _small_maximin_value = functools.lru_cache(4096)(_maximin_value_of_bytes)
 _large_maximin_value = functools.lru_cache(256)(_maximin_value_of_bytes)
-
-
-@shared
-def _add_to_profile(state: Floats, profile: Floats, lanes: int, actions: int) -> None:
-    """For now, `OTHER_ACTION` gets the profile of the players before this one."""
-    for lane in range(lanes):
-        state[OTHER_ACTION, lane] = profile[lane]
-        profile[lane] = profile[lane] * actions + state[OWN_ACTION, lane]
-
-
-@shared
-def _add_later_players(state: Floats, profile: Floats, lanes: int, actions: int, later_profiles: int) -> None:
-    """Make `OTHER_ACTION` the profile of all the others, now that the whole profile is known."""
-    for lane in range(lanes):
-        earlier = state[OTHER_ACTION, lane]
-        later = profile[lane] - (earlier * actions + state[OWN_ACTION, lane]) * later_profiles
-        state[OTHER_ACTION, lane] = earlier * later_profiles + later
-
-
-@shared
-def _show_payoffs_in_lane(state: Floats, lane: int, payoffs: Floats, actions: int, other_actions: int) -> None:
-    gains = gains_start(actions)
-    other = state[OTHER_ACTION, lane]
-    for action in range(actions):
-        state[gains + action, lane] = pick(payoffs, lane, action * other_actions, other_actions, other)
-    state[REWARD, lane] = pick(state, lane, gains, actions, state[OWN_ACTION, lane])
-
-
-@shared
-def _show_payoffs(state: Floats, payoffs: Floats, lanes: int, actions: int, other_actions: int) -> None:
-    """Write what each action would have earned, and the reward."""
-    # Once told the sizes, the compiler knows every address in the loop. It must be told in this very function.
-    if state.shape[1] == LANES and payoffs.shape[1] == LANES and actions == 2 and other_actions == 2:
-        for lane in range(LANES):
-            _show_payoffs_in_lane(state, lane, payoffs, 2, 2)
-    elif actions == 2:
-        for lane in range(lanes):
-            _show_payoffs_in_lane(state, lane, payoffs, 2, other_actions)
-    else:
-        for lane in range(lanes):
-            _show_payoffs_in_lane(state, lane, payoffs, actions, other_actions)
-
-
-@shared
-def _count(tally: Floats, profile: Floats, lanes: int) -> None:
-    if tally.shape == (4, LANES):
-        for lane in range(LANES):
-            played = profile[lane]
-            for candidate in range(4):
-                tally[candidate, lane] += 1.0 if played == candidate else 0.0
-    else:
-        for lane in range(lanes):
-            tally[int(profile[lane]), lane] += 1
-
-
-@shared
-def settle_tables(tables: KernelTables, lineup: Lineup, lanes: int) -> None:
-    """There are several short loops, since the compiler does not vectorise a loop that writes to many arrays."""
-    profile = tables.profile
-    for lane in range(lanes):
-        profile[lane] = 0.0
-    for player in range(len(lineup.players)):
-        _add_to_profile(state_of(lineup, player), profile, lanes, lineup.players[player]["actions"])
-    for player in range(len(lineup.players)):
-        state, record = state_of(lineup, player), lineup.players[player]
-        _add_later_players(state, profile, lanes, record["actions"], tables.later_profiles[player])
-        _show_payoffs(state, tables.payoffs[player], lanes, record["actions"], record["other_actions"])
-    _count(tables.tally, profile, lanes)
