@@ -61,19 +61,20 @@ def finished_matches(table: pandas.DataFrame) -> pandas.DataFrame:
 
 def finished_matches_to_draw(table: pandas.DataFrame) -> pandas.DataFrame:
     """As `finished_matches`, for a figure, to which a user may give any rows."""
-    _require_finished_matches(table)
+    require_finished_matches(table)
     return finished_matches(table)
 
 
 def comparable_matches_to_draw(table: pandas.DataFrame) -> pandas.DataFrame:
     """The same, of the `comparable_rows`."""
-    _require_finished_matches(table)
+    require_finished_matches(table)
     matches = finished_matches(comparable_rows(table))
     require(len(matches), "There is no game that all the agents that never failed finished against the same opponents.")
     return matches
 
 
-def _require_finished_matches(table: pandas.DataFrame) -> None:
+def require_finished_matches(table: pandas.DataFrame) -> None:
+    """Refuse rows that no figure of learning can draw."""
     require({"row_agent", "payoff_max"} <= set(table.columns), "This figure needs the rows of a learning run.")
     require((table["status"] == "played").any(), "There are no finished matches to draw.")
 

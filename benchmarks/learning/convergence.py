@@ -16,6 +16,7 @@ from gamut.benchmarks.learning.comparing import (
     comparable_rows,
     finished_matches,
     has_measure,
+    require_finished_matches,
 )
 from gamut.benchmarks.learning.curves import draw_curves, parsed_curves, rounds_of_windows
 from gamut.benchmarks.learning.sizes import MOST_SIZES, by_size, require_one_size
@@ -131,7 +132,7 @@ def convergence_curves(axes: Axes, table: pandas.DataFrame, gap: Gap = "cce_gap"
     in self-play
     """
     column = f"{one_of('gap', gap, get_args(Gap))}_curve"
-    comparable_matches_to_draw(table)
+    require_finished_matches(table)
     require_one_size(table)
     measured = _rows_that_have(table, column) if column in table else table[:0]
     require(len(measured), f"No game has a {column} for all its matches. Run the benchmark in a new folder.")

@@ -1,6 +1,7 @@
 """In a worker: playing some matches of one pairing, and measuring them."""
 
 import contextlib
+import copy
 import functools
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -158,8 +159,7 @@ def _with_seeded_globals(agent: Entrant) -> AnyAgent:
     make: AgentFactory = load(agent.code)
 
     def make_seeded(seat: Seat) -> Agent | Rule:
-        (own_generator,) = seat.rng.spawn(1)
-        seed_globals(int(own_generator.integers(2**32)))
+        seed_globals(int(copy.deepcopy(seat.rng).integers(2**32)))
         return make(seat)
 
     return make_seeded
