@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gamut.benchmarks.learning import worker_calls
 from gamut.benchmarks.learning.blame import SEATS, AtFault
-from gamut.benchmarks.learning.worker_calls import Match, MatchSettings, Pairing, runs_compiled
+from gamut.benchmarks.learning.worker_calls import Match, MatchSettings, Pairing, is_small, runs_compiled
 from gamut.benchmarks.runs.layout import Row
 from gamut.execution.failures import CallFailed, CallRefused
 from gamut.execution.user_code import IMPORT_LIMITS
@@ -19,11 +19,7 @@ def outcomes_of(
     pairing: Pairing, matches: Sequence[Match], settings: MatchSettings, limits: Limits, worker: Worker
 ) -> list[Row]:
     """The matches have one size and one `row_seat`. `limits` are those of one match with a user's agent."""
-    has_own_code = any(agent.code for agent in pairing)
-    most_at_once = LANES if has_own_code else len(matches)
-    if not all(map(runs_compiled, pairing)):
-        most_at_once = 1
-
+    most_at_once = _most_in_one_call(pairing, matches)
     outcomes: list[Row] = []
     for first in range(0, len(matches), most_at_once):
         together = matches[first : first + most_at_once]
@@ -33,6 +29,13 @@ def outcomes_of(
             rows = [row for match in together for row in _outcomes_together(pairing, [match], settings, limits, worker)]
         outcomes += rows
     return outcomes
+
+
+def _most_in_one_call(pairing: Pairing, matches: Sequence[Match]) -> int:
+    """A call with a user's agent has one cap, so it takes only what is played side by side."""
+    if not any(agent.code for agent in pairing):
+        return len(matches)
+    return LANES if all(map(runs_compiled, pairing)) and is_small(matches[0].actions) else 1
 
 
 def _outcomes_together(

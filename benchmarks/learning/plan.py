@@ -120,7 +120,7 @@ class LearningPlan(GridPlan[Task]):
             # Two players meet in both seats anyway, since every ordered pairing is played.
             row_seat = repetition % players if players > 2 else 0
             # NumPy hashes a match's seed into its stream, so neighbouring seeds are unrelated.
-            yield labels, Match(game, repetition, (first_seed + repetition) % 2**48, row_seat)
+            yield labels, Match(game, repetition, (first_seed + repetition) % 2**48, row_seat, source.actions)
 
     def _matches_a_task(self, kind: _Kind) -> int:
         if not all(runs_compiled(self._agents[label]) for label in kind.labels):

@@ -51,6 +51,7 @@ class Match(NamedTuple):
     """Its number among the pairing's matches on this game, which is the column `run`."""
     seed: int
     row_seat: int
+    actions: tuple[int, ...]
 
     @property
     def columns(self) -> Row:
@@ -131,7 +132,7 @@ def _play(pairing: Pairing, matches: Sequence[Match], settings: MatchSettings) -
     first, *_ = matches
     actions = _game(first.game.instance).actions
     is_in_python = not compiles_rules() and any(agent.code for agent in pairing)
-    width = LANES if _is_small(actions) and not is_in_python else 1
+    width = LANES if is_small(actions) and not is_in_python else 1
     rows: list[Row] = []
     for start in range(0, len(matches), width):
         together = list(matches[start : start + width])
@@ -172,14 +173,15 @@ def _failure(error: AgentError, match: Match) -> Row:
     return {"status": "error", "detail": str(error), "traceback": traceback_of(error), "at_fault": at_fault}
 
 
-def _is_small(actions: tuple[int, ...]) -> bool:
+def is_small(actions: tuple[int, ...]) -> bool:
+    """Whether matches on games of this size are played side by side."""
     return table_size(actions) <= _MOST_PAYOFFS_OF_A_SMALL_GAME
 
 
 def _stage(matches: Sequence[Match]) -> Stage:
     """Only small games come several at a time."""
     games = [_game(match.game.instance) for match in matches]
-    if _is_small(games[0].actions):
+    if is_small(games[0].actions):
         return Tables.of(games)
     (game,) = games
     identity = matches[0].game.instance.identity
@@ -196,6 +198,6 @@ def _game(instance: Instance) -> Game:
     require(game.players >= 2, "Learning is for two or more players, and this game has one.")
     if len(_SMALL_GAMES) > _MOST_GAMES_KEPT:
         _SMALL_GAMES.clear()
-    if _is_small(game.actions):
+    if is_small(game.actions):
         _SMALL_GAMES[instance.identity] = game
     return game

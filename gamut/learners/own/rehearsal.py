@@ -20,7 +20,7 @@ def rehearse(rule: Rule, compiled: CompiledRule, arguments: tuple[str, ...], pla
     vars(twin).update({name: copy.deepcopy(getattr(rule, name)) for name in names})
     record = np.zeros(1, compiled.record_type)[0]
     rng = np.random.default_rng(0)
-    for t in range(min(_ROUNDS, place.rounds)):
+    for t in range(_ROUNDS):
         try:
             for name in names:
                 record[name] = getattr(twin, name)

@@ -40,10 +40,9 @@ class SeatedRule(Seated):
         if len(record_types) > 1 or any(type(rule) is not type(first) for rule in rules):
             raise AgentError("differs in its class or attributes between matches that are played side by side.")
 
-        compiled = _compiled(first, arguments, record_types.pop(), place)
-        self._compiled = compiled
-        self.update = compiled.update
-        self.memory_slots = compiled.memory_slots
+        self._compiled = _compiled(first, arguments, record_types.pop(), place)
+        self.update = self._compiled.update
+        self.memory_slots = self._compiled.memory_slots
 
     def begin(self, state: Floats) -> None:
         records = np.zeros(len(self._attributes), self._compiled.record_type)

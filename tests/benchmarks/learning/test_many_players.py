@@ -137,3 +137,14 @@ def test_a_users_own_file_keeps_a_name_that_is_now_built_in(tmp_path, monkeypatc
     game = gamut.generate("PrisonersDilemma", seed=1)
     assert (gamut.play(game, "grim:Mine", "axelrod:Mine", rounds=3).actions == 1).all()
     assert (gamut.play(game, "grim:epsilon=0", "grim", rounds=3).actions == 0).all()
+
+
+@pytest.mark.slow
+def test_a_rule_plays_large_games_as_gamut_play_does():
+    options = {"games": "PolymatrixGame-Road", "size": "40x3", "instances": 2, "runs": 2, "rounds": 50, "scored": 50}
+    rows = gamut.bench_learning({"rule": own_rules.Hedge}, **options, jobs=1)
+    for row in rows.itertuples():
+        history = gamut.play(
+            gamut.from_args(row.command), own_rules.Hedge, own_rules.Hedge, rounds=50, seed=row.match_seed
+        )
+        assert row.row_payoff == pytest.approx(history.payoffs[:, row.row_seat].mean())
