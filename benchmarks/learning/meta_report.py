@@ -1,5 +1,6 @@
 """A report's section on the game between the agents."""
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -159,19 +160,18 @@ def _ranks_table(everything: Sequence[_Ranked]) -> ReportTable:
 
 
 def _payoffs_table(everything: Sequence[_Ranked]) -> ReportTable:
-    agents = everything[0].meta_game.agents
-    rows: list[list[Cell]] = [
-        [ranked.name, agent, *payoffs]
-        for ranked in everything
-        for agent, payoffs in zip(agents, ranked.meta_game.payoffs.tolist(), strict=True)
-    ]
+    rows: list[list[Cell]] = []
+    for ranked in everything:
+        pairings = itertools.product(ranked.meta_game.agents, repeat=2)
+        scores = ranked.meta_game.payoffs.ravel().tolist()
+        rows += [[ranked.name, *pairing, score] for pairing, score in zip(pairings, scores, strict=True)]
     return ReportTable(
         name="meta-game",
         caption="The game between the agents: each one's mean score against each opponent, over both seats.",
-        columns=["Distribution", "Agent", *(f"Against {agent}" for agent in agents)],
+        columns=["Distribution", "Agent", "Opponent", MEAN_SCORE.name],
         rows=rows,
         decimals=3,
-        key_columns=2,
+        key_columns=3,
     )
 
 

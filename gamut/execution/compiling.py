@@ -101,7 +101,10 @@ reassociated = compiler(fastmath={"reassoc", "contract"})
 
 
 def shared(function: Kernel) -> Kernel:
-    """A function that stays plain Python, and that becomes part of any kernel that calls it. It may not allocate."""
+    """A function that stays plain Python, and that becomes part of any kernel that calls it.
+
+    It counts no references. So it may not allocate, nor return an array, which its caller would then free.
+    """
     if not is_installed("numba"):
         return function
 

@@ -1,7 +1,9 @@
 """Numba's cache never gives old code, and is kept wherever a change does not reach. Every run is a new process."""
 
+import ast
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +13,7 @@ import pytest
 
 import gamut
 from gamut.execution.kernel_digest import kernel_digest
-from tests.support import ROOT
+from tests.support import ROOT, source_files
 
 pytest.importorskip("numba")
 
@@ -181,3 +183,16 @@ print(slots[state.memory_start(2), 0])
     assert printed(first_q_value, copy, package=copy) == 1
     change(copy / "gamut/learners/state.py", "return POLICY + 2 * actions", "return POLICY + 2 * actions + 5")
     assert printed(first_q_value, copy, package=copy) == 1
+
+
+def test_no_shared_function_returns_an_array():
+    """Numba refuses a bare one, but not one in a tuple, which corrupts the heap."""
+    returns = {
+        f"{name}:{function.name}": ast.unparse(function.returns)
+        for name, file in source_files().items()
+        if name.endswith(".py")
+        for function in ast.walk(ast.parse(file.read_text()))
+        if isinstance(function, ast.FunctionDef) and "shared" in map(ast.unparse, function.decorator_list)
+    }
+    assert len(returns) > 50
+    assert [name for name, kind in returns.items() if re.search("Floats|Ints|Bools|Words", kind)] == []

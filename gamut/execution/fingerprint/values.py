@@ -242,6 +242,8 @@ class Digester:
     def _pickled_parts(self, value: Any) -> Iterable[object]:
         """Any other object is what pickling would keep of it."""
         kind = type(value)
+        if hasattr(kind, "to_pylist"):  # An Arrow array, in which pandas keeps text where pyarrow is installed.
+            return self._digests(kind, value.to_pylist())
         if hasattr(kind, "__dlpack__") and not isinstance(value, np.ndarray):  # A tensor's pickle holds an address.
             return self._digests(kind, str(value.dtype), value.tolist())
         reducer = copyreg.dispatch_table.get(kind)
@@ -262,6 +264,8 @@ def is_cache(name: str, value: object) -> bool:
 
 
 def _is_derived(kind: type, attribute: str) -> bool:
+    if attribute == "_cache" and kind.__module__.startswith("pandas."):
+        return True
     return attribute == "__doc__" or isinstance(getattr(kind, attribute, None), functools.cached_property)
 
 

@@ -75,7 +75,7 @@ def why_it_does_not_compile(error: Exception) -> str:
         return f"{start}. {_IN_PLACE}"
     lines = [line.strip() for line in str(error).splitlines() if line.strip() and not line.startswith("Failed in")]
     # Where a call fits no implementation, a later line has the call with its types.
-    calls = [line.removeprefix(">>> ") for line in lines if line.startswith(">>> ")]
+    calls = [line.lstrip("> ") for line in lines if line.startswith(">>>")]
     cause = f"it has no {calls[0]}" if calls else next(iter(lines), type(error).__name__)
     place = re.search(r'File "[^"]*", (line \d+)', str(error))
     return f"{start}{f', in {place[1]}' if place else ''}: {cause[:200]}"

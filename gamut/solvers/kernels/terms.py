@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamut.core.arrays import Bools, Floats, Ints
-from gamut.execution.compiling import compiled, shared
+from gamut.execution.compiling import compiled, inlined, shared
 from gamut.solvers.kernels.supports import list_supports
 from gamut.solvers.terms import Terms
 
@@ -185,7 +185,7 @@ def _weighted_payoffs(terms: Terms, term: int, state: int, factors: Floats) -> f
     return total
 
 
-@shared
+@inlined
 def _as_matrix(terms: Terms, term: int, own: Floats, rivals: Floats) -> tuple[Floats, Floats, Floats]:
     """A matrix term's payoffs, and the entries of two vectors that belong to its player and to its rival."""
     first_entry = terms.action_starts[term]

@@ -201,4 +201,4 @@ def test_the_figures_grow_linearly_with_the_entrants():
 
     fields = [{f"entrant {number}": 1 + number / 20 for number in range(count)} for count in (3, 6, 9)]
     assert [figures(solver_rows(field, instances=1)) for field in fields] == [12, 18, 24]
-    assert [figures(learning_rows(field, instances=1)) for field in fields] == [6, 6, 6]
+    assert [figures(learning_rows(field, instances=1)) for field in fields] == [7, 7, 7]

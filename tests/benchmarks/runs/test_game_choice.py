@@ -61,9 +61,9 @@ def test_a_later_call_may_bring_fewer_games_or_another_distribution(tmp_path):
     assert rows["distribution"].tolist() == ["Chicken", "Chicken", "PD"]
 
 
-def test_learners_refuse_a_game_of_three_by_its_distribution():
-    with pytest.raises(gamut.GamutError, match="a Game of RandomGame has 3"):
-        gamut.bench_learning(games=gamut.generate("RandomGame", players=3, actions=2, seed=1))
+def test_learners_refuse_a_game_of_one_by_its_distribution():
+    with pytest.raises(gamut.GamutError, match="a Game of alone has one"):
+        gamut.bench_learning(games=gamut.Game([[1, 2]], title="alone"))
 
 
 def test_games_and_names_can_be_mixed():
