@@ -41,6 +41,7 @@ SMALLER = {
 }
 UNRENDERED = ("paper.md", "solvers.md", "runs.md", "reports.md")
 """Other pages render the same kinds of figure."""
+SLOW = ("learning.md", "agents.md", "compact-games.md")
 SLURM = {
     "sbatch": 'setsid bash -c "$(cat "$1")" >/dev/null 2>&1 &\necho "Submitted batch job $!"',
     "scancel": 'kill -- "-$1"',
@@ -50,6 +51,10 @@ SLURM = {
 
 def examples(page):
     return [(kind, code) for kind, code in BLOCK.findall(page.read_text()) if not SETS_UP_OR_TESTS.search(code)]
+
+
+def marked(page):
+    return pytest.param(page, marks=[pytest.mark.slow] if page.name in SLOW else [])
 
 
 @pytest.fixture
@@ -75,7 +80,7 @@ def reader(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the examples are for a POSIX shell, and the stand-ins for Linux")
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [marked(page) for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_examples_run(page, reader, cli, request):
     if page.name in UNRENDERED:
         request.getfixturevalue("unsaved_figures")
