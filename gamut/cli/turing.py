@@ -28,7 +28,7 @@ def declare(parser: Parser) -> None:
     parser.describe("Can a detector tell models of learning from people?", "run --data montero2022 --out run")
     add_experiments(parser, "turing")
     _declare_fetch(parser.add_subcommand("fetch", "download published studies of people's play"))
-    turing_import.declare(parser.add_subcommand("import", "convert oTree and z-Tree exports"))
+    turing_import.declare(parser.add_subcommand("import", "convert a laboratory's data to the tidy form"))
     _declare_pool(parser.add_subcommand("pool", "choose games for a laboratory"))
     _declare_lab(parser.add_subcommand("lab", "write an oTree project for a pool"))
 

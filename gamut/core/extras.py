@@ -12,6 +12,7 @@ _EXTRA_OF_PACKAGE = {
     "jinja2": "bench",
     "matplotlib": "bench",
     "numba": "bench",
+    "openpyxl": "bench",
     "pandas": "bench",
     "pooch": "bench",
     "pygambit": "gambit",
