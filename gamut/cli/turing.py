@@ -9,12 +9,13 @@ from gamut.benchmarks.turing import game_pool
 from gamut.benchmarks.turing.data import studies
 from gamut.benchmarks.turing.data.tidy import games_in
 from gamut.benchmarks.turing.game_pool import Points
-from gamut.benchmarks.turing.lab import write_lab
+from gamut.benchmarks.turing.lab import MOST_ROUNDS, write_lab
+from gamut.benchmarks.turing.lab.terms import Terms
 from gamut.cli import turing_import
 from gamut.cli.console import say
 from gamut.cli.experiments import add_experiments
 from gamut.cli.option_flags import add_options, options_from
-from gamut.cli.parser import Parser
+from gamut.cli.parser import Parser, positive_integer
 from gamut.core.errors import require
 from gamut.core.files import path_text
 from gamut.core.text import printable
@@ -87,12 +88,21 @@ def _pool(flags: Namespace) -> int:
 def _declare_lab(parser: Parser) -> None:
     parser.describe("Write an oTree project in which people play a pool in fixed pairs.", "pool --out lab", _lab)
     parser.add_argument("pool", metavar="POOL", help="a folder with games.json")
-    parser.add_count("--rounds", "rounds of each game (default: %(default)s)", default=24)
+    parser.add_count("--rounds", f"of each game, up to {MOST_ROUNDS:,} in all (default: %(default)s)", default=24)
+    for flag, parse, metavar, default, meaning in (
+        ("--rate", float, "MONEY", Terms.rate, "the pay for one point"),
+        ("--fee", float, "MONEY", Terms.fee, "the pay for taking part"),
+        ("--currency", str, "CODE", Terms.currency, "the currency of both"),
+        ("--time-limit", positive_integer, "SECONDS", Terms.time_limit, "the longest wait for a partner in a round"),
+        ("--start-limit", positive_integer, "SECONDS", Terms.start_limit, "the longest wait for a partner before play"),
+    ):
+        parser.add_argument(flag, type=parse, metavar=metavar, default=default, help=f"{meaning} (default: {default})")
     parser.add_argument("--out", required=True, metavar="DIR", help="a new folder for the project")
 
 
 def _lab(flags: Namespace) -> int:
+    terms = Terms(flags.rate, flags.fee, flags.currency, flags.time_limit, flags.start_limit)
     games = list(games_in(Path(path_text(flags.pool))).values())
-    write_lab(Path(path_text(flags.out)), games, flags.rounds)
+    write_lab(Path(path_text(flags.out)), games, flags.rounds, terms)
     say(f"Wrote {flags.out}, with {len(games) * flags.rounds:,} rounds in all. Its README.txt says how to run it.")
     return 0
