@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gamut import benchmarks
-from gamut.benchmarks.report.tables import csv_lines
 from gamut.benchmarks.runs.declaration import Configuration, Experiment
 from gamut.benchmarks.runs.folder import open_for_reading, stored_header
 from gamut.benchmarks.runs.option_columns import with_options
@@ -16,6 +15,7 @@ from gamut.benchmarks.runs.results import measurements_table, results_table
 from gamut.benchmarks.runs.source_ids import with_source_ids
 from gamut.core.errors import require
 from gamut.core.files import PathLike, path_text
+from gamut.core.sheets import csv_lines
 
 if TYPE_CHECKING:
     import pandas

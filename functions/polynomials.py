@@ -70,6 +70,8 @@ def _draw_rising_coefs(p: Settings, degree: int) -> list[float]:
     least = min(_value(slope, x) for x in _candidate_minima(slope, p.domain))
     if least <= 0:
         slope[0] = (slope[0] - least) + p.stream.uniform(0, abs(p["coef_max"]))
+        if p["coef_max"] < 0:
+            p.context.warn_of_correction("let an IncreasingPoly decrease")
     constant_term = _draw_coefs(p, 1)
     return constant_term + [coef / power for power, coef in enumerate(slope, start=1)]
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gamut.core.parameters import Bool, Int
+from gamut.core.spelling import parameter
 from gamut.games.models.congestion import Congestion
 from gamut.generation.settings import Settings
 from gamut.generation.sizes import PLAYERS
@@ -29,6 +30,8 @@ def _draw(p: Settings) -> None:
     p.draw("facilities", p.stream.long, 1, _MOST_FACILITIES)
     p.draw("sym_funcs", p.stream.boolean)
     draw_function(p, "func", "DecreasingFunction")
+    if "func_params" in p.given and p["func_params"].arguments.by_name:
+        p.context.warn_of_correction(f"ignored {parameter('func_params')}")
 
 
 @generator(

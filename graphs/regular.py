@@ -114,6 +114,8 @@ def _tree_nodes(p: Settings) -> int:
 )
 def tree(p: Settings) -> Neighbours:
     """A full tree, numbered level by level."""
+    if p["n"] == 1 and p["depth"] > 1:
+        p.context.warn_of_correction("left the last node of the NAryTree unattached")
     lists = NeighbourLists(_tree_nodes(p))
     for child in range(1, _tree_nodes(p)):
         parent = (child - 1) // p["n"]

@@ -60,3 +60,16 @@ def source_files():
             if file.is_file() and "__pycache__" not in parts and not (folder == "gamut" and parts[1] in SIBLINGS):
                 files["/".join(parts if folder == "gamut" else ("gamut", *parts))] = file
     return files
+
+
+def write_workbook(path, **sheets):
+    """Each sheet is a list of rows. Text that is an integer becomes a number, as it would in a spreadsheet."""
+    import openpyxl
+
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append([int(cell) if isinstance(cell, str) and cell.isdigit() else cell for cell in row])
+    workbook.save(path)

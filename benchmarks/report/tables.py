@@ -1,15 +1,13 @@
 """A report's tables, the text of their cells, and CSV. Exporting a run imports this, so it must not need Jinja2."""
 
-import csv
-import io
-import itertools
 import math
 import numbers
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from gamut.analysis.estimates import Estimate
+from gamut.core.sheets import csv_lines
 from gamut.core.text import with_exponent
 
 
@@ -38,7 +36,6 @@ Terms = Mapping[str, str]
 """The words that a reader may not know, and what each means."""
 NO_TERMS: Terms = MappingProxyType({})
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SIGNIFICANT_DIGITS = 3
 _MOST_DECIMALS = 9
 _SMALLEST_P_SHOWN = 0.001
@@ -136,27 +133,6 @@ def numeric_columns(table: ReportTable) -> list[bool]:
 
 def _columns_holding(table: ReportTable, *types: type) -> list[bool]:
     return [any(isinstance(row[column], types) for row in table.rows) for column in range(len(table.columns))]
-
-
-def _csv_field(value: object) -> object:
-    """Text that starts like a formula gets an apostrophe, or a spreadsheet would run it. NaN is left empty."""
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
-        return "'" + value
-    if isinstance(value, float) and math.isnan(value):
-        return None
-    return value
-
-
-def csv_lines(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
-    """The heading and then each row, as a line of CSV in UTF-8."""
-    line = io.StringIO()
-    # With this line end the writer quotes a field that has a carriage return too.
-    writer = csv.writer(line, lineterminator="\r\n")
-    for row in itertools.chain([columns], rows):
-        writer.writerow(map(_csv_field, row))
-        yield line.getvalue().removesuffix("\r\n").encode(errors="replace") + b"\n"
-        line.seek(0)
-        line.truncate()
 
 
 def _fields(heading: str, cell: Cell) -> dict[str, Cell]:

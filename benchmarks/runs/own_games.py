@@ -19,11 +19,12 @@ from gamut.games.flat_layout import flattened
 from gamut.games.game import Game, contents
 from gamut.games.models import table_size
 from gamut.games.models.compact import CompactModel
-from gamut.readers.reading import read
+from gamut.readers.reading import read_without_cells_option
 from gamut.suites import manifest
 from gamut.suites.instance import file_checksum
 
-_ENDINGS = (".nfg", ".gam", ".agg", ".game", ".npz", ".json", ".gz")
+_ENDINGS = (".nfg", ".gam", ".agg", ".game", ".npz", ".json", ".lrs", ".gz")
+_TABLE_ENDINGS = (".csv", ".xlsx")
 _UNNAMED_DISTRIBUTION = "games"
 
 
@@ -41,7 +42,7 @@ def file_sources(paths: Sequence[Path], stored: Sequence[SourceRow] = ()) -> lis
     by_path: dict[str, _OwnGame] = {}
     for path in paths:
         found = [_from_file(file, distribution, path) for file, distribution in _files_within(path)]
-        require(found, f"{path} holds no game files. Their names must end in {', '.join(_ENDINGS)}.")
+        require(found, f"{path} holds no game files. Their names must end in {', '.join(_ENDINGS + _TABLE_ENDINGS)}.")
         by_path |= {game.source.name: game for game in found}
     return _with_distinct_distributions(list(by_path.values()), stored)
 
@@ -68,18 +69,33 @@ def _files_within(path: Path) -> Iterator[tuple[Path, str | None]]:
             yield path / name, entry.get("distribution")
     elif path.is_dir():
         for child in sorted(path.iterdir()):
-            is_game = child.suffix.lower() in _ENDINGS and child.is_file()
+            if child.name.startswith("."):
+                continue
+            is_game = child.is_file() and _is_game_file(child)
             is_folder = child.is_dir() and not child.is_symlink()
-            if (is_game or is_folder) and not child.name.startswith("."):
+            if is_game or is_folder:
                 yield from _files_within(child)
     else:
         yield path, None
 
 
+def _is_game_file(file: Path) -> bool:
+    """A table that lies among games may well be results or notes."""
+    if file.suffix.lower() not in _TABLE_ENDINGS:
+        return file.suffix.lower() in _ENDINGS
+    try:
+        read_without_cells_option(file)
+    except GamutError as error:
+        warnings.warn(f"A table is left out. {error}", GamutWarning, stacklevel=1)
+        return False
+    return True
+
+
 def _from_file(file: Path, distribution: str | None, given: Path) -> _OwnGame:
     name = os.path.abspath(file)
     require(name.isprintable(), f"The name {name!r} is not printable text, which a run must store. Rename the file.")
-    game = read(name if str(file) == "-" else file)  # A file named "-" is not standard input here.
+    # A file named "-" is not standard input here.
+    game = read_without_cells_option(name if str(file) == "-" else file)
     family = Family.of_command(None if distribution else game.command)
     distribution = distribution or family.name or given.absolute().name
     source = _source(game, name, distribution, file_checksum(file), Path(name))

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     import pandas
 
 _BYTES_THAT_A_JOB_NEEDS = 400e6
+_MOST_ROWS = 10**8
+"""So many take tens of gigabytes, on disk and again in the table that a run returns."""
 
 
 def run_experiment(experiment: Experiment[Configured], configuration: Configured) -> "pandas.DataFrame":
@@ -32,6 +34,10 @@ def run_experiment(experiment: Experiment[Configured], configuration: Configured
     if not configuration.is_local:
         require_installed(option("scheduler"), "distributed")
     plan = experiment.plan(configuration)
+    require(
+        plan.planned_rows <= _MOST_ROWS,
+        f"This run would have {plan.planned_rows:,} rows, above the limit of {_MOST_ROWS:,}. Ask for fewer.",
+    )
     out, redo = configuration.out, plan.redo
     if configuration.debug:
         # No limit holds, and a debugger takes time of its own, so such rows must never join a run's.

@@ -15,8 +15,10 @@ from gamut.benchmarks.turing.facts import HUMAN, NO_PEOPLE, SIMULATED
 from gamut.core.checks import as_paths
 from gamut.core.errors import GamutError, GamutWarning, did_you_mean, require
 from gamut.core.spelling import option
+from gamut.core.text import folded
 
 _FOLDS = 5
+_MOST_STAND_IN_ROUNDS = 10**8
 _ENOUGH_SESSIONS = 6
 _SESSIONS_SHOWN = 4
 _CHANGES_BEYOND_CHANCE = 100
@@ -63,6 +65,12 @@ def blank_corpus(pools: Data | None, stand_in: str, design: StandInDesign) -> Co
     games = [game for folder in folders for game in games_in(folder).values()]
     _require_one_game_a_name(games)
 
+    all_rounds = len(games) * design.sessions * design.pairs * design.rounds
+    if all_rounds > _MOST_STAND_IN_ROUNDS:
+        raise GamutError(
+            f"The stand-in would play {all_rounds:,} rounds, above the limit of {_MOST_STAND_IN_ROUNDS:,}. "
+            f"Use fewer {option('sessions')}, {option('pairs')} or {option('rounds')}."
+        )
     rounds = np.full(design.pairs, design.rounds)
     no_actions = np.zeros((design.pairs * design.rounds, 2))
     distinct_games = {game.name: game for game in games}.values()
@@ -108,7 +116,7 @@ def _require_distinct_ids(units: Sequence[Unit]) -> None:
 def _require_one_game_a_name(games: Sequence[StageGame]) -> None:
     first_by_name: dict[str, StageGame] = {}
     for game in games:
-        first = first_by_name.setdefault(game.name.casefold(), game)
+        first = first_by_name.setdefault(folded(game.name), game)
         require(first.key == game.key, f"Two folders have different games named {game.name}. Rename one.")
 
 

@@ -25,6 +25,7 @@ from gamut.suites.instance import file_checksum, game_in
 
 _OUR_OWN_PAYOFFS = "The payoffs are this package's own: the original tournament's are not public."
 _DECIMALS_THAT_DIFFER = 9
+_MOST_GAMES = 100_000
 
 
 class Points(NamedTuple):
@@ -58,6 +59,8 @@ def first_tournament_games(points: Points | None) -> list[StageGame]:
 
 
 def drawn_games(chosen: ChosenGames, points: Points) -> list[StageGame]:
+    count = sum(source.instances for source in chosen.sources)
+    require(count <= _MOST_GAMES, f"A pool may have {_MOST_GAMES:,} games, not {count:,}. Use fewer --instances.")
     games = []
     for number, (source, index) in enumerate(chosen.interleaved(), start=1):
         planned = source.game(index)

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from gamut.benchmarks.report.tables import csv_lines
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE, games_text
 from gamut.benchmarks.turing.data.sheets import lines_of
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, play_lines, read_plays
 from gamut.benchmarks.turing.datasets import Dataset, Shape, StageGame
 from gamut.core.arrays import Ints
 from gamut.core.errors import GamutError, require
+from gamut.core.sheets import csv_lines
 from gamut.execution.programs import RunningProgram
 
 _MODEL_FILE = "model"

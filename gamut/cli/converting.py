@@ -20,7 +20,7 @@ def declare(parser: Parser) -> None:
 def run(flags: Namespace) -> int:
     outputter = choose_outputter(flags.target, flags.format)
     require_folder(flags.target)
-    write(read(flags.source, size_limit=flags.size_limit), flags.target, outputter.name)
+    write(read(flags.source, size_limit=flags.size_limit, cells=flags.cells), flags.target, outputter.name)
     if not is_standard_output(flags.target):
         say(f"Wrote {flags.target} ({outputter.name})")
     return 0

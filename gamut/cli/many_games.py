@@ -2,6 +2,7 @@
 
 import functools
 import os
+from pathlib import Path
 
 from gamut.catalogue import CATALOGUE
 from gamut.cli.console import said_if_interrupted, say, warn
@@ -15,6 +16,9 @@ from gamut.outputters import Outputter
 from gamut.outputters.writing import check_writable, write
 from gamut.suites.manifest import file_name
 
+_FEWEST_TO_MEASURE = 100
+"""Measuring makes a few games twice, which a small batch would notice."""
+
 
 def write_many(base: GameSpec, count: int, folder: str, outputter: Outputter) -> None:
     series = Series(base)
@@ -23,6 +27,8 @@ def write_many(base: GameSpec, count: int, folder: str, outputter: Outputter) ->
     def path_of(index: int) -> str:
         return os.path.join(folder, file_name(stem, outputter.ending or ".game", index))
 
+    if count >= _FEWEST_TO_MEASURE and not os.path.exists(path_of(count - 1)):
+        _require_space(series, count, folder, outputter)
     replaces_a_batch = os.path.exists(path_of(0))
     warnings: list[str] = []
     with said_if_interrupted(f"{folder} holds only a part of the batch."), progress_bar(count, "games") as bar:
@@ -46,3 +52,13 @@ def write_many(base: GameSpec, count: int, folder: str, outputter: Outputter) ->
         warn(message)
     summary = f"Wrote {counted(count, 'game')} to {folder} ({outputter.name})"
     say(f"{summary}, over an earlier batch" if replaces_a_batch else summary)
+
+
+def _require_space(series: Series, count: int, folder: str, outputter: Outputter) -> None:
+    from gamut.suites.disk_space import least_bytes_a_file, require_space
+
+    try:
+        bytes_a_file = least_bytes_a_file(series, outputter)
+    except GamutError:
+        return  # Writing will stop at that game, and say why.
+    require_space(Path(folder), count * bytes_a_file, "Use a smaller -count, or 'gamut dataset' for many small games.")

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from gamut.core.errors import GamutError, listing
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
+from gamut.readers.payoff_tables.reading import CELLS
 
 Run = Callable[[argparse.Namespace], int]
 """Carries out a command, and returns its exit status."""
@@ -42,6 +43,11 @@ class Parser(argparse.ArgumentParser):
 
     def add_game_file(self, name: str, metavar: str) -> None:
         self.add_argument(name, metavar=metavar, help="a game in any format that can be read, or - for standard input")
+        self.add_argument(
+            "--cells",
+            choices=CELLS,
+            help="what a payoff table's cells hold, if it leaves that open: both payoffs, or only the row player's",
+        )
 
     def add_size_limit(self) -> None:
         self.add_argument(

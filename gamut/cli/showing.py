@@ -27,7 +27,7 @@ def declare(parser: Parser) -> None:
 
 
 def run(flags: Namespace) -> int:
-    game = read(flags.file, size_limit=flags.size_limit)
+    game = read(flags.file, size_limit=flags.size_limit, cells=flags.cells)
     held = contents(game)
     # With many players, a corner of the table says nothing.
     is_only_summarised = held.stays_compact and game.players > _MOST_PLAYERS_IN_A_CORNER

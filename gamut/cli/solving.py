@@ -50,7 +50,7 @@ def run(flags: Namespace) -> int:
     if flags.concept == "all-nash":  # As the benchmark spells it.
         flags.concept, flags.all = "nash", True
     _refuse_flags_without_effect(flags)
-    game = read(flags.file, size_limit=flags.size_limit)
+    game = read(flags.file, size_limit=flags.size_limit, cells=flags.cells)
     if flags.all:
         return _all_equilibria(game, flags, options.cap)
     if flags.concept in CORRELATED_CONCEPTS:

@@ -5,91 +5,154 @@ import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
-from gamut.benchmarks.turing.data.exports import read_export
-from gamut.benchmarks.turing.data.games_file import GAMES_FILE, read_games
-from gamut.benchmarks.turing.data.importing import Reading, imported
-from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, file_in, games_in, write_tidy
-from gamut.benchmarks.turing.datasets import StageGame, Unit
+from gamut.benchmarks.turing.data.games_file import GAMES_FILE, AnyGame, GroupGame, games_given
+from gamut.benchmarks.turing.data.importing.data_sets import ImportedSet, imported, write_imported
+from gamut.benchmarks.turing.data.importing.notes import Notes
+from gamut.benchmarks.turing.data.importing.options import Condition, ImportOptions, Role
+from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, file_in
 from gamut.cli.console import say
 from gamut.cli.parser import Parser
 from gamut.core.errors import listing, require
 from gamut.core.files import path_text
-from gamut.core.text import printable
+from gamut.core.text import folded, printable
+
+_COLUMN_HELP: dict[Role, str] = {
+    "session": "the sitting of the laboratory",
+    "group": "who played together in a round",
+    "person": "who chose",
+    "round": "the round's number",
+    "match": "where it changes, play starts afresh, even with the same people",
+    "seat": "orders a group's players, where the game is not symmetric",
+}
+_RANGE_OF_VALUES = re.compile(r"(?P<first>-?[0-9]{1,4})\.\.(?P<last>-?[0-9]{1,4})")
 
 
 def declare(parser: Parser) -> None:
     parser.describe(
-        "Convert oTree wide exports or z-Tree session files to the tidy form. An export of 'gamut turing lab' needs\n"
-        "no options.",
+        "Convert a laboratory's data to the tidy form: oTree's exports, z-Tree's session files, or any table in CSV\n"
+        "or .xlsx with a line for each person and round. An export of 'gamut turing lab' needs no options.",
         "all_apps_wide.csv --action choice --tables games.json --out data",
         run,
     )
     parser.add_argument("files", nargs="+", metavar="FILE", help="one or more exports")
     parser.add_argument("--out", required=True, metavar="DIR", help="a folder for plays.csv and games.json")
-    parser.add_argument("--action", default="action", metavar="VARIABLE", help="holds the choice (default: action)")
-    parser.add_argument("--app", metavar="NAME", help="the oTree app, if several have that variable")
-    parser.add_argument("--treatment", metavar="N", help="the z-Tree treatment, if several have it")
-    parser.add_argument(
-        "--keep-rounds", type=_rounds, metavar="FIRST-LAST", help="leave out the others, such as practice"
-    )
-    parser.add_argument("--tables", metavar="FILE", help="a games.json with the payoff tables")
-    parser.add_argument("--game", metavar="NAME", help="which of them was played")
-    parser.add_argument("--payoff", metavar="VARIABLE", help="read the tables off this, or check them against it")
-    parser.add_argument(
+    parser.add_argument("--name", metavar="STUDY", help="call the sessions STUDY-s01, STUDY-s02 and so on")
+
+    columns = parser.add_argument_group("columns (oTree's and z-Tree's are known; repeat a flag to join several)")
+    columns.add_argument("--action", default="action", metavar="COLUMN", help="the choice (default: action)")
+    for role, meaning in _COLUMN_HELP.items():
+        columns.add_argument(f"--{role}", action="append", default=[], metavar="COLUMN", help=meaning)
+    columns.add_argument("--app", metavar="NAME", help="the oTree app, if several have the choice's column")
+    columns.add_argument("--treatment", metavar="N", help="the z-Tree treatment, if several have it")
+
+    game = parser.add_argument_group("the game")
+    game.add_argument("--tables", metavar="FILE", help="a games.json, or a game file such as a payoff table")
+    game.add_argument("--game", metavar="NAME", help="which of them was played, unless a column game says so")
+    game.add_argument("--payoff", metavar="COLUMN", help="read the tables off this, or check them against it")
+    game.add_argument(
         "--values",
         nargs="+",
         action="extend",
+        default=[],
         metavar="VALUE",
-        help="the recorded values, in the actions' order (default: labels, or sorted)",
+        help="the recorded values in the actions' order, or a range such as 0..20 (default: labels, or sorted)",
     )
-    parser.add_argument("--row", metavar="VARIABLE=VALUE", help="who is the row player (default: the first in a group)")
+    game.add_argument("--row", type=_condition, metavar="COLUMN=VALUE", help="who is the row player of a pair")
+
+    omitted = parser.add_argument_group("leaving out (demos, no-shows and what is marked as practice always are)")
+    omitted.add_argument("--keep-rounds", type=_rounds, metavar="FIRST-LAST", help="leave out the other rounds")
+    omitted.add_argument(
+        "--leave-out", nargs="+", action="extend", default=[], metavar="SESSION", help="these sessions"
+    )
+    omitted.add_argument(
+        "--leave-out-if", type=_condition, action="append", default=[], metavar="COLUMN=VALUE", help="such lines"
+    )
 
 
 def run(flags: argparse.Namespace) -> int:
     folder = Path(path_text(flags.out))
-    reading = Reading(_chosen_game(flags.tables, flags.game), flags.values, flags.row, flags.payoff, flags.keep_rounds)
-    choices = []
-    for file in flags.files:
-        choices += read_export(Path(path_text(file)), flags.action, flags.app, flags.treatment)
-    units, explanation = imported(choices, reading)
-
     existing = folder.is_dir() and (file_in(folder, PLAYS_FILE) or file_in(folder, GAMES_FILE))
     require(not existing, f"{existing} exists. Choose a new folder; several exports can be imported together.")
-    write_tidy(folder, units)
-    for line in [*explanation, *_summary(folder, units)]:
-        print(printable(line))
+    notes = Notes()
+    data_sets = imported([Path(path_text(file)) for file in flags.files], _options(flags), notes)
+    write_imported(folder, data_sets)
 
-    data = shlex.quote(str(folder))
-    if len({unit.session for unit in units}) == 1:
-        data += " OTHER-SESSIONS"
-    say(f"Next: gamut turing run --data {data} --out run")
+    omissions = ["Left out:", *(f"  {omission}" for omission in notes.omissions)] if notes.omissions else []
+    for line in [*notes.remarks, *omissions, *_summary(folder, data_sets)]:
+        print(printable(line))
+    if not isinstance(data_sets[0].game, GroupGame):
+        data = shlex.quote(str(folder))
+        if len({data_set.session for data_set in data_sets}) == 1:
+            data += " OTHER-SESSIONS"
+        say(f"Next: gamut turing run --data {data} --out run")
     return 0
+
+
+def _options(flags: argparse.Namespace) -> ImportOptions:
+    require(len(flags.round) <= 1, "--round names one column. If rounds start again in each match, add --match.")
+    return ImportOptions(
+        action=flags.action,
+        columns={role: getattr(flags, role) for role in get_args(Role)},
+        app=flags.app,
+        treatment=flags.treatment,
+        games=_chosen_games(flags.tables, flags.game),
+        values=[value for text in flags.values for value in _values(text.strip())],
+        row=flags.row,
+        payoff=flags.payoff,
+        rounds=flags.keep_rounds,
+        sessions_left_out=flags.leave_out,
+        lines_left_out=flags.leave_out_if,
+        study=flags.name,
+    )
 
 
 def _rounds(text: str) -> range:
     match = re.fullmatch(r"(?P<first>[0-9]{1,9})-(?P<last>[0-9]{1,9})", text)
-    if not match:
+    if not match or int(match["first"]) > int(match["last"]):
         raise argparse.ArgumentTypeError(f"{text!r} is not FIRST-LAST, such as 5-14")
     return range(int(match["first"]), int(match["last"]) + 1)
 
 
-def _chosen_game(tables: str | None, name: str | None) -> StageGame | None:
+def _condition(text: str) -> Condition:
+    column, equals_sign, value = text.partition("=")
+    if not equals_sign or not column.strip():
+        raise argparse.ArgumentTypeError(f"{text!r} is not COLUMN=VALUE, such as role=buyer")
+    return Condition(column.strip(), value.strip())
+
+
+def _values(text: str) -> list[str]:
+    span = _RANGE_OF_VALUES.fullmatch(text)
+    if not span:
+        return [text]
+    first, last = int(span["first"]), int(span["last"])
+    step = 1 if first <= last else -1
+    return [str(value) for value in range(first, last + step, step)]
+
+
+def _chosen_games(tables: str | None, name: str | None) -> dict[str, AnyGame]:
     if tables is None:
         require(name is None, "--game picks one of the games in --tables FILE. Give that too.")
-        return None
+        return {}
     path = Path(path_text(tables))
-    games = games_in(path) if path.is_dir() else read_games(path)
-    if name is None and len(games) == 1:
-        (name,) = games
-    require(name in games, f"Choose {listing(games, 'or')} with --game.")
-    return games[str(name)]
+    games = games_given((file_in(path, GAMES_FILE) or path / GAMES_FILE) if path.is_dir() else path)
+    if name is None:
+        return games
+    chosen = {known: game for known, game in games.items() if folded(known) == folded(name)}
+    require(chosen, f"Choose {listing(games, 'or')} with --game.")
+    return chosen
 
 
-def _summary(folder: Path, units: Sequence[Unit]) -> list[str]:
-    sessions = len({unit.session for unit in units})
-    pairs = sum(len(unit.data.rounds) for unit in units)
-    lines = [f"Wrote {folder}. Sessions: {sessions}; data sets: {len(units)}; pairs: {pairs:,}."]
-    if simulated := sum(unit.simulated for unit in units):
-        lines.append(f"Simulated data sets: {simulated}. oTree marks their players as bots, not people.")
+def _summary(folder: Path, data_sets: Sequence[ImportedSet]) -> list[str]:
+    sessions = len({data_set.session for data_set in data_sets})
+    lengths = [len(actions) for data_set in data_sets for actions in data_set.groups]
+    kind = "groups" if isinstance(data_sets[0].game, GroupGame) else "pairs"
+    rounds = f"{min(lengths):,}" if min(lengths) == max(lengths) else f"{min(lengths):,} to {max(lengths):,}"
+    lines = [
+        f"Wrote {folder}. Sessions: {sessions}; data sets: {len(data_sets)}; {kind}: {len(lengths):,}; "
+        f"rounds of each: {rounds}."
+    ]
+    if simulated := [data_set.id for data_set in data_sets if data_set.simulated]:
+        lines.append(f"Simulated data sets: {len(simulated)}. Bots play in {listing(simulated)}.")
     return lines

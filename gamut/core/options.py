@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from gamut.core.checks import checked_seed, one_of, positive_count, positive_number
+from gamut.core.errors import require
+from gamut.core.spelling import option as spelt
 
 Value = TypeVar("Value")
 Part = TypeVar("Part", bound="Options")
@@ -13,6 +15,8 @@ Check = Callable[[str, object], object]
 """Given an option's name and value, it refuses the value or returns it in its plain form."""
 
 DEBUG_HELP = "run your code in this process, where a debugger works, with no limits"
+_LARGEST_COUNT = 10**12
+"""So many of the quickest things that are counted, rounds of a match, take hours for each match."""
 
 
 class Flag(NamedTuple):
@@ -70,7 +74,13 @@ def field(default: Value, flag: Flag | None, check: Check | None = None, *, fixe
 
 
 def count_field(default: Value, help: str, *, fixed: bool = False, heading: str | None = None) -> Value:
-    return field(default, Flag(help, "N", int, heading=heading), positive_count, fixed=fixed)
+    return field(default, Flag(help, "N", int, heading=heading), _feasible_count, fixed=fixed)
+
+
+def _feasible_count(name: str, value: object) -> int:
+    count = positive_count(name, value)
+    require(count <= _LARGEST_COUNT, f"{spelt(name)} may be at most 10^12, not {count:,}. Ask for fewer.")
+    return count
 
 
 def choice_field(default: Value, help: str, choices: Sequence[str], *, fixed: bool = False) -> Value:

@@ -1,6 +1,7 @@
 """Text that comes from users' files."""
 
 import codecs
+import unicodedata
 
 from gamut.core.errors import GamutError
 
@@ -22,6 +23,11 @@ def decode(data: bytes, name: str = "The file") -> str:
     if match is None or "\0" in str(match) or (data.startswith(codecs.BOM_UTF8) and not match.bom):
         raise GamutError(f"{name} is damaged, or is not text in UTF-8, UTF-16 or Latin-1. Save it again as UTF-8.")
     return str(match)
+
+
+def folded(text: str) -> str:
+    """The form in which names are compared: letter case does not count, nor how an accent is encoded."""
+    return unicodedata.normalize("NFC", text.casefold())
 
 
 def printable(text: str) -> str:

@@ -29,6 +29,8 @@ class BuiltGame(NamedTuple):
     file_stem: str
     """What the file is named after, unless -f says otherwise."""
     warnings: list[str]
+    corrections: list[str]
+    """Those of the warnings that say why GAMUT 1.0.1 made another game."""
 
 
 def build(
@@ -64,7 +66,7 @@ def build(
     game = game_of(held)
     if threats := threats_to_guarantees(selection, generator.users_parameters, spec):
         confirm_guarantees(game, selection, threats, catalogue)
-    return BuiltGame(game, selection.file_stem, settings.context.warnings)
+    return BuiltGame(game, selection.file_stem, settings.context.warnings, settings.context.corrections)
 
 
 def draw_payoffs(generator: ConfiguredGenerator) -> Model:

@@ -36,9 +36,18 @@ class BuildContext:
         self.declarations: set[Replaceable] = set()
         """The generators, graphs and functions used so far."""
         self.warnings: list[str] = []
+        self.corrections: list[str] = []
+        """Those of the warnings that say why GAMUT 1.0.1 made another game."""
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:
+            self.warnings.append(message)
+
+    def warn_of_correction(self, fault: str) -> None:
+        """`fault` is what GAMUT 1.0.1 did at this point, such as "ignored -x"."""
+        message = f"GAMUT 1.0.1 {fault} here, so it made another game from this command."
+        if message not in self.warnings:
+            self.corrections.append(message)
             self.warnings.append(message)
 
     def reserve(self, count: int, what: str) -> None:

@@ -1,6 +1,8 @@
 """Conversions to and from pygambit 17, and 16.7 where that is installed."""
 
+import collections
 import io
+import math
 from collections.abc import Sequence
 from decimal import Decimal
 from types import ModuleType
@@ -8,10 +10,13 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
+from gamut.core.checks import positive_count
 from gamut.core.errors import GamutError, require
 from gamut.core.extras import optional
+from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
 from gamut.games.game import Game, contents, game_of
 from gamut.games.labels import default_player_names
+from gamut.games.models import table_size
 from gamut.outputters.action_graph import action_graph
 from gamut.outputters.solver_formats import gambit
 from gamut.readers.header import described
@@ -94,10 +99,31 @@ def _relabel(items: Sequence[_Labelled], names: Sequence[str]) -> None:
         item.label = name
 
 
-def from_gambit(game: "pygambit.Game") -> Game:
-    """A `pygambit.Game` with its labels. Payoffs round to the nearest double, and a tree gives its strategic form."""
+def from_gambit(game: "pygambit.Game", *, size_limit: int = DEFAULT_SIZE_LIMIT) -> Game:
+    """A `pygambit.Game` as a table, with its labels. Payoffs round to the nearest double.
+
+    Parameters
+    ----------
+    game : pygambit.Game
+        Any game. A tree gives its reduced strategic form.
+    size_limit : int
+        The most payoffs that the table may hold. A larger game is refused before its table is made.
+
+    Returns
+    -------
+    Game
+
+    Examples
+    --------
+    >>> import gamut
+    >>> game = gamut.generate("Chicken", seed=1)
+    >>> gamut.from_gambit(gamut.to_gambit(game)) == game
+    True
+    """
     library = optional("pygambit", "from_gambit")
     require(isinstance(game, library.Game), f"from_gambit takes a pygambit.Game, not {type(game).__name__}.")
+    size = table_size(_strategy_counts(game, library))
+    check_size(size, "The payoff table", positive_count("size_limit", size_limit), "Keep the game in pygambit")
     if is_version_16(library):
         player_names = [player.label for player in game.players]
         action_names = [[strategy.label for strategy in player.strategies] for player in game.players]
@@ -108,3 +134,26 @@ def from_gambit(game: "pygambit.Game") -> Game:
     checked = contents(Game(payoffs, player_names=player_names, action_names=action_names))
     labels = checked.labels._replace(comment=game.description)
     return game_of(described(checked.model, game.title, integer=False, size_limit=checked.size_limit, labels=labels))
+
+
+def _strategy_counts(game: "pygambit.Game", library: ModuleType) -> list[int]:
+    if is_version_16(library):
+        return [len(player.strategies) for player in game.players]
+    if isinstance(game, library.ExtensiveGame):
+        return [_reduced_strategies(game, player, library) for player in game.players]
+    return [len(game.get_strategies(player)) for player in game.players]
+
+
+def _reduced_strategies(tree: "pygambit.Game", player: str, library: ModuleType) -> int:
+    """Count without listing: a small tree can have more strategies than fit in memory."""
+    information_sets = tree.get_infosets(player)
+    actions = {history: tree.get_actions(library.H.path(*history.actions)) for history in information_sets}
+    if not tree.is_perfect_recall:
+        return math.prod(map(len, actions.values()))  # At most this many.
+    # For each own move, the ways of choosing in all the information sets that follow it. None stands for the start.
+    continuations: dict[object, int] = collections.defaultdict(lambda: 1)
+    for history in reversed(information_sets):
+        ways = sum(continuations[history, action] for action in actions[history])
+        own_moves = [(move.state, move.action) for move in history if move.player == player]
+        continuations[own_moves[-1] if own_moves else None] *= ways
+    return continuations[None]

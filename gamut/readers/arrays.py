@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import reprlib
 import zipfile
 from collections.abc import Mapping
@@ -12,7 +13,7 @@ import orjson
 
 from gamut.core.errors import GamutError, require
 from gamut.core.files import require_known_version
-from gamut.core.limits import DEFAULT_SIZE_LIMIT, check_size
+from gamut.core.limits import DEFAULT_SIZE_LIMIT, bytes_text, check_size
 from gamut.games.contents import Contents
 from gamut.games.flat_layout import INTEGER_ARRAYS
 from gamut.games.game import Game, contents
@@ -27,21 +28,49 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 _LATEST_VERSION = 2
+_TABLE_IN_JSON = re.compile(r'"(?:payoffs|cells)"\s*+:[-+.,\[\]0-9eE\s]*\]')
+"""Parsing takes many times the memory of the text, so the numbers are counted first."""
+_MOST_BYTES_PER_NUMBER = 16
+_MOST_DESCRIPTION_BYTES = 1 << 28
 
 
 def read_json(text: str, size_limit: int) -> Contents:
-    """A JSON object with "payoffs" or a "structure" and, if it likes, the fields that describe them."""
+    """A JSON object with "payoffs", "cells" or a "structure" and, if it likes, the fields that describe them."""
+    for array in _TABLE_IN_JSON.finditer(text):
+        check_size(text.count(",", array.start(), array.end()) + 1, "The payoff table", size_limit)
     fields = _parse_json(text)
-    # A bare list is refused: at 2 x 2 it could as well be a matrix of payoff pairs.
-    if not isinstance(fields, dict) or not fields.keys() & {"payoffs", "structure"}:
+    # A bare list is refused: at 2 x 2 it could be either of the first two.
+    if not isinstance(fields, dict) or not fields.keys() & {"payoffs", "cells", "structure"}:
         raise GamutError(
-            'The JSON must be an object with "payoffs": nested lists indexed [player][a1]...[an], or with the '
-            '"structure" of a compact game.'
+            'The JSON must be an object with "payoffs": nested lists indexed [player][a1]...[an], with "cells": '
+            'indexed [row][column][player], or with the "structure" of a compact game.'
         )
-    if "payoffs" in fields:
-        _require_array_of_numbers(fields["payoffs"])
     _require_known_version(fields)
-    return _game(fields.get("payoffs"), fields, size_limit)
+    if "payoffs" in fields:
+        _require_array_of_numbers(fields["payoffs"], "payoffs")
+        _require_cells_to_agree(fields)
+        return _game(fields["payoffs"], fields, size_limit)
+    return _game(None if "structure" in fields else _payoffs_in_cells(fields["cells"]), fields, size_limit)
+
+
+def _payoffs_in_cells(cells: "ArrayLike") -> "NDArray[np.generic]":
+    _require_array_of_numbers(cells, "cells")
+    array = np.array(cells)
+    require(
+        array.ndim > 1 and array.shape[-1] == array.ndim - 1,
+        f'"cells" has the shape {array.shape}. Give each cell one payoff a player, as in [[[3, 3], [0, 5]], ...].',
+    )
+    return np.moveaxis(array, -1, 0)
+
+
+def _require_cells_to_agree(fields: "Mapping[str, ArrayLike]") -> None:
+    """Beside "payoffs", "cells" that hold no game are a field of the user's own."""
+    try:
+        in_cells = _payoffs_in_cells(fields["cells"])
+    except (KeyError, GamutError):
+        return
+    agree = np.array_equal(in_cells, fields["payoffs"])
+    require(agree, 'The "payoffs" and the "cells" are not the same game. Delete one of them.')
 
 
 def read_npz(data: bytes, size_limit: int) -> Contents:
@@ -148,7 +177,7 @@ def _parse_json(text: str) -> object:
         raise GamutError(f"Line {error.lineno}, column {error.colno}: The JSON is damaged: {error.msg}.") from None
 
 
-def _require_array_of_numbers(payoffs: object) -> None:
+def _require_array_of_numbers(payoffs: object, key: str) -> None:
     """Name the first list whose length differs from its siblings', or the first entry that is no number."""
     shape: list[int] = []
     level = [payoffs]
@@ -158,7 +187,8 @@ def _require_array_of_numbers(payoffs: object) -> None:
         for position, item in enumerate(level):
             if not isinstance(item, list) or len(item) != length:
                 found = f"{len(item)} entries" if isinstance(item, list) else "no list"
-                raise GamutError(f"{_place(position, shape)} has {found}, but {_place(0, shape)} has {length}.")
+                first = _place(key, 0, shape)
+                raise GamutError(f"{_place(key, position, shape)} has {found}, but {first} has {length}.")
             next_level.extend(item)
         shape.append(length)
         require(len(shape) <= MOST_AXES, "The payoffs are nested too deeply.")
@@ -168,16 +198,16 @@ def _require_array_of_numbers(payoffs: object) -> None:
     number_types = {int, float}
     if not number_types.issuperset(map(type, level)):
         position = next(position for position, item in enumerate(level) if type(item) not in number_types)
-        raise GamutError(f"{_place(position, shape)} is not a number.")
+        raise GamutError(f"{_place(key, position, shape)} is not a number.")
 
 
-def _place(position: int, shape: list[int]) -> str:
+def _place(key: str, position: int, shape: list[int]) -> str:
     """The entry at a flat position in nested lists of this shape, as `payoffs[1][0]`."""
     subscripts = ""
     for length in reversed(shape):
         position, index = divmod(position, length)
         subscripts = f"[{index}]{subscripts}"
-    return f"payoffs{subscripts}"
+    return f"{key}{subscripts}"
 
 
 def _load_array(archive: zipfile.ZipFile, name: str, size_limit: int) -> "NDArray[np.generic]":
@@ -190,6 +220,9 @@ def _load_array(archive: zipfile.ZipFile, name: str, size_limit: int) -> "NDArra
             shape, _, dtype = np.lib.format.read_array_header_2_0(file)
         size = math.prod(shape)
         check_size(size, "The payoff table" if name == "payoffs" else f'The array "{name}"', size_limit)
+        most_bytes = _MOST_DESCRIPTION_BYTES if name == "description" else size * _MOST_BYTES_PER_NUMBER
+        if size * dtype.itemsize > most_bytes:
+            raise GamutError(f'"{name}" would take {bytes_text(size * dtype.itemsize)}, too much for what it holds.')
         bytes_left = archive.getinfo(member).file_size - file.tell()
         require(size * dtype.itemsize <= bytes_left, f"{name} has the shape {shape}, but only {bytes_left:,} bytes.")
         file.seek(0)

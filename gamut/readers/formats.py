@@ -1,85 +1,68 @@
-"""Telling a file's format by its content, and handing the file to that format's reader."""
+"""Handing a file to its format's reader."""
 
-import gzip
-import io
-import re
-import zlib
 from typing import BinaryIO
 
 from gamut.core.errors import GamutError, require
-from gamut.core.spelling import either
+from gamut.core.file_kinds import GZIP_SIGNATURE, refuse_binary_file
+from gamut.core.sheets import is_workbook, zip_members
 from gamut.core.text import decode
 from gamut.games.contents import Contents
-from gamut.readers import action_graph, arrays, gambit, plain
+from gamut.readers import action_graph, arrays, gambit, lrs, plain
+from gamut.readers.header import SPACE_AND_COMMENTS
+from gamut.readers.payoff_tables.reading import Cells, cells_option, read_text_table, read_workbook
+from gamut.readers.recognising import recognise, refuse_python_file
 from gamut.readers.scanner import Scanner
+from gamut.readers.unzipping import unzipped
 
-_GZIP_SIGNATURE = b"\x1f\x8b"
-_ZIP_SIGNATURE = b"PK"
-
-_MOST_BYTES_PER_PAYOFF = 64
-_BYTES_ALWAYS_ALLOWED = 1 << 20
-_UNZIP_BLOCK_BYTES = 1 << 22
-
-# "#AGG" looks like a comment, but it is the first word of an action-graph game.
-_SPACE_AND_COMMENTS = re.compile(rb"\s*+(?:(?:#(?!AGG\s)|//)[^\r\n]*+\s*+)*+")
-_JSON_OPENING = re.compile(rb"\{|\[\s*\[")
-_OPENING_BYTES = 16
+_LIKE_A_TABLE = ("table", "two-player", "gam", "lrs")
+"""A typed table can pass for any of these. Saying what its cells hold settles that it is a table."""
 
 
-def read_game(file: BinaryIO, size_limit: int) -> Contents:
+def read_game(file: BinaryIO, size_limit: int, cells: Cells | None = None) -> Contents:
     """The game in an open file of any format that can be read."""
     data = file.read()
-    if data.startswith(_GZIP_SIGNATURE):
-        data = _unzipped(data, max(_MOST_BYTES_PER_PAYOFF * size_limit, _BYTES_ALWAYS_ALLOWED))
-    if data.startswith(_ZIP_SIGNATURE):
+    if data.startswith(GZIP_SIGNATURE):
+        data = unzipped(data, size_limit)
+    if is_workbook(data):
+        return read_workbook(data, size_limit, cells)
+    if any(member.filename.endswith(".npy") for member in zip_members(data)):
+        _require_no_cells(cells)
         return arrays.read_npz(data, size_limit)
+    refuse_binary_file(data)
+    refuse_python_file(data)
     # The scanner takes UTF-8, which plain ASCII already is. Converting it would triple the memory that it takes.
     if not data.isascii() or b"\0" in data:
         data = decode(data).encode()
     scanner = Scanner(data, size_limit)
     del data  # So that a reader can let go of the text.
 
-    body_start = scanner.end_of(_SPACE_AND_COMMENTS)
-    opening = scanner.data[body_start : body_start + _OPENING_BYTES]
-    require(opening, "The file holds no game: it is empty, or ends after its header.")
-    if opening.startswith(b"#AGG"):
-        return action_graph.read_agg(scanner)
-
-    comments = scanner.decode(scanner.data[:body_start])
-    scanner.position = body_start
-    if opening.startswith(b"NFG"):
-        return gambit.read_nfg(scanner)
-    if _JSON_OPENING.match(opening):
-        return arrays.read_json(scanner.decode(scanner.data[body_start:]), size_limit)
-    if opening.startswith(b"["):
-        return plain.read_simple(scanner, comments)
-    if opening.startswith(b"("):
-        return plain.read_two_player(scanner, comments)
-    if opening[:1].isdigit():
-        return gambit.read_gam(scanner)
-    raise _unreadable_format(scanner, opening)
-
-
-def _unreadable_format(scanner: Scanner, opening: bytes) -> GamutError:
-    if opening.startswith(b"graph"):
-        cure = either(
-            shell="Run the command in its header with another -output.",
-            python="Generate it again with the parameters and the seed in its header.",
-        )
-        return GamutError(f"SpecialOutput does not determine its game. {cure}")
-    if opening.startswith(b"EFG"):
-        return GamutError("This game is in extensive form. Load it with pygambit, and use from_gambit.")
-    return scanner.error("This is not a game file. The formats are .nfg, .gam, .agg, .npz, JSON and GAMUT's own")
+    scanner.position = scanner.end_of(SPACE_AND_COMMENTS)
+    require(scanner.position < len(scanner.data), "The file holds no game: it is empty, or ends after its header.")
+    comments = scanner.decode(scanner.data[: scanner.position])
+    format = recognise(scanner, comments)
+    if cells is not None and format in _LIKE_A_TABLE:
+        format = "table"
+    if format != "table":
+        _require_no_cells(cells)
+    match format:
+        case "table":
+            return read_text_table(scanner, cells)
+        case "agg":
+            return action_graph.read_agg(scanner)
+        case "nfg":
+            return gambit.read_nfg(scanner)
+        case "gam":
+            return gambit.read_gam(scanner)
+        case "lrs":
+            return lrs.read_lrs(scanner, comments)
+        case "json":
+            return arrays.read_json(scanner.decode(scanner.data[scanner.position :]), size_limit)
+        case "simple":
+            return plain.read_simple(scanner, comments)
+        case "two-player":
+            return plain.read_two_player(scanner, comments)
 
 
-def _unzipped(data: bytes, most_bytes: int) -> bytes:
-    unzipped = io.BytesIO()
-    try:
-        with gzip.open(io.BytesIO(data)) as file:
-            while block := file.read(_UNZIP_BLOCK_BYTES):
-                if unzipped.tell() >= most_bytes:
-                    raise GamutError(f"The file unzips to over {most_bytes:,} bytes. Raise the size limit.")
-                unzipped.write(block)
-    except (OSError, EOFError, zlib.error) as error:
-        raise GamutError(f"The gzip data is damaged or cut short ({error}). Get the file again.") from None
-    return unzipped.getvalue()
+def _require_no_cells(cells: Cells | None) -> None:
+    if cells is not None:
+        raise GamutError(f"This file has every player's payoffs. Leave out {cells_option(cells)}.")

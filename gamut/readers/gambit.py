@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -22,19 +22,37 @@ _DIVIDER = b"=" * 40
 _WHOLE_DIVIDER = re.compile(rb"=*")
 
 
-def read_nfg(scanner: Scanner) -> Contents:
-    """A .nfg file, in its payoff form or its outcome form, or a DoubleOutput file."""
+class Heading(NamedTuple):
+    """What a .nfg file says before its comment and its payoffs."""
+
+    title: str
+    player_names: list[str]
+    actions: tuple[int, ...]
+    action_names: list[list[str]] | None
+
+
+def read_nfg_heading(scanner: Scanner) -> Heading:
     scanner.expect(b"NFG")
     scanner.expect(b"1")
     scanner.expect(b"R", b"D")
     title = scanner.string("the title")
     player_names = _names(scanner, "a player's name")
-    actions, action_names = _actions(scanner, len(player_names))
+    return Heading(title, player_names, *_actions(scanner, len(player_names)))
+
+
+def read_nfg(scanner: Scanner) -> Contents:
+    """A .nfg file, in its payoff form or its outcome form, or a DoubleOutput file."""
+    title, player_names, actions, action_names = read_nfg_heading(scanner)
     comment = scanner.string("the comment") if scanner.peek() == b'"' else ""
     read_table = _outcome_form if scanner.peek() == b"{" else _payoff_form
     table = read_table(scanner, actions)
     labels = Labels.checked(actions, player_names, action_names, comment)
     return scanner.finished(table, title, labels)
+
+
+def read_gam_size(scanner: Scanner) -> tuple[int, ...]:
+    players = scanner.integer("the number of players", 1, _MOST_PLAYERS)
+    return tuple(scanner.integer("a number of actions", 1) for _ in range(players))
 
 
 def read_gam(scanner: Scanner) -> Contents:
@@ -94,11 +112,11 @@ def _payoff_form(scanner: Scanner, actions: tuple[int, ...]) -> Table:
 
 def _outcome_form(scanner: Scanner, actions: tuple[int, ...]) -> Table:
     """A list of outcomes, and then the number of each profile's outcome."""
+    scanner.checked_table_size(actions)
     outcomes = _outcomes(scanner, len(actions))
     scanner.peek()  # So that an error points at the first number, not at the space before it.
     start = scanner.position
     chosen = scanner.list_of_numbers(math.prod(actions), f"The list of outcomes for {size_text(actions)}")
-    scanner.checked_table_size(actions)
     unknown = (chosen < 0) | (chosen >= len(outcomes)) | (chosen % 1 != 0)
     if unknown.any():
         profile = unknown.argmax()
@@ -126,7 +144,6 @@ def _outcomes(scanner: Scanner, players: int) -> list[list[float]]:
 
 
 def _gam_table(scanner: Scanner) -> Table:
-    players = scanner.integer("the number of players", 1, _MOST_PLAYERS)
-    actions = tuple(scanner.integer("a number of actions", 1) for _ in range(players))
-    by_player = _payoff_list(scanner, actions).reshape(players, -1)
+    actions = read_gam_size(scanner)
+    by_player = _payoff_list(scanner, actions).reshape(len(actions), -1)
     return Table(actions, np.ascontiguousarray(by_player.T))

@@ -14,6 +14,9 @@ from gamut.generation.global_flags import BATCH_FLAGS, FILE_FLAGS, GLOBAL_FLAGS,
 from gamut.generation.tracking import TrackedArguments, as_keyword
 from gamut.generators import GAMES
 
+# "#AGG" looks like a comment, but it is the first word of an action-graph game.
+SPACE_AND_COMMENTS = re.compile(rb"\s*+(?:(?:#(?!AGG\s)|//)[^\r\n]*+\s*+)*+")
+
 _NO_BREAK_SPACE = "\xa0"
 """Text that was copied from a web page has these for spaces."""
 _COMMENT_MARK = re.compile(rf"\A(#|//)[ \t{_NO_BREAK_SPACE}]?")
@@ -29,6 +32,7 @@ _RECIPE = re.compile(
     """,
     re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
+_SEED_FLAG = re.compile(r"(?<!\S)--?random_seed\s+\+?(?P<seed>[0-9]{1,19})(?!\S)")
 _PARAMETER_LINE = re.compile(r"^[ \t]*(?P<name>\w+):[ \t]+(?P<value>.*?)[ \t]*$", re.MULTILINE)
 _END_OF_OWN_PARAMETERS = re.compile(r"^(?:Graph\sParams|Demand\sFunc):", re.MULTILINE)
 _TITLE_PLACEHOLDER = re.compile(r"\{\w+\}")
@@ -70,6 +74,13 @@ def described(model: Model, header: str, integer: bool, size_limit: int, labels:
         header=header,
     )
     return Contents(model, integer=integer, title=title, origin=origin, labels=labels, size_limit=size_limit)
+
+
+def seed_in_command(header: str) -> int | None:
+    """The seed that the header's command line gives. The header also has a line for the seed that was used."""
+    recipe = _RECIPE.search(header.replace(_NO_BREAK_SPACE, " "))
+    flag = _SEED_FLAG.search(recipe["command_line"]) if recipe else None
+    return int(flag["seed"]) if flag else None
 
 
 def _generator_with_title(title: str) -> GeneratorDeclaration | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from gamut.core.arrays import Floats, Ints
 from gamut.core.errors import GamutError
-from gamut.core.limits import count_text
+from gamut.core.limits import check_size, count_text
 from gamut.games.contents import Contents
 from gamut.games.display import size_text
 from gamut.games.models import Table
@@ -46,6 +46,7 @@ def read_simple(scanner: Scanner, comments: str) -> Contents:
     header = uncommented(comments)
     stated = stated_actions(header)
     players = len(stated) if stated else _players_on_first_line(scanner)
+    check_size(players * scanner.data.count(b":", scanner.position), "The payoff table", scanner.size_limit)
     parts = [_listed(scanner, block, players, stated) for block in scanner.blocks(len(scanner.data), _LINE_END)]
 
     actions = stated or _actions_listed(parts)
@@ -54,7 +55,6 @@ def read_simple(scanner: Scanner, comments: str) -> Contents:
         needed = count_text(math.prod(actions))
         raise scanner.error(f"A game of {size_text(actions)} has {needed} profiles, but the file lists {line_count:,}")
     scanner.data = b""  # The text is several times the size of the table, and no longer needed.
-    scanner.checked_table_size(actions)
     return scanner.finished(_table_from(parts, actions), header)
 
 
@@ -144,6 +144,7 @@ def read_two_player(scanner: Scanner, comments: str) -> Contents:
     header = uncommented(comments)
     stated = stated_actions(header)
     columns = stated[-1] if stated else 0
+    check_size(2 * scanner.data.count(b"(", scanner.position), "The payoff table", scanner.size_limit)
     rows = []
     for position, line in _lines(scanner, scanner.data[scanner.position :]):
         cells = _cells(scanner, line, position)
@@ -157,7 +158,6 @@ def read_two_player(scanner: Scanner, comments: str) -> Contents:
     if stated and stated != actions:
         problem = f"The header says {size_text(stated)}, but the file has {len(rows)} rows"
         raise scanner.error(problem, len(scanner.data))
-    scanner.checked_table_size(actions)
     by_column = np.ascontiguousarray(np.array(rows).swapaxes(0, 1))
     return scanner.finished(Table(actions, by_column), header)
 

@@ -3,27 +3,68 @@
 import sys
 from typing import BinaryIO
 
+from gamut.core.checks import one_of
 from gamut.core.errors import GamutError, require
 from gamut.core.files import PathLike, path_text, unreadable
 from gamut.core.limits import DEFAULT_SIZE_LIMIT
+from gamut.core.spelling import either
 from gamut.games.game import Game, game_of
 from gamut.readers.formats import read_game
+from gamut.readers.payoff_tables.reading import CELLS, Cells, UnclearCells
 
 
-def read(path: PathLike, *, size_limit: int = DEFAULT_SIZE_LIMIT) -> Game:
-    """Read a .nfg, .gam, .agg, .npz or JSON file, or GAMUT's own, gzipped or not. "-" is standard input.
+def read(path: PathLike, *, size_limit: int = DEFAULT_SIZE_LIMIT, cells: Cells | None = None) -> Game:
+    """Read a game from a file, whose format is told by its content.
 
-    The format is told by the content. If the file has GAMUT's header, the game has its seed and command.
+    Parameters
+    ----------
+    path : str or path-like
+        A .nfg, .gam, .agg, .npz or JSON file, one in GAMUT's own formats or lrsnash's layout, or a two-player payoff
+        table in CSV or .xlsx. It may be gzipped. "-" is standard input.
+    size_limit : int
+        The most numbers that the game may hold.
+    cells : {"pairs", "zero-sum", "symmetric"}, optional
+        What a payoff table's cells hold, where the table leaves that open: both payoffs, or only the row player's in a
+        zero-sum or a symmetric game.
+
+    Returns
+    -------
+    Game
+        If the file has GAMUT's header, the game has its seed and command.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import gamut
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "dilemma.csv")
+    ...     _ = path.write_text(",C,D\\nC,3,0\\nD,5,1\\n")
+    ...     game = gamut.read(path, cells="symmetric")
+    >>> game.payoffs.tolist()
+    [[[3.0, 0.0], [5.0, 1.0]], [[3.0, 5.0], [0.0, 1.0]]]
     """
     name = path_text(path)
     require(isinstance(size_limit, int) and size_limit > 0, "The size limit must be a positive integer.")
+    if cells is not None:
+        one_of("cells", cells, CELLS)
     try:
         with _open(name) as file:
-            return game_of(read_game(file, size_limit))
+            return game_of(read_game(file, size_limit, cells))
     except OSError as error:
         raise unreadable(name, error) from None
+    except UnclearCells as error:
+        raise UnclearCells(f"{name}: {error}") from None
     except GamutError as error:
         raise GamutError(f"{name}: {error}") from None
+
+
+def read_without_cells_option(path: PathLike) -> Game:
+    """For a command that takes many files, and so has no flag for what the cells of one hold."""
+    try:
+        return read(path)
+    except UnclearCells as error:
+        converter = either(shell="'gamut convert'", python="gamut.read")
+        raise UnclearCells(f"{error} Give that to {converter}, and use the game that it makes.") from None
 
 
 def _open(name: str) -> BinaryIO:

@@ -10,11 +10,13 @@ from gamut.core.errors import GamutError, require
 from gamut.games.display import size_text
 from gamut.games.game import Game, contents
 from gamut.games.models import profiles_between
+from gamut.games.origin import Origin
 from gamut.games.stored_comparison import stored_numbers
 from gamut.generation.build import build
 from gamut.generation.configuration import ConfiguredGenerator
 from gamut.generation.spec import GameSpec
 from gamut.generators import GAMES
+from gamut.readers.header import seed_in_command
 
 _RELATIVE_TOLERANCE = 1e-9
 _TOLERANCE_NEAR_ZERO = 1e-3 * _RELATIVE_TOLERANCE
@@ -24,7 +26,7 @@ _SAMPLED_PROFILES = 1000
 
 
 class Regenerated(NamedTuple):
-    """The remade game, whether it has the file's payoffs, and a sentence that says so."""
+    """The remade game, whether the file agrees with it, and sentences that say so."""
 
     game: Game
     matches: bool
@@ -46,8 +48,30 @@ def regenerate(stored: Game) -> Regenerated:
             sizes = f"{size_text(actions)}, but the file has {size_text(stored.actions)}"
             raise GamutError(f"The payoffs do not match: the header's command gives {sizes}.")
 
-    remade = build(spec, CATALOGUE, require_same_size).game
-    return _compare(stored, remade)
+    built = build(spec, CATALOGUE, require_same_size)
+    result = _compare(stored, built.game)
+    if not result.matches and built.corrections:
+        return result._replace(verdict=" ".join([result.verdict, *built.corrections]))
+    if contradiction := _contradiction(stored_contents.origin, built.game):
+        return Regenerated(built.game, False, f"The header's lines disagree: {contradiction} {result.verdict}")
+    return result
+
+
+def _contradiction(origin: Origin, remade: Game) -> str | None:
+    """Where the header says something else than its own command does."""
+    commanded_seed = seed_in_command(origin.header)
+    if commanded_seed not in (None, origin.seed):
+        return (
+            f"its command has -random_seed {commanded_seed}, but its line 'Random seed' has {origin.seed}. "
+            f"The game was remade with {origin.seed}."
+        )
+    for name, stated in origin.params.items():
+        made = remade.params.get(name)
+        if not (isinstance(stated, int | float) and isinstance(made, int | float)):
+            continue
+        if not np.isclose(float(stated), float(made), rtol=_RELATIVE_TOLERANCE, atol=0):
+            return f"its command gives {name} = {made}, but its line '{name}' has {stated}."
+    return None
 
 
 def _compare(stored: Game, remade: Game) -> Regenerated:

@@ -17,12 +17,13 @@ from gamut.core.limits import TooLarge
 from gamut.execution.failures import MachineFault
 from gamut.games.contents import Contents
 from gamut.games.game import Game, contents, game_of
+from gamut.outputters.bimatrix import BeyondLrs
 from gamut.outputters.writing import write
-from gamut.solvers.algorithms import FIRST_ANSWERS_CHECKED, Answer, Conditions, Loaded, require_table
+from gamut.solvers.algorithms import FIRST_ANSWERS_CHECKED, Answer, Conditions, Loaded, Unsupported, require_table
 from gamut.solvers.program_output import Invocation, Line
 
-_FORMATS = ("nfg", "gam", "agg", "json", "npz")
-_TABLE_FORMATS = ("nfg", "gam")
+_FORMATS = ("nfg", "gam", "agg", "json", "npz", "lrs")
+_TABLE_FORMATS = ("nfg", "gam", "lrs")
 _EQUILIBRIUM = b"NE,"
 _DISTRIBUTION = b"CE,"
 _ONLY_NUMBERS = re.compile(rb"[-+./,\deE\s]*")
@@ -58,6 +59,8 @@ def _placeholder(name: str) -> str:
 def _write_game(game: Game, folder: str, format: str) -> str:
     """The file has the payoffs alone, with no header or labels."""
     held = contents(game)
+    if format == "lrs" and game.players != 2:
+        raise Unsupported(f"lrsnash's layout is for two players, not {game.players}")
     if format in _TABLE_FORMATS:
         require_table(held, f"a .{format} file")
         game = Game(game.payoffs)
@@ -68,6 +71,8 @@ def _write_game(game: Game, folder: str, format: str) -> str:
         write(game, path)
     except TooLarge:
         raise
+    except BeyondLrs as error:
+        raise Unsupported(str(error)) from None
     except GamutError as error:
         raise MachineFault(str(error)) from None
     return str(path)

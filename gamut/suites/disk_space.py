@@ -1,6 +1,7 @@
-"""How much disk a suite's games will take."""
+"""How much disk a suite's or a batch's games will take."""
 
 import functools
+import math
 import shutil
 import statistics
 from pathlib import Path
@@ -12,11 +13,14 @@ from gamut.games.game import contents
 from gamut.games.models import table_size
 from gamut.generation.build import build
 from gamut.generation.configuration import configure
+from gamut.generation.sampling import Series
+from gamut.generation.spec import GameSpec
 from gamut.outputters import Outputter
 from gamut.outputters.writing import check_writable
 from gamut.suites.definition import Cell
 
 _HEADER_BYTES = 450
+_BLOCK_BYTES = 4096
 _MOST_SAMPLES = 30
 _MOST_BYTES_SAMPLED = 100e6
 _SAMPLES_THAT_MAY_AGREE = 3
@@ -24,9 +28,22 @@ _AGREEMENT = 1.05
 
 
 def require_space(folder: Path, needed_bytes: float, cure: str) -> None:
-    free = shutil.disk_usage(folder).free
+    """The folder need not exist yet."""
+    existing = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    free = shutil.disk_usage(existing).free
     needed = bytes_text(needed_bytes)
-    require(needed_bytes <= free, f"The suite needs about {needed}, and {folder} has {bytes_text(free)} free. {cure}")
+    require(needed_bytes <= free, f"The games need about {needed}, and {folder} has {bytes_text(free)} free. {cure}")
+
+
+def least_bytes_a_file(series: Series, outputter: Outputter) -> int:
+    """Sizes may be drawn, so this is the least that one of the first few games takes. A file takes whole blocks."""
+    sizes = [_file_size(series.spec(index), outputter) for index in range(_SAMPLES_THAT_MAY_AGREE)]
+    return math.ceil(min(sizes) / _BLOCK_BYTES) * _BLOCK_BYTES
+
+
+def _file_size(spec: GameSpec, outputter: Outputter) -> int:
+    game = build(spec, CATALOGUE, functools.partial(check_writable, outputter)).game
+    return sum(map(len, outputter.write(contents(game))))
 
 
 @functools.lru_cache(maxsize=1024)
@@ -48,8 +65,7 @@ def _sampled_sizes(cell: Cell, instances: int, outputter: Outputter) -> list[int
     refusals = []
     for index in range(min(instances, _MOST_SAMPLES)):
         try:
-            game = build(cell.series.spec(index), CATALOGUE, functools.partial(check_writable, outputter)).game
-            sizes.append(sum(map(len, outputter.write(contents(game)))))
+            sizes.append(_file_size(cell.series.spec(index), outputter))
         except GamutError as error:
             refusals.append(error)  # Writing the suite will report it, and go on.
             continue

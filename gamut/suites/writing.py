@@ -201,7 +201,8 @@ def _write_one(task: _Task, index: int, known: ManifestEntry) -> _GameResult:
     if is_entry_whole and manifest.checksum(path) == known["sha256"]:
         return _GameResult()
     try:
-        game, _, warnings = build(task.series.spec(index), CATALOGUE)
+        built = build(task.series.spec(index), CATALOGUE)
+        game = built.game
         properties = _properties(game, OUTPUTTERS[task.format]) if task.classifies else None
     except GamutError as error:
         return _GameResult(failure=f"{known['file']}: {error}")
@@ -220,7 +221,7 @@ def _write_one(task: _Task, index: int, known: ManifestEntry) -> _GameResult:
     }
     if properties:
         entry["properties"] = properties
-    return _GameResult(entry, warnings)
+    return _GameResult(entry, built.warnings)
 
 
 def _properties(game: Game, outputter: Outputter) -> dict[str, bool | None]:

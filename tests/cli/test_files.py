@@ -40,6 +40,69 @@ def test_regen_compares_and_never_writes_where_a_header_says(cli, tmp_path):
     assert "no GAMUT header" in cli("regen g.gam")[2]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("-random_seed 1", "-random_seed 2", "its command has -random_seed 2, but its line 'Random seed' has 1"),
+        ("seed:\t1", "seed:\t2", "its command has -random_seed 1, but its line 'Random seed' has 2"),
+        ("r:\t0.5", "r:\t0.25", "its command gives r = 0.5, but its line 'r' has 0.25"),
+    ],
+)
+def test_regen_says_where_a_header_contradicts_itself(old, new, said, cli, tmp_path):
+    cli("-g CovariantGame -players 2 -actions 2 -r 0.5 -random_seed 1 -f g")
+    (tmp_path / "g").write_text((tmp_path / "g").read_text().replace(old, new))
+    status, verdict, _ = cli("regen g")
+    assert status == 1
+    assert f"disagree: {said}" in verdict
+
+
+@pytest.mark.parametrize(
+    ("flags", "fault"),
+    [
+        (
+            "CongestionGame -players 2 -facilities 1 -func DecreasingWrapper -random_params "
+            "-func_params [ -base_func LogFunction ]",
+            "ignored -func_params",
+        ),
+        (
+            "ArmsRace -actions 4 -random_params -c_func IncreasingPoly -c_params [ -degree 1 -coef_min -9 -coef_max -5 ]",
+            "let an IncreasingPoly decrease",
+        ),
+        ("RandomGraphicalGame -players 3 -actions 2 -graph NAryTree -graph_params [ -n 1 -depth 3 ]", "left the last"),
+    ],
+)
+def test_a_game_that_gamut_made_differently_says_so(flags, fault, cli, tmp_path):
+    _, _, notes = cli(f"-g {flags} -random_seed 5 -output GambitOutput -f g")
+    assert f"GAMUT 1.0.1 {fault}" in notes
+    assert cli("regen g")[:2] == (0, "The payoffs match exactly.\n")
+    heading, _, payoffs = (tmp_path / "g").read_text().rpartition("\n\n")
+    (tmp_path / "g").write_text(f"{heading}\n\n{' 1.5' * len(payoffs.split())}\n")
+    status, verdict, _ = cli("regen g")
+    assert status == 1
+    assert f"GAMUT 1.0.1 {fault}" in verdict
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("-g RandomGame -players 2 -actions 100 -count 1000000000 -dir out", "Use a smaller -count"),
+        ("bench learning --games Chicken --rounds 1000000000000000 --out out", "at most 10^12"),
+        ("bench learning --games Chicken --runs 1000000000 --out out", "above the limit"),
+        ("bench solvers --games Chicken --instances 1000000000 --out out", "above the limit"),
+        ("taikun table --train-games 1000000000000000 --out out", "at most 10^12"),
+        ("taikun table --seeds 1000000000 --out out", "above the limit"),
+        ("turing pool --games Chicken --instances 1000000000 --out out", "A pool may have"),
+        ("turing run --data pool --stand-in ewa --sessions 9999 --pairs 9999 --out out", "above the limit"),
+    ],
+)
+def test_work_that_could_never_end_is_refused(command, said, cli, tmp_path):
+    cli("turing pool --out pool")
+    status, _, error = cli(command)
+    assert status == 1
+    assert said in error
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_latex_table_keeps_labels_as_text(tmp_path):
     gamut.write(LABELLED, tmp_path / "two.tex")
     gamut.write(gamut.generate("RandomGame", players=3, actions=2, normalize=(0, 1e-7)), tmp_path / "three.tex")

@@ -1,3 +1,4 @@
+import io
 import math
 import subprocess
 import sys
@@ -25,6 +26,32 @@ def test_gambit(game):
     arrays = gamut.to_gambit(game).to_arrays()
     assert_same_cells(game, lambda profile: [payoffs[profile] for payoffs in arrays])
     assert gamut.from_gambit(gamut.to_gambit(game)) == game
+
+
+def tree_of_signals(signals):
+    """Chance picks a signal. The first player then stops or goes on, and may move again after the second."""
+    chances = " ".join(f'"s{signal}" 1/{signals}' for signal in range(signals))
+    lines = ['EFG 2 R "" { "A" "B" } ""', f'c "" 1 "" {{ {chances} }} 0']
+    end = 't "" 1 "" { 1, 0 }'
+    for signal in range(1, signals + 1):
+        lines += [f'p "" 1 {2 * signal - 1} "" {{ "stop" "on" }} 0', end, f'p "" 2 {signal} "" {{ "l" "r" }} 0', end]
+        lines += [f'p "" 1 {2 * signal} "" {{ "x" "y" }} 0', end, end]
+    return pytest.importorskip("pygambit").read_efg(io.BytesIO("\n".join(lines).encode()))
+
+
+def test_a_trees_strategies_are_counted_before_they_are_listed():
+    assert gamut.from_gambit(tree_of_signals(2), size_limit=72).actions == (9, 4)
+    with pytest.raises(gamut.GamutError, match="72 numbers"):
+        gamut.from_gambit(tree_of_signals(2), size_limit=71)
+    with pytest.raises(gamut.GamutError, match="above the limit"):
+        gamut.from_gambit(tree_of_signals(50))
+
+
+def test_an_action_graph_game_past_the_limit_is_not_expanded():
+    pytest.importorskip("pygambit")
+    game = gamut.generate("GraphicalGame-Road", players=60, actions=2, seed=1)
+    with pytest.raises(gamut.GamutError, match="above the limit"):
+        gamut.from_gambit(gamut.to_gambit(game))
 
 
 def test_gambit_keeps_labels():

@@ -65,6 +65,7 @@ def test_programs(survivors, tmp_path):
     expected = {
         program(reads, "{nfg}", "NFG"): "solved",
         program(reads, "{gam}", "2"): "solved",
+        program(reads.replace("split()[0]", "splitlines()[0]"), "{lrs}", "2 2"): "solved",
         program("import sys; assert sys.stdin.read(3) == 'NFG'; print('NE,.5,.5,.5,.5')"): "solved",
         program("import time; print('hello\\nNE,.5,.5,.5,.5', flush=True); time.sleep(600)"): "solved",
         program("print('NE,1,0,1,0')"): "wrong",
@@ -80,6 +81,12 @@ def test_programs(survivors, tmp_path):
     assert rows.set_index("solver")["status"].to_dict() == expected
     assert not (tmp_path / "ran").exists()
     assert survivors() == []
+
+
+def test_a_game_that_lrsnashs_layout_cannot_hold_blames_no_program():
+    games = [gamut.generate("RandomGame", players=3, actions=2, seed=1), gamut.Game(PENNIES.payoffs * 1e30)]
+    rows = gamut.bench_solvers([program("print('NE,.5,.5,.5,.5')", "{lrs}")], games=games)
+    assert list(rows["status"]) == ["unsupported"] * 2
 
 
 def test_only_the_solve_is_timed_and_a_millisecond_shows():

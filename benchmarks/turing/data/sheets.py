@@ -1,24 +1,22 @@
-"""Reading a table however a spreadsheet saved it."""
+"""Reading a table with a header line, however a spreadsheet saved it."""
 
-import csv
+import collections
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from gamut.core.errors import GamutError
+from gamut.core.errors import GamutError, listing
+from gamut.core.file_kinds import refuse_binary_file
 from gamut.core.files import unreadable
-from gamut.core.text import decode
+from gamut.core.sheets import SEPARATORS, Row, is_workbook, text_rows, workbook_rows
+from gamut.core.text import decode, folded
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-"""How an .xlsx or .ods file starts, and how an .xls file does."""
-_LINES_SEARCHED_FOR_HEADER = 30
-_SEPARATORS = ",;\t|"
+_ROWS_SEARCHED_FOR_HEADER = 30
 _WHOLE_NUMBER = re.compile(r"\+?(?P<digits>[0-9]{1,15})(?:[.,]0{1,2})?")
 _EXPONENT_NOTATION = re.compile(r"[0-9](?:\.[0-9]{1,20})?[eE]\+(?:0[0-9]|1[0-4])")
-_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 _TRUTH_OF_WORD = {"false": False, "no": False, "true": True, "yes": True}
 
 
@@ -29,26 +27,113 @@ class Line(NamedTuple):
     cells: dict[str, str]
 
 
-class _Header(NamedTuple):
-    columns: list[str]
+class Sheet(Protocol):
+    """A sheet of a workbook, or a text file as one of the usual separators splits it."""
+
+    @property
+    def name(self) -> str: ...
+
+    def place(self, row: Row) -> str: ...
+
+    def separate_rows(self) -> Iterator[Row]:
+        """Every row by itself, so that a stray quote spoils no other."""
+
+    def rows_below(self, header: Row) -> Iterator[Row]:
+        """A quoted cell may span several lines here."""
+
+
+class _TextSheet(NamedTuple):
+    name: str
+    lines: list[str]
     separator: str
-    line_number: int
+
+    def place(self, row: Row) -> str:
+        return f"{self.name}, line {row.number}"
+
+    def separate_rows(self) -> Iterator[Row]:
+        for number, line in enumerate(self.lines, start=1):
+            yield from self._rows([line], number)
+
+    def rows_below(self, header: Row) -> Iterator[Row]:
+        return self._rows(self.lines[header.number :], header.number + 1)
+
+    def _rows(self, lines: list[str], first_number: int) -> Iterator[Row]:
+        try:
+            yield from text_rows(lines, self.separator, first_number)
+        except GamutError as error:
+            raise GamutError(f"{self.name}: {error}") from None
+
+
+class _WorkbookSheet(NamedTuple):
+    name: str
+    rows: list[Row]
+
+    def place(self, row: Row) -> str:
+        return f"{self.name}, row {row.number}"
+
+    def separate_rows(self) -> Iterator[Row]:
+        return iter(self.rows)
+
+    def rows_below(self, header: Row) -> Iterator[Row]:
+        return (row for row in self.rows if row.number > header.number)
+
+
+class Header(NamedTuple):
+    """A row that may name a table's columns."""
+
+    sheet: Sheet
+    row: Row
+    columns: list[str]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise unreadable(path, error) from None
 
 
 def read_text(path: Path) -> str:
     """The text of a data file, with its line ends as they are."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise unreadable(path, error) from None
-    if data.startswith(_WORKBOOK_SIGNATURES):
-        raise GamutError(f"{path} is a workbook, not text. Save it as CSV.")
+    return _text_of(read_bytes(path), path)
+
+
+def _text_of(data: bytes, path: Path) -> str:
+    refuse_binary_file(data, str(path))
     return decode(data, str(path))
+
+
+def possible_headers(path: Path) -> list[Header]:
+    """The first rows of each sheet, from the top down."""
+    headers = []
+    for sheet in _sheets_of(path):
+        for row, _ in zip(sheet.separate_rows(), range(_ROWS_SEARCHED_FOR_HEADER), strict=False):
+            headers.append(Header(sheet, row, [column_name(heading) for heading in row.cells]))
+    return sorted(headers, key=lambda header: header.row.number)
+
+
+def _sheets_of(path: Path) -> Sequence[Sheet]:
+    data = read_bytes(path)
+    try:
+        if is_workbook(data):
+            return [_WorkbookSheet(f"{path}, sheet {name}", rows) for name, rows in workbook_rows(data).items()]
+    except GamutError as error:
+        raise GamutError(f"{path}: {error}") from None
+    lines = io.StringIO(_text_of(data, path), newline="").readlines()
+    return [_TextSheet(str(path), lines, separator) for separator in SEPARATORS]
+
+
+def first_in_one_sheet(headers: Sequence[Header]) -> Header:
+    """The first of these headers, which must not lie in several sheets of a workbook."""
+    names = sorted({header.sheet.name for header in headers})
+    if len(names) > 1:
+        raise GamutError(f"{listing(names)} all hold such a table. Save each sheet that you want as CSV.")
+    return headers[0]
 
 
 def column_name(heading: str) -> str:
     """`Row Action` and `row-action` both name the column `row_action`."""
-    return re.sub(r"[ -]+", "_", heading.strip().casefold())
+    return re.sub(r"[\s-]+", "_", folded(heading.strip()))
 
 
 def whole_number(text: str) -> int | None:
@@ -69,47 +154,26 @@ def truth(text: str) -> bool | None:
 
 
 def lines_of(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Iterator[Line]:
-    """The lines below the header that are not blank. The header decides the separator; `wanted` describes it."""
-    lines = io.StringIO(read_text(path), newline="").readlines()
-    try:
-        header = _find_header(lines, is_header)
-        if header is None:
-            raise GamutError(f"{path} has no header line with {wanted}.")
-        _require_distinct_columns(path, header)
-        yield from _lines_below(path, header, lines)
-    except csv.Error as error:
-        raise GamutError(f"{path} is not a CSV file: {error}.") from None
+    """The lines below the header. The header decides the separator; `wanted` describes it."""
+    headers = [header for header in possible_headers(path) if is_header(header.columns)]
+    if not headers:
+        raise GamutError(f"{path} has no header line with {wanted}.")
+    return lines_below(first_in_one_sheet(headers))
 
 
-def _find_header(lines: list[str], is_header: Callable[[list[str]], bool]) -> _Header | None:
-    for line_number, line in enumerate(lines[:_LINES_SEARCHED_FOR_HEADER], start=1):
-        for separator in _SEPARATORS:
-            headings = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            columns = [column_name(heading) for heading in headings]
-            if is_header(columns):
-                return _Header(columns, separator, line_number)
-    return None
-
-
-def _require_distinct_columns(path: Path, header: _Header) -> None:
-    for name in header.columns:
-        if name and header.columns.count(name) > 1:
-            raise GamutError(f"{path}, line {header.line_number}: the column {name} appears twice. Remove one.")
-
-
-def _lines_below(path: Path, header: _Header, lines: list[str]) -> Iterator[Line]:
-    columns, separator, header_line_number = header
-    reader = csv.reader(lines[header_line_number:], delimiter=separator, skipinitialspace=separator != "\t")
-    for row in reader:
-        place = f"{path}, line {header_line_number + reader.line_num}"
-        cells = [_cell(text) for text in row]
+def lines_below(header: Header) -> Iterator[Line]:
+    """The lines that are not blank. Where files were joined, the header comes again, and is passed over."""
+    sheet, header_row, columns = header
+    for name, count in collections.Counter(columns).items():
+        if name and count > 1:
+            raise GamutError(f"{sheet.place(header_row)}: the column {name} appears twice. Remove one.")
+    for row in sheet.rows_below(header_row):
+        place, cells = sheet.place(row), row.cells
         if any(cells[len(columns) :]):
-            raise GamutError(f"{place}: there are more cells than columns. Quote any text that holds {separator!r}.")
-        if any(cells):
-            missing_cells = [""] * (len(columns) - len(cells))
-            yield Line(place, dict(zip(columns, cells + missing_cells, strict=False)))
-
-
-def _cell(text: str) -> str:
-    """A cell's text, without the apostrophe that keeps a spreadsheet from running it as a formula."""
-    return _FORMULA_GUARD.sub("", text.strip())
+            raise GamutError(f"{place}: there are more cells than columns. Quote any text that holds the separator.")
+        if not any(cells) or cells == header_row.cells:
+            continue
+        if isinstance(sheet, _TextSheet) and cells[-1].count(sheet.separator) >= len(columns) and "\n" in cells[-1]:
+            raise GamutError(f"{place}: a quote is never closed. Close it, or remove it.")
+        missing_cells = [""] * (len(columns) - len(cells))
+        yield Line(place, dict(zip(columns, cells + missing_cells, strict=False)))

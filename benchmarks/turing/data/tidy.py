@@ -4,19 +4,21 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from gamut.benchmarks.report.tables import csv_lines
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE, games_text, read_games
 from gamut.benchmarks.turing.data.sheets import Line, lines_of, truth, whole_number
 from gamut.benchmarks.turing.datasets import Dataset, StageGame, Unit
 from gamut.core import spelling
 from gamut.core.errors import GamutError, GamutWarning, did_you_mean, listing, require
 from gamut.core.files import make_folder, output
+from gamut.core.sheets import csv_lines
+from gamut.core.text import folded
 
 PLAYS_FILE = "plays.csv"
 _ACTION_COLUMNS = ("row_action", "col_action")
 COLUMNS = ("dataset_id", "game", "pair", "round", *_ACTION_COLUMNS)
+GROUP_COLUMNS = ("dataset_id", "game", "group", "round", "player", "action")
 
 
 def _up_to_part(mark: str) -> re.Pattern[str]:
@@ -30,7 +32,7 @@ _UP_TO_BLOCK = _up_to_part("b")
 
 def session_in(dataset_id: str) -> str:
     """The session that a data set's name implies: `lab-s03` for `lab-s03-stag`, or else the whole name."""
-    name = dataset_id.casefold()
+    name = folded(dataset_id)
     match = _UP_TO_SESSION.match(name) or _UP_TO_BLOCK.match(name)
     return match.group() if match else name
 
@@ -66,7 +68,7 @@ class _DatasetLines(NamedTuple):
 
 def _pair_key(pair: str) -> _PairKey:
     number = whole_number(pair)
-    return (0, pair.casefold()) if number is None else (number, "")
+    return (0, folded(pair)) if number is None else (number, "")
 
 
 def _round_of(line: Line) -> int:
@@ -82,20 +84,20 @@ def _facts_of(line: Line, game: StageGame) -> _Facts:
     if simulated is None:
         raise GamutError(f"{place}: simulated must be 1 or 0.")
     given_session = cells.get("session") or cells.get("session_id")
-    session = given_session.casefold() if given_session else session_in(cells["dataset_id"])
+    session = folded(given_session) if given_session else session_in(cells["dataset_id"])
     return _Facts(game, session, simulated)
 
 
 def _lines_by_dataset(path: Path, games: Mapping[str, StageGame]) -> list[_DatasetLines]:
     """Check each line and file it under its data set, pair and round. Names match in any letter case."""
-    games_by_name = {name.strip().casefold(): game for name, game in games.items()}
+    games_by_name = {folded(name.strip()): game for name, game in games.items()}
     datasets: dict[str, _DatasetLines] = {}
     for line in lines_of(path, set(COLUMNS).issubset, f"the columns {listing(COLUMNS)}"):
         place, cells = line
         for column in COLUMNS:
             if not cells[column]:
                 raise GamutError(f"{place}: {column} is empty. Fill it in, or remove the line.")
-        game = games_by_name.get(cells["game"].casefold())
+        game = games_by_name.get(folded(cells["game"]))
         if game is None:
             hint = did_you_mean(cells["game"], games)
             raise GamutError(f"{place}: {GAMES_FILE} has no game {cells['game']!r}.{hint}")
@@ -103,7 +105,7 @@ def _lines_by_dataset(path: Path, games: Mapping[str, StageGame]) -> list[_Datas
         facts = _facts_of(line, game)
 
         name = cells["dataset_id"]
-        key = name.casefold()
+        key = folded(name)
         if key not in datasets:
             datasets[key] = _DatasetLines(name, facts, pairs={})
         if datasets[key].facts != facts:
@@ -130,7 +132,7 @@ def _values_seen(datasets: Iterable[_DatasetLines]) -> _ValuesSeen:
         for labels, column in zip(game.labels, _ACTION_COLUMNS, strict=True):
             values = seen.setdefault((game, tuple(labels)), set())
             for rounds in dataset.pairs.values():
-                values.update(line.cells[column].casefold() for line in rounds.values())
+                values.update(folded(line.cells[column]) for line in rounds.values())
     return seen
 
 
@@ -139,7 +141,7 @@ def _action_codes(game: StageGame, player: int, seen: _ValuesSeen) -> dict[str, 
 
     Labels may be numbers too. The values are then read as labels only if one of them is a label and not a position.
     """
-    by_label = {label.casefold(): action for action, label in enumerate(game.labels[player])}
+    by_label = {folded(label): action for action, label in enumerate(game.labels[player])}
     by_position = {}
     for value in seen[game, tuple(game.labels[player])]:
         number = whole_number(value)
@@ -168,7 +170,7 @@ def _actions_of_pair(rounds: _LinesByRound, codes: Sequence[Mapping[str, int]], 
             )
         profile = []
         for player, column in enumerate(_ACTION_COLUMNS):
-            action = codes[player].get(cells[column].casefold())
+            action = codes[player].get(folded(cells[column]))
             if action is None:
                 legal = f"0..{game.actions[player] - 1}, or {listing(game.labels[player], 'or')}"
                 raise GamutError(f"{place}: {column} {cells[column]!r} is no action of {game.name}. Use {legal}.")
@@ -201,7 +203,7 @@ def _warn_of_split_sessions(units: Sequence[Unit]) -> None:
     """`stag-s01` and `battle-s01` count as two sessions, but are likely to be the same people."""
     first_with_part: dict[str, Unit] = {}
     for unit in units:
-        match = _UP_TO_SESSION.match(unit.id.casefold())
+        match = _UP_TO_SESSION.match(folded(unit.id))
         if match is None or match.group() != unit.session:
             continue
         first = first_with_part.setdefault(match["part"], unit)
@@ -236,14 +238,32 @@ def play_lines(named: Sequence[tuple[str, Dataset]], **extra_columns: Sequence[i
     return csv_lines([*COLUMNS, *extra_columns], rows())
 
 
-def write_tidy(folder: Path, units: Sequence[Unit]) -> None:
-    """Write both files. The optional columns appear only if the data needs them."""
-    extra_columns: dict[str, Sequence[int | str]] = {}
+class _Named(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def session(self) -> str: ...
+    @property
+    def simulated(self) -> bool: ...
+
+
+def optional_columns(units: Sequence[_Named]) -> dict[str, Sequence[int | str]]:
+    """Those that the data needs, with a value for each data set."""
+    columns: dict[str, Sequence[int | str]] = {}
     if any(unit.session != session_in(unit.id) for unit in units):
-        extra_columns["session"] = [unit.session for unit in units]
+        columns["session"] = [unit.session for unit in units]
     if any(unit.simulated for unit in units):
-        extra_columns["simulated"] = [int(unit.simulated) for unit in units]
+        columns["simulated"] = [int(unit.simulated) for unit in units]
+    return columns
+
+
+def write_folder(folder: Path, games_content: bytes, plays_content: Iterable[bytes]) -> None:
     make_folder(folder)
     with output(folder / PLAYS_FILE) as plays, output(folder / GAMES_FILE) as games:
-        games.write(games_text(unit.data.game for unit in units))
-        plays.writelines(play_lines([(unit.id, unit.data) for unit in units], **extra_columns))
+        games.write(games_content)
+        plays.writelines(plays_content)
+
+
+def write_tidy(folder: Path, units: Sequence[Unit]) -> None:
+    plays = play_lines([(unit.id, unit.data) for unit in units], **optional_columns(units))
+    write_folder(folder, games_text(unit.data.game for unit in units), plays)

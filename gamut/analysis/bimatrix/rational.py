@@ -44,6 +44,12 @@ def are_simple(payoffs: Floats) -> bool:
     return _all_as_typed(payoffs) is not None
 
 
+def as_fractions(payoffs: Floats) -> list[list[Fraction]]:
+    """One player's matrix in the numbers that `as_integers` scales."""
+    typed = _all_as_typed(payoffs)
+    return [[typed[payoff] if typed else Fraction(payoff) for payoff in row] for row in payoffs.tolist()]
+
+
 def as_integers(payoffs: Floats) -> Objects:
     """One player's payoffs times a common denominator, as Python's integers.
 

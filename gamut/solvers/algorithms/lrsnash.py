@@ -6,11 +6,11 @@ from pathlib import Path
 from gamut.analysis.bimatrix.rational import as_integers
 from gamut.core.arrays import Floats
 from gamut.execution.programs import RunningProgram
+from gamut.outputters.bimatrix import LARGEST_LRS_INTEGER
 from gamut.solvers.algorithms import Answer, Loaded, Problem, Unsupported, solver
 
 _MOST_ACTIONS = 200
-_MOST_BITS = 63
-"""Of a numerator or a denominator. lrsnash reads a longer one as 2**63 - 1, without a word."""
+_MOST_BITS = LARGEST_LRS_INTEGER.bit_length()
 
 
 def input_text(payoffs: Floats) -> str:

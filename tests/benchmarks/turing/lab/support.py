@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import time
+import urllib.parse
 import urllib.request
 from pathlib import Path
 
@@ -20,6 +21,7 @@ REST_KEY = "a-tests-key"
 PATIENCE_SECONDS = 60
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 640}
+WITHOUT_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def otree_command():
@@ -53,6 +55,7 @@ class Server:
 
     def __exit__(self, *_):
         self.kill()
+        assert "500 Internal Server Error" not in self.log.read_text()
 
     def start(self):
         otree = otree_command()
@@ -91,8 +94,7 @@ class Server:
 
     def request(self, path, body=None):
         request = urllib.request.Request(self.url + path, body, headers={"otree-rest-key": REST_KEY})
-        without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with without_proxy.open(request, timeout=PATIENCE_SECONDS) as response:
+        with WITHOUT_PROXY.open(request, timeout=PATIENCE_SECONDS) as response:
             return response.read().decode()
 
     def new_session(self, subjects=2, **config):
@@ -118,6 +120,26 @@ class Session:
         return ["".join(value or "." for name, value in row.items() if column.fullmatch(name)) for row in self.export()]
 
 
+def submit(link, **form):
+    """Send the form of the page that a subject is on. This is quicker than a browser, where clicks do not matter."""
+    with WITHOUT_PROXY.open(link, timeout=PATIENCE_SECONDS) as page:
+        WITHOUT_PROXY.open(page.url, urllib.parse.urlencode(form).encode(), timeout=PATIENCE_SECONDS).close()
+
+
+def submit_practice(*links):
+    for link in links:
+        submit(link)
+        submit(link, example_row=1)
+        submit(link)
+
+
+def submit_round(first_link, second_link, actions):
+    submit(first_link, action=actions[0])
+    submit(second_link, action=actions[1])
+    submit(first_link)
+    submit(second_link)
+
+
 class Subject:
     """A tab that has opened a subject's link."""
 
@@ -128,6 +150,10 @@ class Subject:
 
     def reaches(self, name):
         self.page.wait_for_url(f"**/games/{name}/*")
+        self.wait_for_controls()
+
+    def wait_for_controls(self):
+        self.page.wait_for_function("document.readyState == 'complete' && !document.querySelector('fieldset:disabled')")
 
     def text(self):
         return " ".join(self.page.inner_text("body").split())
@@ -153,11 +179,6 @@ class Subject:
         self.go_on_from("Welcome")
         self.choose(1, on="Practice")
         self.go_on_from("PracticeOutcome")
-
-
-def practise(*subjects):
-    for subject in subjects:
-        subject.practise()
 
 
 def play_round(first, second, actions):
@@ -200,7 +221,9 @@ class Experimenter:
         return self._created_session()
 
     def advance_slowest(self, session):
-        self.page.goto(f"{self.server.url}/SessionMonitor/{session.code}")
+        monitor = f"{self.server.url}/SessionMonitor/{session.code}"
+        if self.page.url != monitor:
+            self.page.goto(monitor)
         with self.page.expect_response("**/AdvanceSession/*") as response:
             self.page.click("#advance_users")
         assert response.value.ok

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.benchmarks.turing.lab.support import DESKTOP, PHONE, play_round, practise
+from tests.benchmarks.turing.lab.support import DESKTOP, PHONE, play_round, submit, submit_practice
 
 pytestmark = pytest.mark.slow
 
@@ -13,32 +13,26 @@ def session(server):
 
 
 @pytest.fixture
-def pair(session, seat):
-    subjects = seat(*session.links())
-    practise(*subjects)
-    for subject in subjects:
-        subject.reaches("Choose")
-    return subjects
+def subject(session, seat):
+    """The row player, at their first choice."""
+    submit_practice(*session.links())
+    (subject,) = seat(session.links()[0])
+    subject.reaches("Choose")
+    return subject
 
 
 def centre(locator):
-    locator.hover()
+    locator.scroll_into_view_if_needed()
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def wait_for_controls(page):
-    page.wait_for_function("document.readyState === 'complete' && !document.querySelector('fieldset:disabled')")
-
-
-def test_a_double_click_on_next_is_no_choice(session, pair):
+def test_a_double_click_on_next_is_no_choice(session, subject):
     """On some screen, Next is where any control of the next page will be. So the further clicks go to each of them."""
-    subject, partner = pair
     page = subject.page
+    submit(session.links()[1], action=1)
     subject.choose(1)
-    partner.choose(1)
     subject.reaches("Outcome")
-    wait_for_controls(page)
     page.mouse.dblclick(*centre(page.get_by_role("button", name="Next")))
     subject.reaches("Choose")
 
@@ -46,15 +40,14 @@ def test_a_double_click_on_next_is_no_choice(session, pair):
         page.set_viewport_size(screen)
         for control in page.locator("form input, form button").all():
             page.reload()
-            wait_for_controls(page)
+            subject.wait_for_controls()
             spot = centre(control)
             page.mouse.click(*spot)
             page.mouse.click(*spot, click_count=3)
             assert session.recorded("action") == ["1..", "1.."]
 
 
-def test_a_held_key_is_no_choice_but_the_keyboard_can_choose(session, pair):
-    subject, _ = pair
+def test_a_held_key_is_no_choice_but_the_keyboard_can_choose(session, subject):
     keyboard = subject.page.keyboard
     subject.select(1)
     for key in ("Space", "Enter"):
@@ -72,8 +65,7 @@ def test_a_held_key_is_no_choice_but_the_keyboard_can_choose(session, pair):
     assert session.recorded("action") == ["1..", "..."]
 
 
-def test_old_pages_cannot_choose(session, pair, seat):
-    subject, partner = pair
+def test_old_pages_cannot_choose(session, subject, seat):
     first_round = subject.page.url
     subject.select(0)
     subject.page.reload()
@@ -81,18 +73,19 @@ def test_old_pages_cannot_choose(session, pair, seat):
 
     (second_tab,) = seat(subject.link)
     second_tab.select(0)
-    play_round(subject, partner, (1, 1))
+    submit(session.links()[1], action=1)
+    subject.choose(1)
+    subject.go_on_from("Outcome")
     second_round = subject.page.url
     subject.page.request.post(first_round, form={"action": "0"})
     second_tab.page.wait_for_url(lambda url: url != first_round)
     second_tab.page.close()
 
     subject.select(0)
-    subject.page.evaluate("history.go(-2)")
-    with subject.page.expect_event("load"):
-        pass
+    with subject.page.expect_event("framenavigated"):
+        subject.page.evaluate("setTimeout(() => history.go(-2))")
     subject.page.wait_for_url(second_round)
-    wait_for_controls(subject.page)
+    subject.wait_for_controls()
     assert subject.page.locator("input:checked").count() == 0
     assert subject.page.get_by_role("button", name="Confirm").is_disabled()
     assert session.recorded("action") == ["1..", "1.."]
@@ -106,7 +99,8 @@ def test_thirds_losses_and_eight_actions_on_a_phone(new_server, seat):
         winner, loser = seat(*session.links())
         assert "If you choose Top and they choose Right, you get 35 points and they get 27." in winner.text()
         assert "Each point is worth 30.0 EUR. Your fee for taking part is 2.50 EUR." in winner.text()
-        practise(winner, loser)
+        winner.practise()
+        loser.practise()
         winner.reaches("Choose")
         assert "Your points so far: 0." in winner.text()
         assert "<b>{{ x }} 0.33, -33.33 " in winner.text()

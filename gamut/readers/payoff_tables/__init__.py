@@ -1,0 +1,1 @@
+"""Two-player payoff tables as people type them, in CSV or in a workbook."""
