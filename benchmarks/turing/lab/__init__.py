@@ -19,7 +19,7 @@ from gamut.core.errors import GamutError, counted, require
 from gamut.core.files import make_folder, output
 
 MOST_ROUNDS = 2000
-"""Over all games. oTree makes every round's rows when it creates a session; docs/laboratory.md has the times."""
+"""Over all games. oTree makes every round's rows when it creates a session, and its export has columns for each."""
 
 _RENAMED = {
     "README.txt": "README.txt",
