@@ -65,7 +65,8 @@ def test_regen_says_where_a_header_contradicts_itself(old, new, said, cli, tmp_p
             "ignored -func_params",
         ),
         (
-            "ArmsRace -actions 4 -random_params -c_func IncreasingPoly -c_params [ -degree 1 -coef_min -9 -coef_max -5 ]",
+            "ArmsRace -actions 4 -random_params -c_func IncreasingPoly "
+            "-c_params [ -degree 1 -coef_min -9 -coef_max -5 ]",
             "let an IncreasingPoly decrease",
         ),
         ("RandomGraphicalGame -players 3 -actions 2 -graph NAryTree -graph_params [ -n 1 -depth 3 ]", "left the last"),
