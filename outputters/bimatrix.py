@@ -8,7 +8,7 @@ from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, require
 from gamut.games.contents import Contents
 from gamut.games.game import game_of
-from gamut.games.labels import default_player_names
+from gamut.games.labels import default_player_names, numbered_actions
 from gamut.games.models import Model
 from gamut.outputters import outputter
 from gamut.outputters._numbers import nested_text, without_outer_brackets
@@ -37,8 +37,7 @@ def as_csv(game: Contents) -> Iterator[bytes]:
 
     rows, columns = game.model.actions
     pairs = game.table().reshape(columns, rows, 2).swapaxes(0, 1)
-    numbered = [[str(action + 1) for action in range(count)] for count in (rows, columns)]
-    row_labels, column_labels = game.labels.actions or numbered
+    row_labels, column_labels = game.labels.actions or numbered_actions((rows, columns))
     corner = " \\ ".join(game.labels.players or default_player_names(2))
 
     def cells(row_pairs: Floats) -> list[str]:

@@ -51,6 +51,8 @@ def choose_outputter(path: PathLike, format: str | None) -> Outputter:
         return outputter_for_ending("." + str(format).removeprefix(".")) or OUTPUTTERS[str(format)]
     _, ending = os.path.splitext(path_text(path))
     chosen = outputter_for_ending(ending)
+    if chosen is None and ending.lower() == ".xlsx":
+        raise GamutError("A workbook can be read, but not written. End the name in .csv, which spreadsheets open.")
     if chosen is None:
         endings = [outputter.ending for outputter in OUTPUTTERS.entries().values() if outputter.ending]
         raise GamutError(

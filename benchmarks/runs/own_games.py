@@ -41,7 +41,8 @@ def file_sources(paths: Sequence[Path], stored: Sequence[SourceRow] = ()) -> lis
     """
     by_path: dict[str, _OwnGame] = {}
     for path in paths:
-        found = [_from_file(file, distribution, path) for file, distribution in _files_within(path)]
+        files = list(_files_within(path, _ENDINGS)) or _tables_within(path)
+        found = [_from_file(file, distribution, path) for file, distribution in files]
         require(found, f"{path} holds no game files. Their names must end in {', '.join(_ENDINGS + _TABLE_ENDINGS)}.")
         by_path |= {game.source.name: game for game in found}
     return _with_distinct_distributions(list(by_path.values()), stored)
@@ -59,7 +60,7 @@ def memory_sources(games: Iterable[Game]) -> list[SingleGameSource]:
     return [dataclasses.replace(source, instances=copies[source.name]) for source in sources]
 
 
-def _files_within(path: Path) -> Iterator[tuple[Path, str | None]]:
+def _files_within(path: Path, endings: Sequence[str]) -> Iterator[tuple[Path, str | None]]:
     """Each file, with its distribution if a suite's manifest names one."""
     if (path / manifest.MANIFEST).is_file():
         if strays := manifest.strays(path):
@@ -71,24 +72,24 @@ def _files_within(path: Path) -> Iterator[tuple[Path, str | None]]:
         for child in sorted(path.iterdir()):
             if child.name.startswith("."):
                 continue
-            is_game = child.is_file() and _is_game_file(child)
+            is_game = child.is_file() and child.suffix.lower() in endings
             is_folder = child.is_dir() and not child.is_symlink()
             if is_game or is_folder:
-                yield from _files_within(child)
+                yield from _files_within(child, endings)
     else:
         yield path, None
 
 
-def _is_game_file(file: Path) -> bool:
-    """A table that lies among games may well be results or notes."""
-    if file.suffix.lower() not in _TABLE_ENDINGS:
-        return file.suffix.lower() in _ENDINGS
-    try:
-        read_without_cells_option(file)
-    except GamutError as error:
-        warnings.warn(f"A table is left out. {error}", GamutWarning, stacklevel=1)
-        return False
-    return True
+def _tables_within(folder: Path) -> list[tuple[Path, str | None]]:
+    """Only for a folder with no other games. A table that lies among those is likely to be an index, or results."""
+    tables = []
+    for file, distribution in _files_within(folder, _TABLE_ENDINGS):
+        try:
+            read_without_cells_option(file)
+            tables.append((file, distribution))
+        except GamutError as error:
+            warnings.warn(f"A table is left out. {error}", GamutWarning, stacklevel=1)
+    return tables
 
 
 def _from_file(file: Path, distribution: str | None, given: Path) -> _OwnGame:

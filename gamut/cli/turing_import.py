@@ -39,13 +39,13 @@ def declare(parser: Parser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="one or more exports")
     parser.add_argument("--out", required=True, metavar="DIR", help="a folder for plays.csv and games.json")
     parser.add_argument("--name", metavar="STUDY", help="call the sessions STUDY-s01, STUDY-s02 and so on")
+    parser.add_argument("--app", metavar="NAME", help="one oTree app, if several have the choice's column")
+    parser.add_argument("--treatment", metavar="N", help="one z-Tree treatment, if several have it")
 
     columns = parser.add_argument_group("columns (oTree's and z-Tree's are known; repeat a flag to join several)")
     columns.add_argument("--action", default="action", metavar="COLUMN", help="the choice (default: action)")
     for role, meaning in _COLUMN_HELP.items():
         columns.add_argument(f"--{role}", action="append", default=[], metavar="COLUMN", help=meaning)
-    columns.add_argument("--app", metavar="NAME", help="the oTree app, if several have the choice's column")
-    columns.add_argument("--treatment", metavar="N", help="the z-Tree treatment, if several have it")
 
     game = parser.add_argument_group("the game")
     game.add_argument("--tables", metavar="FILE", help="a games.json, or a game file such as a payoff table")
@@ -80,7 +80,7 @@ def run(flags: argparse.Namespace) -> int:
     write_imported(folder, data_sets)
 
     omissions = ["Left out:", *(f"  {omission}" for omission in notes.omissions)] if notes.omissions else []
-    for line in [*notes.remarks, *omissions, *_summary(folder, data_sets)]:
+    for line in [*omissions, *notes.remarks, *_summary(folder, data_sets)]:
         print(printable(line))
     if not isinstance(data_sets[0].game, GroupGame):
         data = shlex.quote(str(folder))

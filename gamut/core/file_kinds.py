@@ -25,7 +25,7 @@ class FileKind(NamedTuple):
 _UNPACK = "Unpack it first."
 _SAVE_AS_WORKBOOK = "Save it as .xlsx or CSV."
 _EXPORT = "Export it as CSV."
-_COPY = "Copy the table into a spreadsheet, and save that."
+COPY_THE_TABLE = "Copy the table into a spreadsheet, and save that."
 
 _BINARY_KINDS = (
     FileKind(rb"\xd0\xcf\x11\xe0", "an old or password-protected Office file, such as .xls", _SAVE_AS_WORKBOOK),
@@ -42,7 +42,7 @@ _BINARY_KINDS = (
     FileKind(rb"RDX\d\n|X\n\x00\x00\x00", "an R data file", _EXPORT),
     FileKind(rb"<stata_dta>|\$FL[23]@", "a Stata or SPSS file", _EXPORT),
     FileKind(rb"SQLite format 3", "an SQLite database", "Export its data from the program that wrote it."),
-    FileKind(rb"%PDF-", "a PDF document", _COPY),
+    FileKind(rb"%PDF-", "a PDF document", COPY_THE_TABLE),
     FileKind(rb"\{\\rtf", "a document in rich text", "Save it as plain text."),
     FileKind(rb"\x89PNG|\xff\xd8\xff", "a picture", "Type the table into a spreadsheet, and save that."),
 )

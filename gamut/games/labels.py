@@ -10,6 +10,11 @@ def default_player_names(players: int) -> tuple[str, ...]:
     return tuple(f"Player{player + 1}" for player in range(players))
 
 
+def numbered_actions(counts: Sequence[int]) -> list[list[str]]:
+    """Each player's actions as 1, 2 and so on."""
+    return [[str(action + 1) for action in range(count)] for count in counts]
+
+
 class Labels(NamedTuple):
     players: tuple[str, ...] | None = None
     actions: tuple[tuple[str, ...], ...] | None = None

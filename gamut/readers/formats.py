@@ -65,4 +65,4 @@ def read_game(file: BinaryIO, size_limit: int, cells: Cells | None = None) -> Co
 
 def _require_no_cells(cells: Cells | None) -> None:
     if cells is not None:
-        raise GamutError(f"This file has every player's payoffs. Leave out {cells_option(cells)}.")
+        raise GamutError(f"Leave out {cells_option(cells)}, which is only for a table in CSV, plain text or .xlsx.")

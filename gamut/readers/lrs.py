@@ -9,7 +9,7 @@ from gamut.games.models import Table
 from gamut.readers.header import uncommented
 from gamut.readers.scanner import Scanner
 
-_LINE = re.compile(rb"\S[^\r\n]*")
+LINE = re.compile(rb"\S[^\r\n]*")
 
 
 def read_size(scanner: Scanner) -> tuple[int, int]:
@@ -28,7 +28,7 @@ def read_lrs(scanner: Scanner, comments: str) -> Contents:
 
 def _require_whole_rows(scanner: Scanner, start: int, rows: int, columns: int) -> None:
     """A line holds a row, a matrix or both matrices. A transposed matrix has the right count, but the wrong lines."""
-    for line in _LINE.finditer(scanner.data, start):
+    for line in LINE.finditer(scanner.data, start):
         count = len(line.group().split())
         if count not in (columns, rows * columns, 2 * rows * columns):
             problem = f"This row has {count:,} numbers. Write both matrices with {rows:,} rows of {columns:,}"

@@ -6,9 +6,10 @@ import re
 from typing import Literal
 
 from gamut.core.errors import GamutError
-from gamut.core.file_kinds import FileKind
+from gamut.core.file_kinds import COPY_THE_TABLE, FileKind
 from gamut.core.spelling import either
 from gamut.readers.header import stated_actions, uncommented
+from gamut.readers.lrs import LINE
 from gamut.readers.payoff_tables.splitting import likely_separators
 from gamut.readers.scanner import Scanner
 
@@ -26,9 +27,8 @@ _SIGNATURES: dict[Format, bytes] = {
 }
 _FIRST_BYTES: dict[Format, bytes] = {"nfg": b"NFG", "json": b"{", "simple": b"[", "two-player": b"("}
 """A damaged file that starts so goes to that format's reader, which says what is wrong."""
-_LINE_OF_NUMBERS = re.compile(rb"[-+.0-9][-+./eE0-9 \t]*+(?:[\r\n]|\Z)")
+_LINE_OF_NUMBERS = re.compile(rb"[-+.]{0,2}[0-9][-+./eE0-9 \t]*+(?:[\r\n]|\Z)")
 _COUNT = re.compile(rb"\+?0*[1-9][0-9]{0,17}")
-_LINE = re.compile(rb"\S[^\r\n]*")
 
 _THROUGH_PYGAMBIT = "Load it with pygambit.{}, and pass that to gamut.from_gambit."
 _OTHER_GAME_FORMATS = (
@@ -40,12 +40,10 @@ _OTHER_GAME_FORMATS = (
         "Copy its two matrices into a text file, below a line with the numbers of rows and columns.",
     ),
     FileKind(rb"(?=<).{0,2000}?<gambit:document", "a Gambit workbook (.gbt)", _THROUGH_PYGAMBIT.format("read_gbt")),
-    FileKind(rb"<[?!]|(?i:<(?:html|table))", "XML or HTML", "Copy the table into a spreadsheet, and save that."),
+    FileKind(rb"<[?!]|(?i:<(?:html|table))", "XML or HTML", COPY_THE_TABLE),
+    FileKind(rb"(?:%[^\r\n]*+\s*+)*+\\(?:begin|documentclass)", "LaTeX", COPY_THE_TABLE),
     FileKind(
-        rb"(?:%[^\r\n]*+\s*+)*+\\(?:begin|documentclass)", "LaTeX", "Copy the table into a spreadsheet, and save that."
-    ),
-    FileKind(
-        rb".{0,500}?\b[HV]-representation",
+        rb"(?:.{0,500}?\n)?[HV]-representation",
         "one of lrs's polytopes",
         "Give the game in lrsnash's layout: the numbers of rows and columns, and then both matrices.",
     ),
@@ -87,31 +85,35 @@ def recognise(scanner: Scanner, comments: str) -> Format:
             return format
     raise scanner.error(
         "This is not a game file. The formats are .nfg, .gam, .agg, .npz, JSON, lrsnash's, GAMUT's own, and a table "
-        "of payoffs in CSV or .xlsx"
+        "in CSV or .xlsx, each of whose rows ends with two players' payoffs, as (3, 0), and no other marks"
     )
 
 
 def _format_of_bare_numbers(scanner: Scanner, opening: bytes) -> Format:
     """A .gam file, lrsnash's layout and a plain matrix all start with a line of numbers."""
     first_line, *other_lines = opening.rstrip().splitlines()
-    first = first_line.split()
-    starts_with_empty_cell = scanner.data[: scanner.position].endswith(b"\t")
-    if len(first) == 1 or not other_lines:
+    numbers_in_first_line = len(first_line.split())
+    if not other_lines:
         return "gam"
+    if numbers_in_first_line == 1:
+        is_a_title = re.search(rb'[,;|"]', other_lines[-1]) and likely_separators(opening.decode(errors="ignore"))
+        return "table" if is_a_title else "gam"
+    starts_with_empty_cell = scanner.data[: scanner.position].endswith(b"\t")
     if starts_with_empty_cell and not other_lines[0].startswith(b"\t"):
         return "table"
 
-    line_lengths = [len(line.group().split()) for line in _LINE.finditer(scanner.data, scanner.position)]
+    line_lengths = [len(line.group().split()) for line in LINE.finditer(scanner.data, scanner.position)]
     counts = [int(token) for token in itertools.takewhile(_COUNT.fullmatch, opening.split()[: 1 + _MOST_PLAYERS])]
-    could_be_lrs = len(first) == 2 and len(counts) >= 2
-    if could_be_lrs and sum(line_lengths) == 2 + 2 * counts[0] * counts[1]:
+    starts_like_lrs = numbers_in_first_line == 2 and len(counts) >= 2
+    is_rectangular = len(set(line_lengths)) == 1
+    # Holding just as many numbers as the first ones announce is the surest sign. But any matrix may do so for a game
+    # of one player.
+    if starts_like_lrs and sum(line_lengths) == 2 + 2 * counts[0] * counts[1]:
         return "lrs"
-    has_blank_below_first = not other_lines[0].strip()
-    if len(set(line_lengths)) == 1 and not (could_be_lrs and has_blank_below_first):
-        return "table"
-    if counts and sum(line_lengths) == _length_of_gam(counts):
+    if counts and sum(line_lengths) == _length_of_gam(counts) and not (counts[0] == 1 and is_rectangular):
         return "gam"
-    return "lrs" if could_be_lrs else "table"
+    has_blank_below_first = not other_lines[0].strip()
+    return "lrs" if starts_like_lrs and (has_blank_below_first or not is_rectangular) else "table"
 
 
 def _length_of_gam(counts: list[int]) -> int:

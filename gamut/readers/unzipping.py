@@ -39,11 +39,20 @@ def unzipped(data: bytes, size_limit: int) -> bytes:
                 while block := file.read(_BLOCK_BYTES):
                     content.write(block)
                     if content.tell() > most_bytes:
-                        problem = f"The file unzips to over {bytes_text(most_bytes)}, {reason}."
-                        raise GamutError(f"{problem} If it is sound, unzip it first.")
+                        raise _too_much(f"over {bytes_text(most_bytes)}, {reason}")
+                    if content.tell() > _UNDECLARED_BYTES and _digits_in(block) < len(block) // _MOST_BYTES_PER_PAYOFF:
+                        raise _too_much("long stretches with hardly any numbers")
     except (OSError, EOFError, zlib.error) as error:
         raise GamutError(f"The gzip data is damaged or cut short ({error}). Get the file again.") from None
     return content.getvalue()
+
+
+def _too_much(content: str) -> GamutError:
+    return GamutError(f"The file unzips to {content}. If it is sound, unzip it first.")
+
+
+def _digits_in(block: bytes) -> int:
+    return len(block) - len(block.translate(None, delete=b"0123456789"))
 
 
 def _allowance(opening: bytes, zipped_bytes: int, size_limit: int) -> tuple[int, str]:

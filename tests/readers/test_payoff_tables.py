@@ -159,7 +159,14 @@ def test_pairs_in_two_columns_without_labels_need_the_option(tmp_path):
         (',L,R\nU,"4,0","0,3"\nD,"0,5"', None, "Line 3 has 1 cell of payoffs, but line 2 has 2"),
         (',L,R\nU,"4,0","0,3"\nD,0:5,2:0', None, "Line 3 has no cell"),
         (',L,R\nU,"4,0","0,3"\nD', None, "Line 3 has no cell"),
-        (',L,R\nU,4:0,0:3\nD,"0,5","2,0"', None, "Line 1 is cut off"),
+        (',L,R\nU,4:0,0:3\nD,"0,5","2,0"', None, "Line 2: expected a pair .* '4:0'"),
+        (',L,R\nU,"4,0","0,3"\nD,"0,5","2,0"\n\nEquilibria,"(1,1)","(2,2)"', None, "Line 5 .* may be a note"),
+        ('Up,"3,3*","0,5*"\nMid,"5,0","1,1"\nDown,"2,2","1,4"', None, "'3,3\\*' may be a label or a payoff"),
+        ('"3,3*","0,5"\n"5,0*","1,1"', None, "may be a label or a payoff"),
+        ("#DIV/0!,#N/A\n5,1", "zero-sum", "may be a label or a payoff"),
+        ("L R\nRow 1 3 0\nRow 2 5 1", "zero-sum", "Two rows have the same label"),
+        ("U  - 1  2\nD  - 3  4", "zero-sum", "left of the table"),
+        (",L,R\nU,3,0\n,3,5\nD,5,1\n,0,1", "zero-sum", "left of the table"),
         (',L,M,R\nU,"4,0","0,3"', None, "3 labels"),
         (',"0,3"\n"0,5","2,0"', None, "first cell is missing"),
         ('"4,0","0,3"\n"0,5","2,0"\n\n"1,1","0,3"\n"0,5","2,0"', None, "Line 4 .* second table"),
@@ -187,6 +194,45 @@ def test_a_faulty_or_unclear_table_is_refused(text, cells, message, tmp_path):
     (tmp_path / "table").write_text(text)
     with pytest.raises(GamutError, match=message):
         gamut.read(tmp_path / "table", cells=cells)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("Price,10,20\nLow,3,0\nHigh,5,1", "Line 1 is read as payoffs"),
+        ("Strategy,Low,High\n10,3,0\n20,5,1", "first column is read as payoffs"),
+        ("Prisoners Dilemma\n3 0\n5 1", "read as the columns' labels"),
+        ("L R\n10 3 0\n20 5 1", "read as 2 x 3"),
+    ],
+)
+def test_a_less_likely_reading_is_named(text, doubt, tmp_path):
+    (tmp_path / "table").write_text(text)
+    with pytest.warns(GamutWarning, match=doubt):
+        gamut.read(tmp_path / "table", cells="zero-sum")
+
+
+@pytest.mark.parametrize("first_label", ["a\\b", "\\alpha", ""])
+def test_a_row_label_is_not_taken_for_the_corner(first_label, written, load):
+    game = gamut.Game(PAYOFFS, action_names=[[first_label, "z"], ["u", "v"]])
+    back = load(written(game, "csv"))
+    assert back.payoffs.tolist() == PAYOFFS
+    assert back.action_names == game.action_names
+
+
+def test_a_gam_file_may_have_lines_of_one_length(load):
+    assert load("2 2 3\n" + "1 2 3\n" * 4).actions == (2, 3)
+
+
+def test_a_title_may_be_a_number(load):
+    assert load('2024\n,Left,Right\nUp,"4,0","0,3"\nDown,"0,5","2,0"').payoffs.tolist() == PAYOFFS
+
+
+def test_a_table_among_other_games_is_not_taken_for_one(cli, tmp_path):
+    (tmp_path / "games").mkdir()
+    gamut.write(gamut.Game(PAYOFFS), tmp_path / "games" / "real.nfg")
+    (tmp_path / "games" / "index.csv").write_text('file,actions\nreal.nfg,"(2, 2)"')
+    _, output, _ = cli("turing pool --files games --out pool")
+    assert len(output.splitlines()) == 1
 
 
 def test_a_workbooks_numbers_are_one_matrix(tmp_path):

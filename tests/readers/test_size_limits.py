@@ -48,6 +48,15 @@ def test_gzip_is_unpacked_no_further_than_its_header_allows(opening, most_megaby
     assert peak < most_megabytes * MEGABYTE
 
 
+def test_a_header_that_declares_a_huge_game_does_not_excuse_empty_space(tmp_path):
+    header = gzip.compress(b'NFG 1 R "" { "a" "b" } { 10000 10000 }')
+    (tmp_path / "game.gz").write_bytes(header + gzip.compress(b" " * MEGABYTE) * 2000)
+    message, peak = refusal_and_peak(tmp_path / "game.gz")
+    assert "hardly any numbers" in message
+    assert peak < 300 * MEGABYTE
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["nfg", "gam", "json", "game"])
 def test_a_large_game_that_compresses_well_is_read(format, tmp_path, written):
     game = make("-g RandomGame -players 2 -actions 900 -normalize -min_payoff 0.1 -max_payoff 0.1000000001")

@@ -20,7 +20,7 @@ from gamut.readers.reading import read_without_cells_option
 GAMES_FILE = "games.json"
 MOST_ACTIONS = 30
 
-_GAME_ENDINGS = (".csv", ".tsv", ".xlsx", ".nfg", ".gam", ".game", ".lrs", ".npz")
+_GAME_ENDINGS = (".csv", ".tsv", ".xlsx", ".nfg", ".gam", ".game", ".agg", ".lrs", ".npz", ".gz")
 _LABEL_KEYS = ("row_labels", "col_labels")
 _EXACT_INTEGER_LIMIT = 2**53
 _PROFILES_COMPARED = 20

@@ -1,7 +1,9 @@
 """Reading a table with a header line, however a spreadsheet saved it."""
 
 import collections
+import contextlib
 import io
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
@@ -107,8 +109,10 @@ def possible_headers(path: Path) -> list[Header]:
     """The first rows of each sheet, from the top down."""
     headers = []
     for sheet in _sheets_of(path):
-        for row, _ in zip(sheet.separate_rows(), range(_ROWS_SEARCHED_FOR_HEADER), strict=False):
-            headers.append(Header(sheet, row, [column_name(heading) for heading in row.cells]))
+        # Under the wrong separator a long line is a single cell, and that may be too long for the CSV reader.
+        with contextlib.suppress(GamutError):
+            for row in itertools.islice(sheet.separate_rows(), _ROWS_SEARCHED_FOR_HEADER):
+                headers.append(Header(sheet, row, [column_name(heading) for heading in row.cells]))
     return sorted(headers, key=lambda header: header.row.number)
 
 

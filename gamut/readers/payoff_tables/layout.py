@@ -42,10 +42,14 @@ class Layout(NamedTuple):
     form: CellForm
     body: list[Row]
     """The rows of payoffs, without their labels."""
-    row_labels: list[str]
-    column_labels: list[str]
-    player_names: list[str]
-    title: str
+    above: Row
+    """The last row before the payoffs. It has no cells if there is none."""
+    has_corner: bool
+    """Whether that row marks itself as the labels, by a first cell that is empty or names the players."""
+    row_labels: Sequence[str] = ()
+    column_labels: Sequence[str] = ()
+    player_names: Sequence[str] = ()
+    title: str = ""
 
     @property
     def actions(self) -> tuple[int, int]:
@@ -57,7 +61,7 @@ def find_layout(grid: Grid, form: CellForm, check_size: Callable[[tuple[int, int
     *higher_rows, last_row = _without_notes(grid, form)
     left = _left_edge(last_row, form)
     rows = [last_row]
-    while higher_rows and _is_row_of_payoffs(higher_rows[-1], left, form):
+    while higher_rows and _ends_with_payoffs(higher_rows, left, form, len(last_row.cells)):
         rows.append(higher_rows.pop())
     rows.reverse()
 
@@ -66,25 +70,19 @@ def find_layout(grid: Grid, form: CellForm, check_size: Callable[[tuple[int, int
     has_row_labels = has_corner or not form.is_payoff(last_row.cells[left])
     first_payoff = left + 1 if has_row_labels else left
     body = [Row(row.number, row.cells[first_payoff:]) for row in rows]
-    layout = Layout(grid, form, body, [row.cells[left] for row in rows] if has_row_labels else [], [], [], "")
+    layout = Layout(grid, form, body, above, has_corner, [row.cells[left] for row in rows] if has_row_labels else [])
     check_size(layout.actions)
     _require_payoffs(layout)
 
-    column_labels = _column_labels(layout, above, left, has_corner)
+    row_player = _text_beside(layout, rows, left)
+    column_labels = _column_labels(layout, left)
+    player_names: Sequence[str] = ()
     if column_labels:
         higher_rows.pop()
-    player_names = _player_names(rows, above, higher_rows, left) if column_labels else []
-    layout = layout._replace(column_labels=column_labels, player_names=player_names)
-    layout = layout._replace(title=_title(layout, higher_rows))
-    _require_one_table(layout)
-    if not has_corner:
-        _require_clear_labels(layout)
-    elif form == PAIRS and not _cell(above, left) and any(map(is_pair, column_labels)):
-        raise GamutError(
-            f"{grid.place(above)} may be labels, or a row whose first cell is missing. Fill that cell, with "
-            f"Row {_BETWEEN_NAMES} Column if they are labels."
-        )
-    return layout
+        player_names = _names_in_corner(_cell(above, left))
+        if row_player and not player_names and higher_rows and _names_the_column_player(higher_rows[-1], left):
+            player_names = row_player, higher_rows.pop().cells[-1]
+    return layout._replace(column_labels=column_labels, player_names=player_names, title=_title(layout, higher_rows))
 
 
 def _cell(row: Row, column: int) -> str:
@@ -99,7 +97,7 @@ def _without_notes(grid: Grid, form: CellForm) -> list[Row]:
         raise GamutError(f"No cell holds {form.name}.")
     if notes:
         first_note = notes[-1]
-        is_set_apart = first_note.number > rows[-1].number + _row_spacing(rows)
+        is_set_apart = first_note.number > rows[-1].number + row_spacing(rows)
         is_as_long_as_a_row = grid.separator != SPACE and len(first_note.cells) == len(rows[-1].cells) > 1
         if is_as_long_as_a_row or not is_set_apart:
             cure = "Correct it, or remove it if it is a note."
@@ -107,7 +105,7 @@ def _without_notes(grid: Grid, form: CellForm) -> list[Row]:
     return rows
 
 
-def _row_spacing(rows: Sequence[Row]) -> int:
+def row_spacing(rows: Sequence[Row]) -> int:
     """2 where every row is followed by a blank one."""
     return min((below.number - row.number for row, below in itertools.pairwise(rows)), default=1)
 
@@ -126,8 +124,17 @@ def _has_corner(row: Row, left: int) -> bool:
     return len(row.cells) > left + 1 and (not corner or _BETWEEN_NAMES in corner)
 
 
-def _is_row_of_payoffs(row: Row, left: int, form: CellForm) -> bool:
-    return not _has_corner(row, left) and any(map(form.is_payoff, row.cells[left:]))
+def _ends_with_payoffs(rows: Sequence[Row], left: int, form: CellForm, width: int) -> bool:
+    """Whether the last of these rows is meant as one of payoffs, though it may have mistakes."""
+    row = rows[-1]
+    has_payoffs = any(map(form.is_payoff, row.cells[left:]))
+    if has_payoffs and not _has_corner(row, left):
+        return True
+    corners = [higher.cells[left] for higher in rows[:-1] if _has_corner(higher, left) and len(higher.cells) == width]
+    if not _has_corner(row, left):
+        return bool(corners) and len(row.cells) > 1
+    # Below a corner, a label may have a backslash. In our own files, whose corner has names, it may be empty too.
+    return has_payoffs and bool(corners) and bool(row.cells[left] or any(corners))
 
 
 def _require_payoffs(layout: Layout) -> None:
@@ -140,6 +147,8 @@ def _require_payoffs(layout: Layout) -> None:
             cure = "Correct it"
             if row is layout.body[0] and text == row.cells[0] and not layout.row_labels:
                 cure += ", or leave it empty if it is the corner above labels"
+            if grid.separator is None:
+                cure += ". Merge no cells, and type a pair as (3; 0), which no spreadsheet takes for a number or a date"
             raise GamutError(f"{grid.place(row)}: expected {form.name}, but found {found}. {cure}.")
         if len(row.cells) < len(longest.cells) or not row.cells:
             raise GamutError(
@@ -150,11 +159,19 @@ def _require_payoffs(layout: Layout) -> None:
         raise GamutError(f"Each row has {counted(len(longest.cells), 'number')}, which cannot be pairs.")
 
 
-def _column_labels(layout: Layout, above: Row, left: int, has_corner: bool) -> list[str]:
+def _column_labels(layout: Layout, left: int) -> list[str]:
     """The labels in the row above the payoffs. There are none if that row belongs to the title."""
     _, columns = layout.actions
+    above, has_corner = layout.above, layout.has_corner
+    if _cell(above, 0).partition(SPACE)[0] == "#" and not has_corner:
+        return []
     if has_corner:
         labels = above.cells[left + 1 :]
+        if layout.form == PAIRS and not above.cells[left] and any(map(is_pair, labels)):
+            raise GamutError(
+                f"{layout.grid.place(above)} may be labels, or a row whose first cell is missing. Fill that cell, with "
+                f"Row {_BETWEEN_NAMES} Column if they are labels."
+            )
         if layout.form.columns_per_action > 1:
             labels = list(filter(None, labels))
         elif _BETWEEN_NAMES in above.cells[left]:
@@ -176,16 +193,30 @@ def _column_labels(layout: Layout, above: Row, left: int, has_corner: bool) -> l
     return []
 
 
-def _player_names(rows: Sequence[Row], heading: Row, higher_rows: list[Row], left: int) -> list[str]:
-    """Both names, or none. A row that holds the column player's is taken out of `higher_rows`."""
+def _text_beside(layout: Layout, rows: Sequence[Row], left: int) -> str:
+    """What stands left of the row labels. That can only be the row player's name."""
+    beside = [(row, cell) for row in rows for cell in row.cells[:left] if cell]
+    if len(beside) > 1 or (beside and not layout.row_labels):
+        row, cell = beside[-1]
+        raise GamutError(
+            f"{layout.grid.place(row)}: {cell!r:.30} stands left of the table. Give every row one label, and one line. "
+            "If labels have spaces in them, put commas or tabs between the cells."
+        )
+    return "".join(cell for _, cell in beside)
+
+
+def _names_in_corner(corner: str) -> list[str]:
+    """Both players' names, or none."""
     for divider in (f" {_BETWEEN_NAMES} ", _BETWEEN_NAMES):
-        in_corner = _cell(heading, left).split(divider)
-        if len(in_corner) == 2:
-            return [name.strip() for name in in_corner]
-    beside = [cell for row in rows for cell in row.cells[:left] if cell]
-    if len(beside) == 1 and higher_rows and first_filled(higher_rows[-1]) == len(higher_rows[-1].cells) - 1 > left:
-        return [beside[0], higher_rows.pop().cells[-1]]
+        names = corner.split(divider)
+        if len(names) == 2:
+            return [name.strip() for name in names]
     return []
+
+
+def _names_the_column_player(row: Row, left: int) -> bool:
+    has_one_cell = first_filled(row) == len(row.cells) - 1
+    return has_one_cell and first_filled(row) > left
 
 
 def _title(layout: Layout, rows: Sequence[Row]) -> str:
@@ -199,43 +230,8 @@ def _title(layout: Layout, rows: Sequence[Row]) -> str:
         if holds_payoffs or (len(filled) > 1 and not row.cells[0]):
             raise GamutError(
                 f"{grid.place(row)} is cut off from the payoffs that start on {grid.place(layout.body[0]).lower()}. "
-                "Keep one table in the file, with a label for every row or for none."
+                "Keep one table in the file, with one line of column labels, and a label for every row or for none."
             )
         between = SPACE if grid.separator in (None, SPACE, "\t") else grid.separator + SPACE
         lines.append(between.join(filled).removeprefix("#").strip())
     return "\n".join(lines)
-
-
-def _require_one_table(layout: Layout) -> None:
-    """Blank rows may stand between the rows of one table, but also between two tables."""
-    if len(set(layout.row_labels)) == len(layout.body):
-        return
-    usual_spacing = _row_spacing(layout.body)
-    for row, below in itertools.pairwise(layout.body):
-        if below.number - row.number > usual_spacing:
-            raise GamutError(
-                f"{layout.grid.place(below)} follows a blank row, and may start a second table. Remove the blank row "
-                "if it does not. For a matrix a player, write both payoffs in each cell, or use lrsnash's layout."
-            )
-
-
-def _require_clear_labels(layout: Layout) -> None:
-    """Without a corner to mark them, labels that are numbers cannot be told from payoffs."""
-    grid, form, body = layout.grid, layout.form, layout.body
-    advice = "Label both the rows and the columns, and leave the corner empty."
-    for row, label in zip(body, layout.row_labels, strict=False):
-        if form.is_payoff(label) or (is_number(label) and not layout.column_labels):
-            raise GamutError(f"{grid.place(row)}: {label!r:.30} may be a label or a payoff. {advice}")
-    if form != NUMBERS:
-        return
-    rows, columns = layout.actions
-    if layout.row_labels and not layout.column_labels and rows > 2 and _counts_up(body[0].cells):
-        raise GamutError(f"{grid.place(body[0])} may be labels or payoffs. {advice}")
-    if layout.column_labels and not layout.row_labels and columns > 2 and _counts_up([row.cells[0] for row in body]):
-        raise GamutError(f"The first column may be labels or payoffs. {advice}")
-
-
-def _counts_up(cells: Sequence[str]) -> bool:
-    """Whether they are 0, 1, ... or 1, 2, ..."""
-    numberings = ([str(start + step) for step in range(len(cells))] for start in (0, 1))
-    return len(cells) > 1 and list(cells) in numberings

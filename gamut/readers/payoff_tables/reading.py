@@ -11,7 +11,7 @@ from gamut.core.limits import TooLarge
 from gamut.core.sheets import workbook_rows
 from gamut.core.spelling import either
 from gamut.games.contents import Contents
-from gamut.games.labels import Labels
+from gamut.games.labels import Labels, numbered_actions
 from gamut.games.models import Table
 from gamut.readers.payoff_tables.cells import (
     as_pair,
@@ -21,6 +21,7 @@ from gamut.readers.payoff_tables.cells import (
     plain_numbers,
     require_clear_marks,
 )
+from gamut.readers.payoff_tables.doubts import other_reading, require_one_reading
 from gamut.readers.payoff_tables.layout import NUMBERS, PAIRS, PAIRS_IN_TWO_COLUMNS, CellForm, Layout, find_layout
 from gamut.readers.payoff_tables.splitting import Grid, likely_separators, split
 from gamut.readers.scanner import Scanner, numbers
@@ -74,7 +75,9 @@ class _Readings:
         layouts = []
         for grid in self._grids:
             try:
-                layouts.append(find_layout(grid, form, self._scanner.checked_table_size))
+                layout = find_layout(grid, form, self._scanner.checked_table_size)
+                require_one_reading(layout)
+                layouts.append(layout)
             except TooLarge:
                 raise
             except GamutError as error:
@@ -84,11 +87,11 @@ class _Readings:
             raise GamutError(f"The cells may be separated by {separators}. Put each pair in brackets, as (3; 0).")
         return layouts[0] if layouts else None
 
-    def likeliest_fault(self) -> GamutError:
+    def likeliest_fault(self, form_of_numbers: CellForm = NUMBERS) -> GamutError:
         """That of the form which most cells have."""
         cells = [cell for row in self._grids[0].rows for cell in row.cells]
         mostly_pairs = 2 * sum(map(is_pair, cells)) >= sum(map(is_number, cells))
-        return self.faults[PAIRS if mostly_pairs else NUMBERS]
+        return self.faults[PAIRS if mostly_pairs else form_of_numbers]
 
 
 def _without_spaces(layout: Layout) -> tuple[str, ...]:
@@ -99,19 +102,21 @@ def _read(grids: Sequence[Grid], cells: Cells | None, size_limit: int) -> Conten
     scanner = Scanner(b"", size_limit)
     readings = _Readings(grids, scanner)
     if cells is None:
-        layout = _layout_without_advice(readings)
+        layout = _layout_that_the_table_shows(readings)
     elif cells == "pairs":
         layout = _layout_of_pairs(readings)
     else:
         layout = _layout_of_matrix(readings, cells)
-    return scanner.finished(_table(layout, cells, scanner), layout.title, _labels(layout))
+    table = _table(layout, cells, scanner)
+    if doubt := other_reading(layout):
+        warnings.warn(doubt, GamutWarning, stacklevel=1)
+    return scanner.finished(table, layout.title, _labels(layout))
 
 
 def _layout_of_pairs(readings: _Readings) -> Layout:
     if layout := readings.layout(PAIRS) or readings.layout(PAIRS_IN_TWO_COLUMNS):
         return layout
-    readings.faults[NUMBERS] = readings.faults[PAIRS_IN_TWO_COLUMNS]
-    raise readings.likeliest_fault()
+    raise readings.likeliest_fault(form_of_numbers=PAIRS_IN_TWO_COLUMNS)
 
 
 def _layout_of_matrix(readings: _Readings, cells: Cells) -> Layout:
@@ -122,10 +127,10 @@ def _layout_of_matrix(readings: _Readings, cells: Cells) -> Layout:
     raise readings.faults[NUMBERS]
 
 
-def _layout_without_advice(readings: _Readings) -> Layout:
+def _layout_that_the_table_shows(readings: _Readings) -> Layout:
     pairs, matrix = readings.layout(PAIRS), readings.layout(NUMBERS)
     if pairs and matrix:
-        _settle_commas(pairs, matrix)
+        _require_commas_to_mean_pairs(pairs, matrix)
     if pairs:
         return pairs
     if matrix and _decimal_commas(matrix) and _commas_are_no_decimals(matrix):
@@ -148,8 +153,8 @@ def _commas_are_no_decimals(matrix: Layout) -> bool:
     return matrix.grid.separator in (None, ",") and not all(map(could_be_thousands, _decimal_commas(matrix)))
 
 
-def _settle_commas(pairs: Layout, matrix: Layout) -> None:
-    """`1,5` is a pair or a decimal. Return only if it is a pair."""
+def _require_commas_to_mean_pairs(pairs: Layout, matrix: Layout) -> None:
+    """`1,5` is a pair or a decimal."""
     with_commas = _decimal_commas(matrix)
     if with_commas and _commas_are_no_decimals(matrix):
         return
@@ -172,8 +177,10 @@ def _only_one_matrix(matrix: Layout) -> UnclearCells:
         f"The table is one matrix of {rows} x {columns}, without the column player's payoffs. Say whether "
         f"the game is zero-sum or symmetric, with {cells_option('zero-sum', 'symmetric')}."
     )
-    if matrix.grid.separator is None:
-        message += " If the spreadsheet turned pairs into numbers, type them as (3; 0)."
+    if matrix.grid.separator is None or _decimal_commas(matrix):
+        message += " If a spreadsheet turned pairs into numbers, type them as (3; 0)."
+    elif all("/" in cell for row in matrix.body for cell in row.cells):
+        message += " A cell such as 3/1 is a fraction. Type a pair as (3, 1)."
     if columns % 2 == 0 and columns > 2:
         message += f" If each pair takes two columns, give {cells_option('pairs')}."
     return UnclearCells(message)
@@ -191,7 +198,8 @@ def _table(layout: Layout, cells: Cells | None, scanner: Scanner) -> Table:
     is_finite = np.isfinite(values)
     if not is_finite.all():
         index = int(is_finite.argmin())
-        place = layout.grid.place(layout.body[index * rows // len(values)])
+        values_per_row = len(values) // rows
+        place = layout.grid.place(layout.body[index // values_per_row])
         raise GamutError(f"{place}: {texts[index]:.30} is not a finite number. Correct it.")
 
     # Indexed [row, column, player].
@@ -209,14 +217,16 @@ def _table(layout: Layout, cells: Cells | None, scanner: Scanner) -> Table:
 def _require_square(layout: Layout) -> None:
     rows, columns = layout.actions
     require(rows == columns, f"A symmetric game is square, but this matrix is {rows} x {columns}.")
-    is_reordered = layout.row_labels != layout.column_labels and set(layout.row_labels) == set(layout.column_labels)
+    is_reordered = list(layout.row_labels) != list(layout.column_labels) and set(layout.row_labels) == set(
+        layout.column_labels
+    )
     require(not is_reordered, "The columns are in another order than the rows. For a symmetric game, order them alike.")
 
 
 def _labels(layout: Layout) -> Labels:
     """A player without labels gets numbers, if the other has some."""
-    numbered = [[str(action + 1) for action in range(count)] for count in layout.actions]
-    given = [layout.row_labels, layout.column_labels]
+    numbered = numbered_actions(layout.actions)
+    given = [list(layout.row_labels), list(layout.column_labels)]
     action_names = [labels or default for labels, default in zip(given, numbered, strict=True)]
     return Labels.checked(
         layout.actions, layout.player_names or None, None if action_names == numbered else action_names

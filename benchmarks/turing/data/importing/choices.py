@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from gamut.benchmarks.turing.data.games_file import AnyGame, game_from
-from gamut.benchmarks.turing.data.importing.columns import MISSING_MARKS, mark_columns, role_columns
+from gamut.benchmarks.turing.data.importing.columns import role_columns
 from gamut.benchmarks.turing.data.importing.long_tables import LongTable
+from gamut.benchmarks.turing.data.importing.marks import MISSING_MARKS, mark_columns, mark_in
 from gamut.benchmarks.turing.data.importing.notes import Notes, Place
 from gamut.benchmarks.turing.data.importing.options import Condition, ImportOptions, Role, value_of
 from gamut.benchmarks.turing.data.sheets import Line, truth, whole_number
@@ -61,7 +62,7 @@ class _LineReader:
         self._session_of_file = session_of_file
         self._options = options
         self._columns = role_columns(table, options, notes)
-        self._marks = mark_columns(table, options)
+        self._marks = mark_columns(table, options, notes)
         self._action = table.column(options.action, "--action")
         self._payoff = table.column(options.payoff, "--payoff") if options.payoff else ""
         flags = dict.fromkeys(options.lines_left_out, "--leave-out-if")
@@ -78,7 +79,7 @@ class _LineReader:
         if len(options.games) > 1 and not self._lab_games:
             require(self._game_column, f"Choose {listing(options.games, 'or')} with --game.")
         # z-Tree numbers its practice periods up to 0, and other programs may count their real rounds from there.
-        first_round = min(map(self._round, table.lines))
+        first_round = min((self._round(line) for line in table.lines if not self._conditions_met(line)), default=1)
         self._practice_ends_at_zero = first_round < 0
         if first_round == 0 and table.source != "z-Tree" and options.rounds is None:
             self._require_meaning_of_round_zero()
@@ -86,7 +87,7 @@ class _LineReader:
     def choice(self, line: Line) -> Choice:
         session, round_number = self._session(line), self._round(line)
         is_bot = bool(_true_among(line, self._marks.bot))
-        conditions_met = [condition for condition in self._options.lines_left_out if self._holds(condition, line)]
+        conditions_met = self._conditions_met(line)
         exclusion = self._exclusion(line, is_bot, conditions_met)
         absence = self._absence(line)
         if not exclusion:
@@ -112,6 +113,9 @@ class _LineReader:
             payoff=line.cells.get(self._payoff, "") if self._payoff else "",
         )
 
+    def _conditions_met(self, line: Line) -> list[Condition]:
+        return [condition for condition in self._options.lines_left_out if self._holds(condition, line)]
+
     def _holds(self, condition: Condition, line: Line) -> bool:
         """A spreadsheet turns 1 into TRUE, and back."""
         text = line.cells.get(self._tested_columns[condition], "")
@@ -128,11 +132,18 @@ class _LineReader:
     def _session(self, line: Line) -> str:
         if not self._columns["session"]:
             return self._session_of_file
-        return "-".join(folded(line.cells.get(column, "")) for column in self._columns["session"])
+        texts = (folded(line.cells.get(column, "")) for column in self._columns["session"])
+        # Unlike other names, a session keeps its leading zeros, since it may be a code or a date.
+        return "-".join(text if whole_number(text) is None else text.removesuffix(".0") for text in texts)
 
     def _round(self, line: Line) -> int:
         (column,) = self._columns["round"]
-        return _integer(line, column)
+        try:
+            return _integer(line, column)
+        except GamutError:
+            if self._conditions_met(line):
+                return 0  # Such as the round P1 of a practice.
+            raise
 
     def _require_filled(self, line: Line, roles: Iterable[Role]) -> None:
         for role in roles:
@@ -174,6 +185,8 @@ class _LineReader:
             return _NO_SHOW
         if column := _true_among(line, self._marks.forced):
             return f"did not choose, as {column} says"
+        if column := _true_among(line, self._marks.forced_at_some_time):
+            return f"may not have chosen, as {column} is true and does not say since when"
         return _NO_CHOICE if folded(line.cells.get(self._action, "")) in self._missing_marks else ""
 
     def _read_lab_games(self) -> dict[str, dict[int, AnyGame]]:
@@ -198,8 +211,8 @@ class _LineReader:
         game = self._given_games.get(folded(name))
         if game is None and is_needed:
             raise GamutError(
-                f"{line.place}: --tables has no game {name!r:.30}. Add it there, or choose "
-                f"{listing(self._options.games, 'or')} for all lines with --game."
+                f"{line.place}: --tables has no game {name!r:.30}. Call its games as the column game does. If all "
+                f"lines are of one game, choose {listing(self._options.games, 'or')} with --game."
             )
         return game
 
@@ -208,14 +221,14 @@ def _integer(line: Line, column: str) -> int:
     text = line.cells.get(column, "")
     size = whole_number(text.removeprefix("-"))
     if size is None:
-        cure = "Correct or remove the line, or name another column with --round."
+        cure = "Correct the line, leave it out with --leave-out-if, or name another column with --round."
         raise GamutError(f"{line.place}: {column} is {text!r:.30}, not a whole number. {cure}")
     return -size if text.startswith("-") else size
 
 
 def _true_among(line: Line, columns: Sequence[str]) -> str | None:
     """The first of the columns that is true on this line."""
-    return next((column for column in columns if truth(line.cells.get(column, ""))), None)
+    return next((column for column in columns if mark_in(line.cells.get(column, ""))), None)
 
 
 def _stored_game(text: str, place: str) -> AnyGame:

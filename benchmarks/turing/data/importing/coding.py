@@ -9,11 +9,14 @@ import numpy as np
 from gamut.benchmarks.turing.data.games_file import MOST_ACTIONS, AnyGame, GroupGame
 from gamut.benchmarks.turing.data.importing.choices import Choice
 from gamut.benchmarks.turing.data.importing.matches import Members
+from gamut.benchmarks.turing.data.importing.notes import Notes
 from gamut.benchmarks.turing.data.importing.options import ImportOptions, Value, value_of
 from gamut.benchmarks.turing.datasets import StageGame
 from gamut.core.errors import GamutError, require, short_listing
+from gamut.core.text import folded
 
 _MOST_VALUES_SHOWN = 8
+_LETTERS_COMPARED = 4
 
 _ActionCodes = dict[Value, int]
 """For one player, the action that each recorded value stands for."""
@@ -36,6 +39,8 @@ class Coding(NamedTuple):
             return [f"The values of the actions 0, 1, ...: {reading}" for reading in dict.fromkeys(readings)]
         lines = []
         for seat, codes, labels in zip(("row", "column"), self.codes, self.game.labels, strict=True):
+            if list(codes) == [value_of(label) for label in labels]:
+                continue
             meanings = [f"{_shown(value)} is {label}" for value, label in zip(codes, labels, strict=False)]
             lines.append(f"The {seat} player's values: {', '.join(meanings)}")
         return lines
@@ -46,7 +51,7 @@ def lab_coding(game: AnyGame) -> Coding:
     return Coding(game, [{action: action for action in range(count)} for count in game.actions])
 
 
-def coding_of(rounds: Sequence[Members], game: AnyGame | None, options: ImportOptions) -> Coding:
+def coding_of(rounds: Sequence[Members], game: AnyGame | None, options: ImportOptions, notes: Notes) -> Coding:
     """For rounds of one game. If it is not given, the recorded payoffs must show it."""
     if game is None and not options.payoff:
         raise GamutError("The export has no payoff tables. Give them with --tables FILE, or name --payoff COLUMN.")
@@ -55,11 +60,28 @@ def coding_of(rounds: Sequence[Members], game: AnyGame | None, options: ImportOp
         game = _game_from_payoffs(rounds, codes)
     elif options.payoff:
         _recorded_payoffs(rounds, codes, game)
+    elif not options.values:
+        _require_no_inversion(options.action, game.labels[0], codes[0])
     coding = Coding(game, codes)
     first_choice = rounds[0][0]
     if first_choice.is_row is None and not first_choice.seat:
         _require_symmetry(coding, rounds)
+    elif first_choice.is_row is None and isinstance(game, StageGame) and not _is_symmetric_pair(game):
+        notes.remark("The row player is the one in the first seat. If that is wrong, add --row COLUMN=VALUE.")
     return coding
+
+
+def _require_no_inversion(column: str, labels: Sequence[str], codes: _ActionCodes) -> None:
+    """In a column `cooperate`, 1 stands for the action Cooperate, even if that is the first."""
+    name, first_label = folded(column).rpartition(".")[-1], folded(labels[0])
+    is_named_after_it = name[:_LETTERS_COMPARED] == first_label[:_LETTERS_COMPARED]
+    if list(codes) == [0, 1] and (is_named_after_it or (name.startswith("coop") and first_label == "c")):
+        raise GamutError(f"If {column} is 1 for {labels[0]}, give --values 1 0. If it is 0, give --values 0 1.")
+
+
+def _is_symmetric_pair(game: StageGame) -> bool:
+    row_payoffs, column_payoffs = game.payoffs
+    return np.array_equal(row_payoffs, column_payoffs.T)
 
 
 def _shown(value: Value) -> str:
@@ -100,12 +122,14 @@ def _values_in_action_order(seen: set[Value], labels: Sequence[str], labels_are_
     may_count_from_one = labels_are_positions and 0 not in seen
     if seen.issubset(label_values) and not may_count_from_one:
         return label_values
-    if words or len(numbers) != len(labels):
+    # A code such as -1 or -99 often stands for no choice.
+    if words or len(numbers) != len(labels) or numbers[0] < 0:
         choices = short_listing([_shown(value) for value in in_order], _MOST_VALUES_SHOWN)
         actions = short_listing(labels, _MOST_VALUES_SHOWN)
+        example = f", as in --values 0..{len(labels) - 1}" if labels_are_positions else " after --values"
         raise GamutError(
-            f"The choices are {choices}, and the actions {actions}. Give each action's value in turn, as in "
-            f"--values 0..{len(labels) - 1}. If a value stands for no choice, add --leave-out-if COLUMN=VALUE."
+            f"The choices are {choices}, and the actions {actions}. List each action's value in turn{example}. If a "
+            "value stands for no choice, add --leave-out-if COLUMN=VALUE."
         )
     return in_order
 
@@ -148,7 +172,7 @@ def _recorded_payoffs(
             if not math.isclose(own_paid, expected, rel_tol=1e-6, abs_tol=1e-9):
                 raise GamutError(
                     f"{_where(choice)}, the payoff is {own_paid:g} where these choices otherwise pay {expected:g}. "
-                    "Check --tables, --row, --values and --keep-rounds, or leave out --payoff."
+                    "Check the game, --row, --values and --keep-rounds, or give --tables without --payoff."
                 )
     return payoffs
 
@@ -176,9 +200,8 @@ def _require_symmetry(coding: Coding, rounds: Sequence[Members]) -> None:
     """Where nothing tells the seats, they must not matter."""
     game = coding.game
     if isinstance(game, StageGame):
-        row_payoffs, column_payoffs = game.payoffs
-        is_symmetric = np.array_equal(row_payoffs, column_payoffs.T)
-        require(is_symmetric, f"{game.name} is not symmetric. Say who is the row player with --row COLUMN=VALUE.")
+        cure = "Say who is the row player with --row COLUMN=VALUE."
+        require(_is_symmetric_pair(game), f"{game.name} is not symmetric. {cure}")
         return
     # The table may be too large to build, so each profile that was played is tried with its players in other seats.
     seats = list(range(len(game.actions)))

@@ -1,20 +1,21 @@
-"""Which columns of a long table tell the session, the group and so on, and which mark lines that are no real play."""
+"""Which columns of a long table tell the session, the group and so on."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from gamut.benchmarks.turing.data.importing.long_tables import OTREE_ROUND, ZTREE_SESSION, LongTable, Source, hint_at
+from gamut.benchmarks.turing.data.importing.long_tables import (
+    OTREE_ROUND,
+    OTREE_SESSION,
+    ZTREE_SESSION,
+    LongTable,
+    Source,
+    columns_text,
+)
 from gamut.benchmarks.turing.data.importing.notes import Notes
 from gamut.benchmarks.turing.data.importing.options import ImportOptions, Role
-from gamut.benchmarks.turing.data.sheets import truth, whole_number
-from gamut.core.errors import GamutError, listing, require
-from gamut.core.text import folded
-
-MISSING_MARKS = frozenset({"", "na", "n/a", "#n/a", "nan", "none", "null", ".", "-"})
-"""How R, Python, Stata and people write that there is no value."""
+from gamut.core.errors import GamutError, listing
 
 _OTREE_COLUMNS: dict[Role, Sequence[str]] = {
-    "session": ["session.code"],
+    "session": [OTREE_SESSION],
     "group": ["group.id_in_subsession"],
     "person": ["participant.code"],
     "round": [OTREE_ROUND],
@@ -33,23 +34,6 @@ _USUAL_COLUMNS: dict[Source, dict[Role, Sequence[str]]] = {
 }
 _NEEDED: Sequence[Role] = ("group", "person", "round")
 _NAMES_OF_A_MATCH = ("match", "match_id", "matchid", "match_number", "supergame", "super_game")
-
-_BOT_MARKS = ("_is_bot", "is_bot", "bot", "simulated")
-_DEMO_MARKS = ("is_demo",)
-_PRACTICE_MARKS = ("practice", "is_practice")
-_FORCED_MARKS = ("forced", "timeout", "timed_out", "timeout_happened", "is_timeout", "dropout", "is_dropout")
-_IN_A_ROUND = ("", "player.", "group.", "subsession.")
-
-
-class Marks(NamedTuple):
-    """For each kind of mark, the table's columns of 0 and 1 that hold it."""
-
-    bot: list[str]
-    demo: list[str]
-    practice: list[str]
-    forced: list[str]
-    visited: list[str]
-    """oTree's record of whether the participant ever opened a page."""
 
 
 def role_columns(table: LongTable, options: ImportOptions, notes: Notes) -> dict[Role, list[str]]:
@@ -70,7 +54,7 @@ def role_columns(table: LongTable, options: ImportOptions, notes: Notes) -> dict
         unnamed.insert(0, "session")
     if unnamed:
         flags = listing(f"--{role}" for role in unnamed)
-        raise GamutError(f"Name the columns of {table.path} with {flags}.{hint_at('', table.columns)}")
+        raise GamutError(f"Name the columns of {table.path} with {flags}. {columns_text(table.columns)}")
     if not columns["session"]:
         notes.remark("No column is the --session, so each file counts as one session.")
     _remark_on_unused_columns(table, options, columns, notes)
@@ -95,28 +79,3 @@ def _remark_on_unused_columns(
             "The column game varies, but all lines are read as one game. If there are several, give --tables a game "
             "for each of its values."
         )
-
-
-def mark_columns(table: LongTable, options: ImportOptions) -> Marks:
-    def among(names: Sequence[str], prefixes: Sequence[str]) -> list[str]:
-        spellings = (prefix + name for name in names for prefix in prefixes)
-        present = (column for column in spellings if column in table.columns and column != table.find(options.action))
-        return [column for column in present if _is_a_mark(table, column)]
-
-    return Marks(
-        bot=among(_BOT_MARKS, ["participant.", *_IN_A_ROUND]),
-        demo=among(_DEMO_MARKS, ["session.", ""]),
-        practice=among(_PRACTICE_MARKS, _IN_A_ROUND),
-        forced=among(_FORCED_MARKS, ["participant.", *_IN_A_ROUND]),
-        visited=among(["visited"], ["participant."]),
-    )
-
-
-def _is_a_mark(table: LongTable, column: str) -> bool:
-    """A column `timeout` that holds 30 is a number of seconds. One that holds a word that we lack may be a mark."""
-    unclear = sorted(text for text in table.values_in(column) if truth(text) is None)
-    unclear = [text for text in unclear if folded(text) not in MISSING_MARKS]
-    for text in unclear:
-        is_amount = whole_number(text) is not None and "timeout" in column
-        require(is_amount, f"{table.path}: {column} is {text!r:.30}. Write it as 0 or 1, or rename that column.")
-    return not unclear

@@ -12,7 +12,7 @@ from gamut.benchmarks.turing.data.games_file import AnyGame, GroupGame, entry_of
 from gamut.benchmarks.turing.data.group_form import GroupUnit, write_group_form
 from gamut.benchmarks.turing.data.importing.choices import Choice, choices_in
 from gamut.benchmarks.turing.data.importing.coding import Coding, coding_of, lab_coding
-from gamut.benchmarks.turing.data.importing.long_tables import read_long_table
+from gamut.benchmarks.turing.data.importing.long_tables import read_long_tables
 from gamut.benchmarks.turing.data.importing.matches import Match, matches_in
 from gamut.benchmarks.turing.data.importing.notes import Notes, natural_order
 from gamut.benchmarks.turing.data.importing.options import ImportOptions, value_of
@@ -41,7 +41,7 @@ class ImportedSet(NamedTuple):
 def imported(paths: Sequence[Path], options: ImportOptions, notes: Notes) -> list[ImportedSet]:
     choices = []
     for path in paths:
-        choices += choices_in(read_long_table(path, options), _session_of_file(path, paths), options, notes)
+        choices += _choices_in_file(path, _session_of_file(path, paths), options, notes)
     _require_flags_to_apply(choices, options)
     matches = matches_in(without_repeats(choices, notes), notes)
     if not matches:
@@ -49,6 +49,21 @@ def imported(paths: Sequence[Path], options: ImportOptions, notes: Notes) -> lis
         raise GamutError(" ".join(["No play is left to import.", *reasons[:_OMISSIONS_IN_AN_ERROR]]))
     _remark_on_shared_choices(matches, notes)
     return _data_sets(matches, _codings(matches, options, notes), options.study)
+
+
+def _choices_in_file(path: Path, session_of_file: str, options: ImportOptions, notes: Notes) -> list[Choice]:
+    """Sheets that share a session may be the raw data and the cleaned, so they are not joined."""
+    choices = []
+    sheet_of_session: dict[str, str] = {}
+    for table in read_long_tables(path, options, notes):
+        for choice in choices_in(table, session_of_file, options, notes):
+            sheet = sheet_of_session.setdefault(choice.place.session, table.path)
+            if sheet != table.path:
+                raise GamutError(
+                    f"{sheet} and {table.path} may hold the same session. Save each sheet that you want as CSV."
+                )
+            choices.append(choice)
+    return choices
 
 
 def _session_of_file(path: Path, paths: Sequence[Path]) -> str:
@@ -94,7 +109,7 @@ def _codings(matches: Sequence[Match], options: ImportOptions, notes: Notes) -> 
     codings = {}
     for name, of_game in by_game.items():
         rounds = [members for match in of_game for members in match.rounds]
-        codings[name] = coding_of(rounds, of_game[0].first_choice.game, options)
+        codings[name] = coding_of(rounds, of_game[0].first_choice.game, options, notes)
         for line in codings[name].explanation():
             notes.remark(f"{name}: {line}" if len(by_game) > 1 else line)
     firsts = (match.first_choice for match in matches)

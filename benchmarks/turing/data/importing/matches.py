@@ -3,7 +3,7 @@
 import collections
 import dataclasses
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from gamut.benchmarks.turing.data.importing.choices import PRACTICE, Choice
 from gamut.benchmarks.turing.data.importing.notes import Notes, Place, natural_order
@@ -11,6 +11,8 @@ from gamut.core.errors import GamutError, counted, listing, short_listing
 
 Members = list[Choice]
 """A group's choices in one round. In a match, they are in the order of the seats."""
+_GamesPlayed = dict[tuple[str, str], dict[int, str]]
+"""By session and person, the game of each round in which the person has a line."""
 
 
 @dataclasses.dataclass
@@ -32,17 +34,17 @@ class Match:
 def matches_in(choices: Sequence[Choice], notes: Notes) -> list[Match]:
     """The matches with a whole round or more, in order of session, game, match, first round and group."""
     groups: dict[Place, Members] = collections.defaultdict(list)
-    first_rounds: dict[tuple[str, str], int] = {}
+    games_played: _GamesPlayed = collections.defaultdict(dict)
     for choice in sorted(choices, key=lambda choice: _order(choice.place)):
-        groups[choice.place].append(choice)
-        person = choice.place.session, choice.person
-        first_rounds[person] = min(choice.place.round, first_rounds.get(person, choice.place.round))
+        place = choice.place
+        groups[place].append(choice)
+        games_played[place.session, choice.person][place.round] = place.game
     _require_no_large_groups({place: _playing(members) for place, members in groups.items()})
 
     matches: list[Match] = []
     for _, places in itertools.groupby(groups, key=lambda place: (place.session, place.game, place.match)):
-        matches += _matches_among({place: groups[place] for place in places}, first_rounds, notes)
-    return [match for match in matches if match.rounds]
+        matches += _matches_among({place: groups[place] for place in places}, games_played, notes)
+    return matches
 
 
 def _order(place: Place) -> tuple[object, ...]:
@@ -59,21 +61,23 @@ def _group_size(members: Members) -> int:
     return len(game.actions) if game else 2
 
 
-def _matches_among(
-    groups: Mapping[Place, Members], first_rounds: Mapping[tuple[str, str], int], notes: Notes
-) -> Iterator[Match]:
+def _matches_among(groups: Mapping[Place, Members], games_played: _GamesPlayed, notes: Notes) -> list[Match]:
     """The groups are of one session, game and value of --match, in order of their rounds."""
     opening_round = next((place.round for place, members in groups.items() if _playing(members)), 0)
+    matches = []
     latest_matches: dict[str, Match] = {}
-    # Who was in a group of the wrong size, and where.
+    # Who played in a round that cannot be used, and where.
     stranded: set[tuple[str, Place]] = set()
     for place, listed in groups.items():
+        members = _playing(listed)
         for choice in listed:
             if choice.exclusion:
                 notes.leave_out(place, choice.exclusion)
-            if choice.exclusion == PRACTICE:
+            # Practice may use the numbers of real rounds too.
+            if choice.exclusion == PRACTICE and not members:
                 latest_matches.pop(choice.person, None)
-        members = _playing(listed)
+            elif choice.conditions_met and not members and place.round >= opening_round:
+                stranded.add((choice.person, place))
         if not members:
             continue
         if not place.group or len(members) != _group_size(members):
@@ -83,20 +87,33 @@ def _matches_among(
 
         seated = _seated(members)
         people = [choice.person for choice in seated]
-        match = latest_matches.get(people[0])
-        if match is None or match.people != people or any(latest_matches.get(person) is not match for person in people):
+        match = _match_to_continue(people, place, latest_matches, games_played)
+        if match is None:
             match = Match(people, rounds=[])
+            matches.append(match)
             latest_matches.update(dict.fromkeys(people, match))
-            are_new = all(first_rounds[place.session, person] == place.round for person in people)
+            are_new = all(min(games_played[place.session, person]) == place.round for person in people)
             was_incomplete = any((person, place._replace(round=place.round - 1)) in stranded for person in people)
             if was_incomplete or (are_new and place.round > opening_round):
                 match.ending = f"its play before round {place.round} is incomplete"
-            yield match
         match.ending = match.ending or _why_it_ends(match, seated)
         if match.ending:
             notes.leave_out(place, match.ending)
         else:
             match.rounds.append(seated)
+    return [match for match in matches if match.rounds]
+
+
+def _match_to_continue(
+    people: Sequence[str], place: Place, latest_matches: Mapping[str, Match], games_played: _GamesPlayed
+) -> Match | None:
+    """The match that these people were last in, in these seats, unless they have played another game since."""
+    match = latest_matches.get(people[0])
+    if match is None or match.people != people or any(latest_matches.get(person) is not match for person in people):
+        return None
+    played_last_round = bool(match.rounds) and match.rounds[-1][0].place.round == place.round - 1
+    last_game = games_played[place.session, people[0]].get(place.round - 1, place.game)
+    return match if played_last_round or last_game == place.game else None
 
 
 def _why_no_group(members: Members) -> str:
@@ -136,6 +153,8 @@ def _seated(members: Members) -> Members:
         if everyone_chose and sum(bool(choice.is_row) for choice in members) != 1:
             raise GamutError(f"{who} needs exactly one member of whom --row is true. Check --row.")
     seats = [choice.seat for choice in members]
+    if first.is_row is None and len(members) == 2 and any(seat.isalpha() and len(seat) > 1 for seat in seats):
+        raise GamutError(f"{who} has the seats {listing(seats)}. Say which is the row player with --row COLUMN=VALUE.")
     if first.is_row is None and everyone_chose and any(seats) and len(set(seats)) < len(seats):
         raise GamutError(f"{who} has two members in one seat. Check --group, --session and --seat.")
     return sorted(

@@ -2,6 +2,7 @@
 
 import collections
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from gamut.benchmarks.turing.data.importing.choices import Choice
 from gamut.benchmarks.turing.data.importing.notes import Notes, Place
@@ -9,21 +10,42 @@ from gamut.benchmarks.turing.data.importing.options import Value, value_of
 from gamut.core.errors import GamutError, counted, short_listing
 
 
+class _PersonInRound(NamedTuple):
+    session: str
+    game: str
+    match: str
+    round: int
+    person: str
+
+
 def without_repeats(choices: Sequence[Choice], notes: Notes) -> list[Choice]:
     """Lines that are no part of the play are kept as they are."""
     played = _with_distinct_people([choice for choice in choices if not choice.exclusion], notes)
-    kept: dict[tuple[Place, str], Choice] = {}
+    kept: dict[_PersonInRound, Choice] = {}
+    differing: dict[str, None] = {}
     for choice in played:
-        person_in_round = choice.place._replace(group=""), choice.person
+        place = choice.place
+        person_in_round = _PersonInRound(place.session, place.game, place.match, place.round, choice.person)
         earlier = kept.setdefault(person_in_round, choice)
         # An export that was made before the session ended has blanks, which a later one fills.
         if earlier.is_blank and choice.action:
             kept[person_in_round] = choice
-        elif not choice.is_blank and not earlier.is_blank and _facts(earlier) != _facts(choice):
-            raise _contradiction(earlier, choice)
+        elif earlier is not choice and not choice.is_blank and not earlier.is_blank:
+            if _facts(earlier) != _facts(choice):
+                raise _contradiction(earlier, choice)
+            differing |= dict.fromkeys(_differing_columns(earlier, choice))
     if len(kept) < len(played):
         notes.remark(f"Lines that repeat another line's choice count once: {counted(len(played) - len(kept), 'line')}.")
+    if differing:
+        notes.remark(
+            f"They differ in {short_listing(list(differing), most=8)}. If they are different play, name the column "
+            "that tells them apart with --match or --session."
+        )
     return [*kept.values(), *(choice for choice in choices if choice.exclusion)]
+
+
+def _differing_columns(first: Choice, second: Choice) -> list[str]:
+    return [column for column, text in first.line.cells.items() if text != second.line.cells.get(column, text)]
 
 
 def _facts(choice: Choice) -> dict[str, Value | bool | None]:
@@ -40,7 +62,7 @@ def _facts(choice: Choice) -> dict[str, Value | bool | None]:
 def _contradiction(first: Choice, second: Choice) -> GamutError:
     fact = next(name for name, value in _facts(first).items() if value != _facts(second)[name])
     cure = "Remove the wrong line."
-    differing = [column for column, text in first.line.cells.items() if text != second.line.cells.get(column, "")]
+    differing = _differing_columns(first, second)
     if len(differing) > 1:
         cure += (
             f" If both are right, name the column that tells them apart with --match or --session: they differ in "

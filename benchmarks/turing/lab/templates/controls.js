@@ -20,6 +20,15 @@ window.addEventListener("pageshow", () => {
   setTimeout(() => (controls.disabled = false), SETTLE_MILLISECONDS);
 });
 
+// Many browsers hide their scroll bars, and a table that is cut off may then look whole.
+const payoffs = document.querySelector(".payoffs");
+if (payoffs) {
+  new ResizeObserver(() => {
+    const fits = payoffs.scrollWidth <= payoffs.clientWidth && payoffs.scrollHeight <= payoffs.clientHeight;
+    document.getElementById("scrolling").hidden = fits;
+  }).observe(payoffs);
+}
+
 controls.addEventListener("change", (event) => {
   selection.textContent = `You have selected ${event.target.closest("label").textContent.trim()}.`;
   confirmButton.disabled = false;

@@ -69,6 +69,13 @@ def test_advance_slowest_ends_only_the_pairs_of_absent_subjects(server, seat, ex
     assert session.recorded("forced") == [*["010"] * 4, "000", "000", "000", "100"]
 
 
-def test_a_session_with_no_time_is_refused(experimenter):
-    experimenter.ask_for_session(2, time_limit=0)
-    experimenter.page.get_by_text("Failed to create session: time_limit must be at least 1 second").wait_for()
+def test_a_limit_of_zero_is_no_limit(experimenter, seat):
+    session = experimenter.create_session(2, time_limit=0, start_limit=0)
+    (first,) = seat(session.links()[0])
+    assert "time limit" not in first.text()
+    first.practise()
+    first.page.wait_for_event("response", lambda response: response.url.endswith("?ping"))
+    submit_practice(session.links()[1])
+    first.choose(0)
+    first.page.wait_for_event("response", lambda response: response.url.endswith("?ping"))
+    assert session.recorded("ending") == ["...", "..."]

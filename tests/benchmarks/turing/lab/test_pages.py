@@ -112,6 +112,7 @@ def test_thirds_losses_and_eight_actions_on_a_phone(new_server, seat):
         box = page.locator(".payoffs").bounding_box()
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
         assert page.locator(".payoffs").evaluate("box => Math.min(box.scrollLeft, box.scrollTop)") > 0
+        page.get_by_text("Scroll it to see the rest").wait_for()
         assert page.locator("tbody th").last.bounding_box()["x"] == pytest.approx(box["x"], abs=2)
         assert page.locator("thead th").last.bounding_box()["y"] == pytest.approx(box["y"], abs=2)
 

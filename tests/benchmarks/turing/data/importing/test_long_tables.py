@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from gamut.benchmarks.turing.data.tidy import read_tidy
+from gamut.benchmarks.turing.lab import MOST_ROUNDS
 from tests.benchmarks.turing.support import GAMES, human_data
 from tests.support import write_workbook
 
@@ -60,7 +61,7 @@ def test_a_workbook_reads_like_its_text(importer):
     write_workbook("export.xlsx", Notes=[["Room 4"]], Data=rows)
     assert importer.pairs(None, file="export.xlsx") == {"s1": ["CD DD"]}
     write_workbook("export.xlsx", Raw=rows, Clean=rows)
-    assert "sheet Clean and export.xlsx, sheet Raw" in importer.error(None, file="export.xlsx")
+    assert "sheet Raw and export.xlsx, sheet Clean" in importer.error(None, file="export.xlsx")
 
 
 def test_an_old_workbook_is_named(importer):
@@ -229,3 +230,63 @@ def test_the_real_sample_of_public_goods_gives_its_published_lines(importer):
     importer.run(None, flags, file=study / "raw-sample.csv")
     lines = (importer.folder / "plays.csv").read_text().splitlines()
     assert lines == (study / "plays.csv").read_text().splitlines()[: 1 + 2 * 3 * 15]
+
+
+def lines(*texts, extra=""):
+    return "\n".join([HEADER + extra, *texts])
+
+
+def test_practice_may_use_the_numbers_of_real_rounds(importer):
+    rounds = [f"s,1,{person},{n},C,{mark}" for mark in (1, 0) for n in (1, 2) for person in "ab"]
+    assert importer.pairs(lines(*rounds, extra=",practice")) == {"s": ["CC CC"]}
+
+
+@pytest.mark.parametrize("column", ["TimedOut", "IsPractice", "session_is_demo", "Demo", "auto_submitted", "timeout"])
+@pytest.mark.parametrize("mark", ["1", "2", "x"])
+def test_marks_are_known_however_they_are_spelt(column, mark, importer):
+    text = lines("s,1,a,1,C,0", "s,1,b,1,D,0", f"s,2,c,1,C,{mark}", f"s,2,d,1,C,{mark}", extra=f",{column}")
+    assert importer.pairs(text) == {"s": ["CD"]}
+
+
+@pytest.mark.parametrize(("column", "value"), [("timeout", "12.5"), ("practice", "C"), ("was_a_trial", "1")])
+def test_a_column_that_may_be_a_mark_is_pointed_out(column, value, importer):
+    assert importer.pairs(lines(f"s,1,a,1,C,{value}", f"s,1,b,1,D,{value}", extra=f",{column}")) == {"s": ["CD"]}
+    assert f"--leave-out-if {column}=" in importer.output
+
+
+def test_a_pair_whose_first_round_is_left_out_does_not_start_afresh(importer):
+    late = ["s,1,a,1,C,1", "s,1,b,1,C,1", "s,1,a,2,D,0", "s,1,b,2,D,0"]
+    text = lines(*late, "s,2,c,1,C,0", "s,2,d,1,D,0", extra=",late")
+    assert importer.pairs(text, "--leave-out-if late=1") == {"s": ["CD"]}
+
+
+def test_returning_to_a_game_starts_a_new_match(importer):
+    Path("games.json").write_text(json.dumps(GAMES | {"other": GAMES["pd"]}))
+    rounds = [f"s,1,{person},{n},C,{game}" for n, game in enumerate(["pd", "other", "pd"], start=1) for person in "ab"]
+    importer.run(lines(*rounds, extra=",game"), "--action move --tables games.json")
+    assert "pairs: 3;" in importer.output
+
+
+def test_values_that_are_likely_to_mean_something_else_are_not_guessed_at(importer):
+    assert "--leave-out-if" in importer.error(lines("s,1,a,1,1", "s,1,b,1,-99"))
+    text = lines("s,1,a,1,,1", "s,1,b,1,,0", extra=",cooperate")
+    assert "--values 1 0" in importer.error(text, "--action cooperate")
+    assert importer.pairs(text, "--action cooperate --values 1 0") == {"s": ["CD"]}
+    assert "--row" in importer.error(lines("s,1,a,1,C,row", "s,1,b,1,D,column", extra=",role"), "--seat role")
+
+
+def test_each_sheet_of_a_workbook_may_be_a_session(importer):
+    def sheet(day, move):
+        return [HEADER.split(","), [day, 1, 1, 1, move], [day, 1, 2, 1, "D"]]
+
+    write_workbook("week.xlsx", Mon=sheet("mon", "C"), Tue=sheet("tue", "D"), Notes=[["who", "when"], ["me", "now"]])
+    assert importer.pairs(None, file="week.xlsx") == {"mon": ["CD"], "tue": ["DD"]}
+    assert "sheet Notes is not read" in importer.output
+
+
+def test_an_export_with_the_most_rounds_of_a_laboratory_is_read(importer):
+    rounds = range(1, MOST_ROUNDS + 1)
+    columns = ["player.id_in_group", "player.move", "group.id_in_subsession", "player.points_so_far"]
+    header = ["session.code", "participant.code", *(f"games.{n}.{column}" for n in rounds for column in columns)]
+    rows = [["s", f"p{seat}", *[str(seat), "C", "1", "0"] * MOST_ROUNDS] for seat in (1, 2)]
+    assert importer.pairs("\n".join(map(",".join, [header, *rows]))) == {"s": [" ".join(["CC"] * MOST_ROUNDS)]}
