@@ -64,5 +64,6 @@ def report(
     parts = selected(renamed(parts, rename, experiment), only, declaration)
     table, notes = merged(parts, declaration)
     contents = declaration.contents(table, chosen_pairs(table, pairs, declaration))
-    contents = contents._replace(notes=[*notes, *contents.notes], sections=[*contents.sections, provenance(parts)])
+    sections = [*contents.sections, provenance(parts, declaration)]
+    contents = contents._replace(notes=[*notes, *contents.notes], sections=sections)
     return write_report(Path(path_text(out)), experiment.title, contents)

@@ -23,10 +23,11 @@ if TYPE_CHECKING:
     from gamut.benchmarks.taikun.experiment import taikun_table as taikun_table
     from gamut.benchmarks.taikun.gym import taikun_env as taikun_env
     from gamut.benchmarks.turing.datasets import Dataset as Dataset
-    from gamut.benchmarks.turing.datasets import StageGame as StageGame
     from gamut.benchmarks.turing.experiment import turing_tournament as turing_tournament
+    from gamut.benchmarks.turing.explanation import explain_tournament as explain_tournament
     from gamut.benchmarks.turing.protocols import Detector as Detector
     from gamut.benchmarks.turing.protocols import Emulator as Emulator
+    from gamut.benchmarks.turing.stage_game import StageGame as StageGame
     from gamut.catalogue import batch as batch
     from gamut.catalogue import from_args as from_args
     from gamut.catalogue import generate as generate

@@ -31,12 +31,17 @@ from gamut.benchmarks.turing.figures import (  # noqa: E402
     detector_by_emulator,
     detector_leaderboard,
     emulator_leaderboard,
+)
+from gamut.benchmarks.turing.play_figures import (  # noqa: E402
+    contributions_by_round,
     play_side_by_side,
+    separating_features,
 )
 
 __all__ = [
     "agent_against_agent",
     "calibration",
+    "contributions_by_round",
     "convergence_curves",
     "detector_by_emulator",
     "detector_leaderboard",
@@ -55,6 +60,7 @@ __all__ = [
     "ranks_by_method",
     "regret_against_time",
     "runtime_quartiles",
+    "separating_features",
     "solved_within_time",
     "solver_against_solver",
     "time_against",

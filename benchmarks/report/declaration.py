@@ -8,6 +8,7 @@ import pandas
 
 from gamut.benchmarks.report.contents import Contents
 from gamut.benchmarks.report.ranking import Ranking
+from gamut.benchmarks.runs.record import EntrantRecord
 from gamut.core.errors import GamutError, listing
 
 ColumnKind = Literal["text", "category", "number", "number or empty"]
@@ -46,6 +47,8 @@ class Report:
     """The settings in which runs cannot differ and still share a report."""
     join: Callable[[Sequence[pandas.DataFrame]], pandas.DataFrame] = _concatenated
     """Puts several runs' rows in one table."""
+    entrant_text: Callable[[pandas.DataFrame, EntrantRecord], str] = lambda table, entrant: entrant.definition
+    """What the table of settings says of an entrant of the run that has these rows."""
 
     def labels(self, table: pandas.DataFrame, role: str | None = None) -> list[str]:
         """Those of the entrants that have rows, in one role or in all."""

@@ -31,6 +31,8 @@ _TABLES = (
     "sessions (started TEXT, environment TEXT, planned INTEGER, finished INTEGER)",
     # `launch` is the rowid in `sessions`.
     "grids (launch INTEGER, grid TEXT)",
+    # Work that an experiment would rather not do again. No result needs it.
+    "attachments (name TEXT PRIMARY KEY, content BLOB)",
 )
 
 Value = TypeVar("Value")

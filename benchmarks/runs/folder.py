@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from gamut.benchmarks.runs.agreement import merged_record, refuse_conflict
@@ -37,7 +37,11 @@ def open_for_reading(folder: Path, experiment: Experiment[Configured]) -> Iterat
 
 @contextlib.contextmanager
 def open_for_writing(
-    folder: Path, experiment: Experiment[Configured], wanted: RunRecord, redo: Sequence[str] = ()
+    folder: Path,
+    experiment: Experiment[Configured],
+    wanted: RunRecord,
+    redo: Sequence[str] = (),
+    record_to_join: Callable[[Store], RunRecord] = lambda store: store.record,
 ) -> Iterator[Store]:
     """Create the run, or join it. Nothing changes unless what is wanted agrees with what is stored."""
     if redo:
@@ -45,7 +49,9 @@ def open_for_writing(
     layout = experiment.layout
     with connect_for_writing(folder) as (database, copy):
         header = read_header(database, folder)
-        stored = _current_record(folder, header, experiment) if header else RunRecord({})
+        stored = RunRecord({})
+        if header:
+            stored = record_to_join(Store(folder, copy, layout, _current_record(folder, header, experiment)))
         record = merged_record(folder, stored, wanted, redo, can_redo=bool(layout.entrant_columns))
         with database:
             write_header(database, Header(experiment.name, layout.version, record))

@@ -44,6 +44,10 @@ class Plan(abc.ABC):
     def prepare(self, workers: WorkerPool) -> None:  # noqa: B027
         """Any work that must succeed before a folder is made."""
 
+    def record_to_join(self, store: Store) -> RunRecord:
+        """What the plan's record must agree with, in a folder that has a run. It may refuse that run."""
+        return store.record
+
     @abc.abstractmethod
     def run(self, store: Store, workers: WorkerPool) -> None:
         """Compute and store what the folder lacks."""

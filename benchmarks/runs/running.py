@@ -50,7 +50,7 @@ def run_experiment(experiment: Experiment[Configured], configuration: Configured
     with _run_folder(out) as folder:
         with contextlib.closing(_worker_pool(configuration)) as workers:
             plan.prepare(workers)
-            with open_for_writing(folder, experiment, plan.record, redo) as store:
+            with open_for_writing(folder, experiment, plan.record, redo, plan.record_to_join) as store:
                 store.begin_launch(environment() | workers.environment(), plan.planned_rows, plan.grids)
                 plan.run(store, workers)
                 store.end_launch()

@@ -133,6 +133,13 @@ class Store:
         removals = [_removal(removing)] if removing else []
         self._database.change(*_fact_updates(facts), *removals)
 
+    def attach(self, name: str, content: bytes) -> None:
+        self._database.change(Statement("INSERT OR REPLACE INTO attachments VALUES (?, ?)", [storable(name), content]))
+
+    def attachment(self, name: str) -> bytes | None:
+        found = list(self._database.query("SELECT content FROM attachments WHERE name = ?", [storable(name)]))
+        return bytes(found[0][0]) if found else None
+
     @property
     def launches(self) -> list[Launch]:
         grids = collections.defaultdict(list)

@@ -1,10 +1,16 @@
 """A tournament's outcome in sentences, for the command and the report."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from gamut.benchmarks.report.tables import cell_text
-from gamut.benchmarks.turing.facts import NO_PEOPLE, SIMULATED, Facts, Roster, Verdict
+from gamut.benchmarks.turing.facts import NO_PEOPLE, REFERENCE, SIMULATED, Facts, Roster, Verdict
 from gamut.benchmarks.turing.verdict import CHANCE
+from gamut.core.errors import listing
+
+_LEVEL_OF_COPYING = 0.01
 
 
 def no_people_warning(roster: Roster) -> str:
@@ -21,11 +27,58 @@ def announcement(facts: Facts) -> list[str]:
         lines.append(warning)
     if facts.verdict:
         lines += verdict_lines(facts.verdict, facts.roster)
-    return lines + disqualifications(facts)
+        places = {source: place for place, source in enumerate(facts.roster.sources)}
+        lines += copy_lines(copy_counts(facts, places, facts.roster.datasets), facts.roster)
+    return [*lines, *absences(facts).values()]
 
 
-def disqualifications(facts: Facts) -> list[str]:
-    return [f"The {title} is disqualified {reason}." for title, reason in facts.disqualified.items()]
+def absences(facts: Facts) -> dict[str, str]:
+    """A sentence for each entrant that does not take part, by its title."""
+    return {
+        **{title: f"The {title} is disqualified {reason}." for title, reason in facts.disqualified.items()},
+        **{title: f"The {title} is left out, as it cannot play {reason}." for title, reason in facts.unable.items()},
+    }
+
+
+class Copies(NamedTuple):
+    """How many of a source's groups copy training play, in an average iteration."""
+
+    copies: float
+    groups: int
+    is_beyond_chance: bool
+
+    def __str__(self) -> str:
+        return f"{round(self.copies, 1):g} of {self.groups:,}"
+
+
+def copy_counts(facts: Facts, places: Mapping[str, int], datasets: Collection[str]) -> dict[str, Copies]:
+    """By source, over these data sets. `places` has each source's position in the run's own roster."""
+    from scipy.stats import binom
+
+    if facts.behaviour is None or not facts.behaviour.copies:
+        return {}
+    is_chosen = np.isin(facts.roster.datasets, list(datasets))
+    groups = int(np.sum(facts.behaviour.groups, where=is_chosen))
+    counts = np.sum(facts.behaviour.copies, axis=1, where=is_chosen)
+    # The reference gets one copy more, so that its having none by chance does not make one copy significant.
+    most_by_chance = binom.isf(_LEVEL_OF_COPYING, groups, (counts[REFERENCE] + 1) / (groups + 2))
+    return {
+        source: Copies(float(counts[place]), groups, counts[place] > most_by_chance) for source, place in places.items()
+    }
+
+
+def copy_lines(counts: Mapping[str, Copies], roster: Roster) -> list[str]:
+    """None for a run that counted no copies."""
+    emulators = sorted(
+        (label for label in roster.emulators if label in counts), key=lambda label: -counts[label].copies
+    )
+    if not emulators:
+        return []
+    by_chance = f"Among {roster.reference_in_words}, {counts[roster.reference]} repeat it by chance."
+    if copying := [f"{label} in {counts[label]} groups" for label in emulators if counts[label].is_beyond_chance]:
+        return [f"Training play is copied, by {listing(copying)}. {by_chance}"]
+    most = f"the most copies are {counts[emulators[0]]} groups"
+    return [f"No emulator clearly copies training play: {most}. {by_chance}"]
 
 
 def verdict_lines(verdict: Verdict, roster: Roster) -> list[str]:

@@ -1,10 +1,12 @@
 """Checking what an entrant has answered. The messages continue the sentence that disqualifies it."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gamut.analysis.estimates import Estimate
 from gamut.benchmarks.turing.corpus import Plays
 from gamut.benchmarks.turing.datasets import Shape
 from gamut.core.arrays import Floats
@@ -12,24 +14,26 @@ from gamut.core.errors import GamutError, require
 
 CLIP = 1e-6
 """Ratings are kept this far from 0 and 1, so that one mistake does not make a score infinite."""
+_ROUNDING_ERROR = 1e-9
 _REAL_KINDS = "biuf"
 """NumPy's letters for booleans, integers and floats."""
 
 
-def checked_pairs(pairs: Sequence[ArrayLike], shape: Shape) -> Plays:
-    """From each pair's actions."""
+def checked_groups(groups: Sequence[ArrayLike], shape: Shape) -> Plays:
+    """From each group's actions."""
+    players = shape.game.players
     try:
-        has_the_shape = [np.shape(pair) for pair in pairs] == [(length, 2) for length in shape.rounds]
-        actions = np.concatenate(pairs)
+        has_the_shape = [np.shape(group) for group in groups] == [(length, players) for length in shape.rounds]
+        actions = np.concatenate(groups)
     except (TypeError, ValueError):
         has_the_shape = False
-    wanted = f"for each of {len(shape.rounds)} pairs, one [row action, column action] a round"
+    wanted = f"for each of {len(shape.rounds)} groups, the actions of {players} players in each round"
     require(has_the_shape, f"its play has the wrong shape. It must give, {wanted}")
     return checked_actions(actions, shape)
 
 
 def checked_actions(answer: ArrayLike, shape: Shape) -> Plays:
-    """From the actions of all pairs, end to end."""
+    """From the actions of all groups, end to end."""
     actions = np.asarray(answer)
     is_real = actions.dtype.kind in _REAL_KINDS
     if not (is_real and ((actions >= 0) & (actions < shape.game.actions) & (actions % 1 == 0)).all()):
@@ -46,3 +50,31 @@ def checked_ratings(answer: ArrayLike, count: int) -> Floats:
     if ratings.shape != (count,) or not ((ratings >= 0) & (ratings <= 1)).all():
         raise problem
     return ratings.clip(CLIP, 1 - CLIP)
+
+
+def checked_estimates(answer: object) -> dict[str, Estimate]:
+    """From a number, or a number and the ends of its interval, by each name."""
+    problem = GamutError("its estimates must be a dict from each name to a number, or to (number, low, high)")
+    if not isinstance(answer, Mapping):
+        raise problem
+    estimates = {}
+    for name, given in answer.items():
+        try:
+            value, *interval = np.array(given, dtype=float, ndmin=1).tolist()
+            estimates[str(name)] = Estimate(float(value), *map(float, interval or [math.nan, math.nan]))
+        except (TypeError, ValueError):
+            raise problem from None
+        if not math.isfinite(value):
+            raise problem
+    return estimates
+
+
+def checked_log_likelihoods(answers: Sequence[float]) -> list[float]:
+    problem = GamutError("its log-likelihood must be one finite number, of 0 or less, for a data set")
+    try:
+        numbers = [float(answer) for answer in answers]
+    except (TypeError, ValueError):
+        raise problem from None
+    if not all(-math.inf < number <= _ROUNDING_ERROR for number in numbers):
+        raise problem
+    return numbers

@@ -20,7 +20,7 @@ EmulatorClass = Callable[[], Emulator]
 DetectorClass = Callable[[], Detector]
 
 CLASSICAL = ("fictitious-play", "cournot", "reinforcement", "ewa", "mixed")
-DEFAULT_EMULATORS = (*CLASSICAL, "automata", "memory-k")
+DEFAULT_EMULATORS = (*CLASSICAL, "automata", "memory-k", "conditional-cooperator", "evolutionary")
 DEFAULT_DETECTORS = ("nash", "payoff-dominant", "payoff-change", "coordination", "classifier", "network")
 
 
@@ -47,7 +47,12 @@ class TuringConfiguration(Configuration):
         None, Flag("fit on --data and score on this (default: cross-fit)", "DIR|NAME", many=True)
     )
     emulators: Entrants[EmulatorClass] | None = field(
-        None, Flag(f"{_ENTRANT_HELP}, or learner:NAME (default: all of 'gamut list emulators')", "EMULATOR", many=True)
+        None,
+        Flag(
+            f"{_ENTRANT_HELP}; learner:NAME; or recorded:DIR (default: all built-in ones that can play)",
+            "EMULATOR",
+            many=True,
+        ),
     )
     detectors: Entrants[DetectorClass] | None = field(
         None, Flag(f"{_ENTRANT_HELP} (default: all of 'gamut list detectors')", "DETECTOR", many=True)
@@ -61,7 +66,7 @@ class TuringConfiguration(Configuration):
         None, Flag("let it take the people's place", "EMULATOR", heading=_UNPLAYED)
     )
     sessions: int | None = count_field(None, f"the stand-in's (default: {_DEFAULT.sessions})", heading=_UNPLAYED)
-    pairs: int | None = count_field(None, f"the stand-in's (default: {_DEFAULT.pairs})", heading=_UNPLAYED)
+    pairs: int | None = count_field(None, f"or larger groups (default: {_DEFAULT.pairs})", heading=_UNPLAYED)
     rounds: int | None = count_field(None, f"the stand-in's (default: {_DEFAULT.rounds})", heading=_UNPLAYED)
 
     def __post_init__(self) -> None:

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamut.benchmarks.turing.datasets import Dataset, Shape, Unit
+from gamut.benchmarks.turing.stage_game import StageGame
 
 Plays = NDArray[np.int8]
-"""The actions of several data sets, end to end, as [round, player]. This is how play travels between processes."""
+"""The actions of several data sets, round by round and end to end. This is how play travels between processes."""
 
 
 class Fold(NamedTuple):
@@ -39,13 +40,26 @@ class Corpus(NamedTuple):
         return [unit for fold in self.folds for unit in self.select(fold.test)]
 
     @property
+    def training_units(self) -> list[Unit]:
+        """Those that some fold is fitted on."""
+        return self.select(sorted({position for fold in self.folds for position in fold.train}))
+
+    @property
+    def games(self) -> list[StageGame]:
+        return list({unit.data.game.name: unit.data.game for unit in self.units}.values())
+
+    @property
     def checksum(self) -> str:
-        digest = hashlib.sha256(repr(self.folds).encode())
-        for unit in self.units:
-            game, rounds, actions = unit.data.game, unit.data.rounds, unit.data.actions
-            content = unit.id, unit.session, game.name, game.payoffs.tolist(), rounds.tolist(), actions.tolist()
-            digest.update(repr(content).encode())
-        return digest.hexdigest()
+        return checksum_of(self.units, repr(self.folds))
+
+
+def checksum_of(units: Sequence[Unit], heading: str = "") -> str:
+    digest = hashlib.sha256(heading.encode())
+    for unit in units:
+        game, rounds, actions = unit.data.game, unit.data.rounds, unit.data.actions
+        payoffs = game.payoffs.tolist() if game.players == 2 else game.key
+        digest.update(repr((unit.id, unit.session, game.name, payoffs, rounds.tolist(), actions.tolist())).encode())
+    return digest.hexdigest()
 
 
 def folds_by_session(units: Sequence[Unit], most_folds: int) -> list[Fold]:
@@ -66,16 +80,21 @@ def shapes_of(units: Sequence[Unit]) -> list[Shape]:
     return [Shape(unit.data.game, unit.data.rounds) for unit in units]
 
 
+def flattened(actions: Sequence[NDArray[np.integer]]) -> Plays:
+    """From the actions of data sets or groups, in order."""
+    return np.concatenate([np.empty(0, np.int8), *actions], axis=None, dtype=np.int8, casting="unsafe")
+
+
 def plays_of(units: Sequence[Unit]) -> Plays:
-    return np.concatenate([unit.data.actions for unit in units]).astype(np.int8)
+    return flattened([unit.data.actions for unit in units])
+
+
+def split_by_dataset(shapes: Sequence[Shape], plays: Plays) -> list[Plays]:
+    ends = np.cumsum([game.players * rounds.sum() for game, rounds in shapes], dtype=np.int64)
+    return np.split(plays, ends)[:-1]
 
 
 def datasets_of(shapes: Sequence[Shape], plays: Plays) -> list[Dataset]:
     """Undoes `shapes_of` and `plays_of`."""
-    datasets = []
-    start = 0
-    for game, rounds in shapes:
-        stop = start + int(rounds.sum())
-        datasets.append(Dataset(game, rounds, plays[start:stop]))
-        start = stop
-    return datasets
+    parts = zip(shapes, split_by_dataset(shapes, plays), strict=True)
+    return [Dataset(game, rounds.copy(), actions.reshape(-1, game.players)) for (game, rounds), actions in parts]

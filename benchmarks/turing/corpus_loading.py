@@ -10,8 +10,9 @@ from gamut.benchmarks.turing.configuration import Data, StandInDesign
 from gamut.benchmarks.turing.corpus import Corpus, Fold, folds_by_session
 from gamut.benchmarks.turing.data.studies import STUDIES, fetch
 from gamut.benchmarks.turing.data.tidy import games_in, read_tidy
-from gamut.benchmarks.turing.datasets import Dataset, GameKey, StageGame, Unit
+from gamut.benchmarks.turing.datasets import Dataset, Unit
 from gamut.benchmarks.turing.facts import HUMAN, NO_PEOPLE, SIMULATED
+from gamut.benchmarks.turing.stage_game import GameKey, StageGame
 from gamut.core.checks import as_paths
 from gamut.core.errors import GamutError, GamutWarning, did_you_mean, require
 from gamut.core.spelling import option
@@ -24,7 +25,7 @@ _SESSIONS_SHOWN = 4
 _CHANGES_BEYOND_CHANCE = 100
 
 
-def recorded_corpus(data: Data | None, test_data: Data | None, progress: bool) -> Corpus:
+def corpus_from_folders(data: Data | None, test_data: Data | None, progress: bool) -> Corpus:
     """Fitted on `data` and scored on `test_data`, or without that, cross-fitted."""
     train_folders = [_folder(path, progress) for path in as_paths(data)]
     test_folders = [_folder(path, progress) for path in as_paths(test_data)]
@@ -72,11 +73,15 @@ def blank_corpus(pools: Data | None, stand_in: str, design: StandInDesign) -> Co
             f"Use fewer {option('sessions')}, {option('pairs')} or {option('rounds')}."
         )
     rounds = np.full(design.pairs, design.rounds)
-    no_actions = np.zeros((design.pairs * design.rounds, 2))
     distinct_games = {game.name: game for game in games}.values()
     sessions = [f"s{number:02}" for number in range(1, design.sessions + 1)]
     units = [
-        Unit(f"{session}-{game.name}", session, Dataset(game, rounds, no_actions), simulated=True)
+        Unit(
+            f"{session}-{game.name}",
+            session,
+            Dataset(game, rounds, np.zeros((rounds.sum(), game.players))),
+            simulated=True,
+        )
         for session in sessions
         for game in distinct_games
     ]
@@ -157,4 +162,24 @@ def _with_cautions(corpus: Corpus) -> Corpus:
             f"Scored without any training data of the same game: {', '.join(sorted(unseen))}. There the emulators use "
             "their defaults, and the built-in detectors know little. A rating of 0.5 then says nothing of an emulator."
         )
+    if recognisable := sorted(_recognisable_games(corpus) - unseen):
+        cautions.append(
+            f"Too little training play is like the scored play of {', '.join(recognisable)}, in its sessions or its "
+            "lengths. An emulator that was written to cheat might tell the two apart."
+        )
     return corpus._replace(notes=corpus.notes + cautions)
+
+
+def _recognisable_games(corpus: Corpus) -> set[str]:
+    """The names of those for which the splits cannot hide what is scored."""
+    names = set()
+    for fold in corpus.folds:
+        training = corpus.select(fold.train)
+        for unit in corpus.select(fold.test):
+            alike = [other for other in training if other.data.game.key == unit.data.game.key]
+            lengths = [length for other in alike for length in other.data.rounds.tolist()]
+            has_other_lengths = np.isin(unit.data.rounds, lengths).mean() < 1 / 2
+            is_in_one_session = len({other.session for other in alike}) == 1 < len({own.session for own in training})
+            if has_other_lengths or is_in_one_session:
+                names.add(unit.data.game.name)
+    return names

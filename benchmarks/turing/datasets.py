@@ -1,99 +1,18 @@
 """Play in one repeated game, as emulators and detectors see it, and as the tournament knows it."""
 
-import functools
-import string
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gamut.analysis.tolerance import unit_scaled
-from gamut.core.arrays import Floats, Ints
-
-GameKey = tuple[int, bytes]
-"""Identifies a game by its payoffs: the number of rows, and the bytes of both payoff tables."""
-
-
-class StageGame:
-    """The two-player game that a pair plays in every round of the Turing Tournament.
-
-    Parameters
-    ----------
-    name : str
-        The game's name, as in ``games.json``.
-    payoffs : array_like
-        Both payoff tables, indexed [player, row action, column action]. Player 0 chooses the row.
-    labels : sequence of two sequences of str, optional
-        The names of each player's actions. The default is A, B, C and so on.
-    note : str, optional
-        A remark for the report, such as where the game comes from.
-
-    Attributes
-    ----------
-    name : str
-    payoffs : numpy.ndarray
-        A copy of the payoff tables, as floats.
-    actions : tuple of two int
-        The number of actions of the row player and of the column player.
-    labels : list of two lists of str
-    note : str
-
-    See Also
-    --------
-    Dataset : The play of a stage game in one session.
-
-    Examples
-    --------
-    >>> import gamut
-    >>> row = [[3, 0], [4, 1]]
-    >>> column = [[3, 4], [0, 1]]
-    >>> game = gamut.StageGame("dilemma", [row, column], labels=[["C", "D"], ["C", "D"]])
-    >>> game.actions
-    (2, 2)
-
-    Both players' payoffs when the row player cooperates and the column player defects:
-
-    >>> game.payoffs[:, 0, 1].tolist()
-    [0.0, 4.0]
-    """
-
-    def __init__(
-        self, name: str, payoffs: ArrayLike, labels: Sequence[Sequence[str]] | None = None, note: str = ""
-    ) -> None:
-        self.name = name
-        self.note = note
-        self.payoffs: Floats = np.array(payoffs, dtype=float, order="C")
-        _, rows, columns = self.payoffs.shape
-        self.actions: tuple[int, int] = rows, columns
-        if not labels:
-            labels = [_default_labels(rows), _default_labels(columns)]
-        self.labels = [list(player_labels) for player_labels in labels]
-
-    @functools.cached_property
-    def unit(self) -> Floats:
-        """The payoff tables, with each player's payoffs scaled to 0..1."""
-        return unit_scaled(self.payoffs)
-
-    @functools.cached_property
-    def key(self) -> GameKey:
-        """A dictionary key that is the same for games with the same payoffs, whatever their names."""
-        rows, _ = self.actions
-        return rows, self.payoffs.tobytes()
-
-
-def _default_labels(count: int) -> list[str]:
-    """A to Z, and then A1, B1 and so on."""
-    labels = []
-    for action in range(count):
-        lap, position = divmod(action, len(string.ascii_uppercase))
-        letter = string.ascii_uppercase[position]
-        labels.append(f"{letter}{lap}" if lap else letter)
-    return labels
+# Pickles of release 7f82298 look for StageGame here.
+from gamut.benchmarks.turing.stage_game import GameKey, StageGame
+from gamut.core.arrays import Ints
 
 
 class Dataset:
-    """The play of one game in one session, by one or more pairs of players.
+    """The play of one game in one session, by one or more groups of players. A group of two is a pair.
 
     Emulators are fitted on data sets, and detectors rate them. A data set does not say who played it.
 
@@ -102,16 +21,16 @@ class Dataset:
     game : StageGame
         The game that was played in every round.
     rounds : numpy.ndarray
-        The number of rounds that each pair played.
+        The number of rounds that each group played.
     actions : array_like
-        The rounds of all pairs, one pair after another, indexed [round, player]. Actions count from 0.
+        The rounds of all groups, one group after another, indexed [round, player]. Actions count from 0.
 
     Attributes
     ----------
     game : StageGame
     rounds : numpy.ndarray
     actions : numpy.ndarray
-        A copy of the actions, as integers. `pairs` has the same rounds, split by pair.
+        A copy of the actions, as integers. `groups` has the same rounds, split by group.
 
     See Also
     --------
@@ -126,7 +45,7 @@ class Dataset:
     >>> dataset = gamut.Dataset.of(game, [[[0, 0], [0, 0], [0, 0]], [[0, 1], [1, 1]]])
     >>> dataset.rounds.tolist()
     [3, 2]
-    >>> dataset.pairs[1].tolist()
+    >>> dataset.groups[1].tolist()
     [[0, 1], [1, 1]]
 
     The share of all choices that were cooperative:
@@ -141,20 +60,25 @@ class Dataset:
         self.actions: Ints = np.array(actions, dtype=np.int64, order="C")
 
     @property
-    def pairs(self) -> list[Ints]:
-        """Each pair's actions, indexed [round, player]."""
+    def groups(self) -> list[Ints]:
+        """Each group's actions, indexed [round, player]."""
         return np.split(self.actions, np.cumsum(self.rounds)[:-1])
+
+    @property
+    def pairs(self) -> list[Ints]:
+        """The same as `groups`."""
+        return self.groups
 
     @classmethod
     def of(cls, game: StageGame, pairs: Sequence[Ints | Sequence[Sequence[int]]]) -> "Dataset":
-        """Make a data set from each pair's actions.
+        """Make a data set from each group's actions.
 
         Parameters
         ----------
         game : StageGame
             The game that was played.
         pairs : sequence of array_like
-            For each pair, its actions indexed [round, player]. Pairs may differ in length.
+            For each pair or larger group, its actions indexed [round, player]. They may differ in length.
 
         Returns
         -------
@@ -172,7 +96,7 @@ class Dataset:
 
 
 class Shape(NamedTuple):
-    """All that an emulator is told of a data set: its game, and the number of rounds of each pair."""
+    """A data set without its play: its game, and the number of rounds of each group."""
 
     game: StageGame
     rounds: Ints
@@ -185,6 +109,8 @@ class Unit(NamedTuple):
     session: str
     data: Dataset
     simulated: bool = False
+    half: int | None = None
+    """0 or 1 if it has only the even or the odd groups of the data set with its id."""
 
 
 def by_game(datasets: Sequence[Dataset]) -> dict[GameKey, list[int]]:
@@ -196,7 +122,7 @@ def by_game(datasets: Sequence[Dataset]) -> dict[GameKey, list[int]]:
 
 
 def joined(datasets: Sequence[Dataset]) -> Dataset:
-    """Several data sets of one game, as a single data set with all their pairs."""
+    """Several data sets of one game, as a single data set with all their groups."""
     rounds = np.concatenate([dataset.rounds for dataset in datasets])
     actions = np.concatenate([dataset.actions for dataset in datasets])
     return Dataset(datasets[0].game, rounds, actions)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from gamut.benchmarks.report.declaration import Report
 
 LAYOUT = Layout(
-    version=1,
+    version=2,
     columns={"iteration": INTEGER, "detector": TEXT, "ratings": BLOB},
     key=("iteration", "detector"),
     order=("iteration", "detector"),

@@ -14,6 +14,9 @@ from gamut.execution.failures import FailureKind
 if TYPE_CHECKING:
     import pandas
 
+PROTOCOL = 2
+"""The version of the rules. Under the first, an emulator could tell training play from scored play."""
+
 HUMAN = "human"
 NO_PEOPLE = " (no people)"
 """How the name of any other reference ends."""
@@ -23,7 +26,7 @@ SIMULATED = f"simulated{NO_PEOPLE}"
 REFERENCE = 0
 EMULATED = slice(1, None)
 
-GameKind = Literal["battle", "dilemma", "other"]
+GameKind = Literal["battle", "dilemma", "public goods", "other"]
 
 _RELEASED_REASONS: dict[FailureKind, str] = {
     "timeout": r" s of (CPU|wall time)$",
@@ -86,9 +89,22 @@ class Verdict:
     iterations: int
 
 
+class Separation(NamedTuple):
+    """A feature in which an emulator's groups differ from the reference's."""
+
+    feature: str
+    meaning: str
+    distance: float
+    """Kolmogorov and Smirnov's: 0 if the two distributions are the same, and 1 if they do not overlap."""
+    span: tuple[float, float]
+    means: Sequence[float]
+    histograms: Sequence[Sequence[float]]
+    """The shares in equal bins over the span. Like `means`, it has the reference's and then the emulator's."""
+
+
 @dataclass(frozen=True)
 class GameSample:
-    """A game as in games.json, with some of its play to draw."""
+    """A game, with some of its play to draw. The tables and labels are empty for groups and public goods."""
 
     row: Sequence[Sequence[float]]
     col: Sequence[Sequence[float]]
@@ -98,8 +114,18 @@ class GameSample:
     datasets: Sequence[int]
     """The positions of its data sets in the roster."""
     pairs: Sequence[Sequence[Sequence[int]]]
-    """Outcomes, numbered row by row through the table, as [source][pair][round]."""
+    """Outcomes as [source][group][round]: cells numbered along the table's rows, or else sums of the actions."""
     note: str = ""
+    actions: Sequence[int] = ()
+    separating: Sequence[Sequence[Separation]] = ()
+    """For each emulator."""
+    contributions: Sequence[Sequence[Sequence[float]]] = ()
+    """For public goods, the means as [source][data set][round]."""
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "GameSample":
+        separating = [[Separation(*fields) for fields in own] for own in stored.get("separating", ())]
+        return cls(**{**stored, "separating": separating})
 
 
 @dataclass(frozen=True)
@@ -107,6 +133,38 @@ class Behaviour:
     games: Mapping[str, GameSample]
     statistics: Sequence[Sequence[Sequence[float]]]
     """As [source][data set][statistic]."""
+    groups: Sequence[int] = ()
+    """The number in each data set."""
+    copies: Sequence[Sequence[float]] = ()
+    """How many of them copy training play in an iteration, as [source][data set]."""
+
+
+class GameFit(NamedTuple):
+    """An emulator as fitted on all the training data of one game."""
+
+    game: str
+    estimates: Mapping[str, Estimate]
+    free_parameters: int
+    bic: float
+
+
+@dataclass(frozen=True)
+class ModelFit:
+    """It is empty for an emulator that does not describe itself."""
+
+    games: Sequence[GameFit] = ()
+    held_out: Sequence[float] = ()
+    """For each scored data set, the log-likelihood of a choice."""
+    problem: str = ""
+    """How it failed to describe itself, if it did."""
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "ModelFit":
+        games = [
+            GameFit(game, {name: Estimate(*fields) for name, fields in estimates.items()}, free_parameters, bic)
+            for game, estimates, free_parameters, bic in stored["games"]
+        ]
+        return cls(games, stored["held_out"], stored["problem"])
 
 
 @dataclass(frozen=True)
@@ -139,13 +197,18 @@ class Facts:
     """The reason, by the entrant's title."""
     failures: Mapping[str, EntrantFailure] = field(default_factory=dict)
     """For the same titles."""
+    unable: Mapping[str, str] = field(default_factory=dict)
+    """Which game an entrant cannot play and why, by its title."""
+    models: Mapping[str, ModelFit] = field(default_factory=dict)
+    """By the emulator's label."""
+    protocol: int = PROTOCOL
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Facts":
         behaviour = verdict = None
         if fields := stored.get("behaviour"):
-            games = {name: GameSample(**sample) for name, sample in fields["games"].items()}
-            behaviour = Behaviour(games, fields["statistics"])
+            games = {name: GameSample.from_json(sample) for name, sample in fields["games"].items()}
+            behaviour = Behaviour(**{**fields, "games": games})
         if fields := stored.get("verdict"):
             score, ratings = Estimate(*fields["score"]), LeaderRatings(*fields["ratings"])
             verdict = Verdict(fields["detectors"], fields["emulators"], score, ratings, fields["iterations"])
@@ -153,7 +216,17 @@ class Facts:
         disqualified = stored.get("disqualified", {})
         failures = {title: EntrantFailure.from_reason(reason) for title, reason in disqualified.items()}
         failures |= {title: EntrantFailure(**fields) for title, fields in stored.get("failures", {}).items()}
-        return cls(roster, stored.get("notes", ()), behaviour, verdict, disqualified, failures)
+        return cls(
+            roster=roster,
+            notes=stored.get("notes", ()),
+            behaviour=behaviour,
+            verdict=verdict,
+            disqualified=disqualified,
+            failures=failures,
+            unable=stored.get("unable", {}),
+            models={label: ModelFit.from_json(fields) for label, fields in stored.get("models", {}).items()},
+            protocol=stored.get("protocol", 1 if stored else PROTOCOL),
+        )
 
     def as_json(self) -> dict[str, object]:
         return dataclasses.asdict(self)

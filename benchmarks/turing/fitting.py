@@ -1,58 +1,131 @@
-"""Fitting every entrant for every fold."""
+"""Fitting the entrants. Each fit is made when it is first needed, and only once."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TypeVar
 
-from gamut.benchmarks.turing.corpus import Corpus, plays_of, shapes_of
+from gamut.benchmarks.turing import worker_calls
+from gamut.benchmarks.turing.corpus import Plays, plays_of, shapes_of
+from gamut.benchmarks.turing.datasets import Unit
 from gamut.benchmarks.turing.entrants import Entry
-from gamut.benchmarks.turing.referee import Referee, Task, run_tasks
-from gamut.benchmarks.turing.scoring import FittedFold
-from gamut.benchmarks.turing.training import Fit, TrainingSet
+from gamut.benchmarks.turing.imitation import Imitator, Order
+from gamut.benchmarks.turing.kept_play import KeptPlay
+from gamut.benchmarks.turing.recordings import Shares
+from gamut.benchmarks.turing.referee import Referee, Task, run_named_tasks
+from gamut.benchmarks.turing.splits import OuterFold, Splits
+from gamut.benchmarks.turing.training import labelled_play, training_order
 from gamut.core.progress import progress_bar
+from gamut.core.seeds import hashed_seed
 from gamut.execution.pool import WorkerPool
+from gamut.execution.workers import Worker
+
+Name = TypeVar("Name", bound=Hashable)
+Result = TypeVar("Result")
+
+
+def fit_emulator(referee: Referee, emulator: Entry, units: Sequence[Unit], worker: Worker) -> bytes:
+    """A task, which gives the emulator's state."""
+    seed = hashed_seed(referee.seed, "fit", emulator.title, [[unit.id, unit.half] for unit in units])
+    arguments = emulator, seed, shapes_of(units), plays_of(units)
+    return referee.call(worker, emulator, "fit", worker_calls.fit_emulator, *arguments)
+
+
+def _imitate(referee: Referee, imitator: Imitator, order: Order, worker: Worker) -> Plays:
+    (plays,) = imitator.imitate(referee, [order], worker)
+    return plays
+
+
+def _fit_detector(
+    referee: Referee, detector: Entry, fold: OuterFold, emulated: Sequence[Sequence[Plays]], worker: Worker
+) -> bytes:
+    """`emulated` is indexed [inner fold][emulator]."""
+    labelled = [labelled_play(fold, inner, plays) for inner, plays in zip(fold.inner, emulated, strict=True)]
+    seed = hashed_seed(referee.seed, "fit", detector.title, fold.number)
+    return referee.call(worker, detector, "fit", worker_calls.fit_detector, detector, seed, labelled)
 
 
 class Fitter:
-    """It keeps its fits, so that a disqualification repeats only those that it has spoilt."""
+    """`shares` has those of each recorded emulator, by its label."""
 
-    def __init__(self, corpus: Corpus, referee: Referee, workers: WorkerPool, progress: bool) -> None:
-        self._corpus = corpus
+    def __init__(
+        self,
+        splits: Splits,
+        shares: Mapping[str, Shares],
+        kept: KeptPlay,
+        referee: Referee,
+        workers: WorkerPool,
+        progress: bool,
+    ) -> None:
+        self._splits = splits
+        self._shares = shares
+        self._kept = kept
         self._referee = referee
         self._workers = workers
         self._progress = progress
-        self._fits: dict[tuple[int, Entry], Fit] = {}
+        # By the entrant's label, and then the selection, the occasion or the fold.
+        self._emulator_states: dict[tuple[str, int], bytes] = {}
+        self._training_play: dict[tuple[str, str], Plays] = {}
+        self._detector_states: dict[tuple[str, int], bytes] = {}
 
-    def forget(self, disqualified: Entry) -> None:
-        if disqualified.side == "emulator":
-            self._fits.clear()  # The detectors had learnt from it, and the number of emulators decides how much.
-        else:
-            self._fits = {key: fit for key, fit in self._fits.items() if fit.entry != disqualified}
+    def forget_detectors(self) -> None:
+        """They learn from all the emulators, so any change among those spoils them."""
+        self._detector_states.clear()
 
-    def fitted_folds(self, emulators: Sequence[Entry], detectors: Sequence[Entry]) -> list[FittedFold]:
-        total = len(self._corpus.folds) * (len(emulators) + len(detectors))
-        with progress_bar(total, "fits", len(self._fits), self._progress) as bar:
-            for side in (emulators, detectors):  # In this order, since detectors learn from the emulators' play.
-                for fit in run_tasks(self._workers, self._missing_tasks(side, emulators)):
-                    self._fits[fit.fold, fit.entry] = fit
+    def _run(self, tasks: Mapping[Name, Task[Result]], results: dict[Name, Result], unit: str) -> None:
+        missing = {name: task for name, task in tasks.items() if name not in results}
+        if missing:
+            with progress_bar(len(missing), unit, shown=self._progress) as bar:
+                for name, result in run_named_tasks(self._workers, missing):
+                    results[name] = result
                     bar.update()
 
-        fitted = []
-        for number, fold in enumerate(self._corpus.folds):
-            scored = self._corpus.select(fold.test)
-            emulator_states = {entry: self._fits[number, entry].state for entry in emulators}
-            detector_states = {entry: self._fits[number, entry].state for entry in detectors}
-            fitted.append(FittedFold(number, shapes_of(scored), plays_of(scored), emulator_states, detector_states))
-        return fitted
+    def imitators(self, emulators: Sequence[Entry]) -> list[Imitator]:
+        selections = self._splits.selections
+        fits: dict[tuple[str, int], Task[bytes]] = {
+            (emulator.label, number): functools.partial(fit_emulator, self._referee, emulator, units)
+            for emulator in emulators
+            for number, units in enumerate(selections)
+            if emulator.label not in self._shares
+        }
+        self._run(fits, self._emulator_states, "fits of emulators")
+        imitators = []
+        for emulator in emulators:
+            if emulator.label in self._shares:
+                imitators.append(Imitator(emulator, shares=self._shares[emulator.label]))
+            else:
+                states = [self._emulator_states[emulator.label, number] for number in range(len(selections))]
+                imitators.append(Imitator(emulator, states, self._splits.requests))
+        return imitators
 
-    def _missing_tasks(self, entries: Sequence[Entry], emulators: Sequence[Entry]) -> Iterator[Task[Fit]]:
-        for number, fold in enumerate(self._corpus.folds):
-            training_set = TrainingSet(number, self._corpus.select(fold.train), len(emulators))
-            for entry in entries:
-                if (number, entry) in self._fits:
-                    continue
-                if entry.side == "emulator":
-                    yield functools.partial(training_set.fit_emulator, self._referee, entry)
-                else:
-                    emulator_fits = [self._fits[number, emulator] for emulator in emulators]
-                    imitations = [fit.imitations for fit in emulator_fits if fit.imitations]
-                    yield functools.partial(training_set.fit_detector, self._referee, entry, imitations)
+    def make_training_play(self, emulators: Sequence[Entry]) -> None:
+        orders = [training_order(fold, inner) for fold in self._splits.folds for inner in fold.inner]
+        lacking = []
+        for emulator in emulators:
+            for order in orders:
+                if (plays := self._kept.get(emulator, order.occasion)) is not None:
+                    self._training_play[emulator.label, order.occasion] = plays
+            if any((emulator.label, order.occasion) not in self._training_play for order in orders):
+                lacking.append(emulator)
+        tasks: dict[tuple[str, str], Task[Plays]] = {
+            (imitator.entry.label, order.occasion): functools.partial(_imitate, self._referee, imitator, order)
+            for imitator in self.imitators(lacking)
+            for order in orders
+        }
+        self._run(tasks, self._training_play, "sets of training play")
+        for emulator in lacking:
+            for order in orders:
+                self._kept.put(emulator, order.occasion, self._training_play[emulator.label, order.occasion])
+
+    def detector_states(self, detectors: Sequence[Entry], emulators: Sequence[Entry]) -> list[list[bytes]]:
+        """Indexed [fold][detector]."""
+        self.make_training_play(emulators)
+        folds = self._splits.folds
+        fits: dict[tuple[str, int], Task[bytes]] = {}
+        for fold in folds:
+            occasions = [training_order(fold, inner).occasion for inner in fold.inner]
+            emulated = [[self._training_play[entry.label, occasion] for entry in emulators] for occasion in occasions]
+            for detector in detectors:
+                fit = functools.partial(_fit_detector, self._referee, detector, fold, emulated)
+                fits[detector.label, fold.number] = fit
+        self._run(fits, self._detector_states, "fits of detectors")
+        return [[self._detector_states[detector.label, fold.number] for detector in detectors] for fold in folds]

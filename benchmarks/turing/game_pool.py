@@ -11,17 +11,19 @@ from gamut.benchmarks.runs.folder import stored_header
 from gamut.benchmarks.runs.game_choice import ChosenGames
 from gamut.benchmarks.runs.own_games import memory_sources
 from gamut.benchmarks.runs.record import SourceRecord
-from gamut.benchmarks.turing.data.games_file import GAMES_FILE, MOST_ACTIONS, games_text
+from gamut.benchmarks.turing.data.games_file import GAMES_FILE, games_text, playable
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE
-from gamut.benchmarks.turing.datasets import StageGame
-from gamut.catalogue import from_args, generate
+from gamut.benchmarks.turing.stage_game import StageGame, game_from_sums
+from gamut.catalogue import CATALOGUE, from_args, generate
 from gamut.core.errors import GamutError, GamutWarning, require
 from gamut.core.files import make_folder, output
 from gamut.games.game import Game
+from gamut.generation.build import build
+from gamut.generation.spec import GameSpec
 from gamut.generators import GAMES
 from gamut.readers.reading import read
 from gamut.suites.definition import file_stem
-from gamut.suites.instance import file_checksum, game_in
+from gamut.suites.instance import Instance, file_checksum, game_in
 
 _OUR_OWN_PAYOFFS = "The payoffs are this package's own: the original tournament's are not public."
 _DECIMALS_THAT_DIFFER = 9
@@ -36,19 +38,31 @@ class Points(NamedTuple):
 
 
 def in_points(name: str, game: Game, points: Points, origin: str) -> StageGame:
-    size = " x ".join(map(str, game.actions))
-    require(game.players == 2, f"A pool's games have two players, and {name} is {size}. Use a size like 2x2.")
-    require(max(game.actions) <= MOST_ACTIONS, f"{name} is {size}. A pool's games have at most {MOST_ACTIONS} actions.")
-    halved = game.payoffs / 2 - game.payoffs.min() / 2  # Halving first keeps the largest payoffs from overflowing.
-    shares = halved / (halved.max() or 1)
-    payoffs = np.round(points.low + shares * (points.high - points.low))
+    unscaled = playable(StageGame(name, game), f"{name} is {' x '.join(map(str, game.actions))}")
+    if unscaled.has_sums:
+        tables = [unscaled.own.of_player(player) for player in range(game.players)]
+    else:
+        tables = list(unscaled.payoffs)
+    # Halving first keeps the largest payoffs from overflowing.
+    half_least = min(table.min() for table in tables) / 2
+    half_range = max(table.max() for table in tables) / 2 - half_least
+    shares = [(table / 2 - half_least) / (half_range or 1) for table in tables]
+    rounded = [np.round(points.low + table * (points.high - points.low)) for table in shares]
 
-    distinct_before = [len(np.unique(table)) for table in shares.round(_DECIMALS_THAT_DIFFER)]
-    distinct_after = [len(np.unique(table)) for table in payoffs]
+    distinct_before = [len(np.unique(table.round(_DECIMALS_THAT_DIFFER))) for table in shares]
+    distinct_after = [len(np.unique(table)) for table in rounded]
     if np.less(distinct_after, distinct_before).any():
         message = f"Rounding {name} to whole points makes some payoffs equal. Wider --points would keep them apart."
         warnings.warn(message, GamutWarning, stacklevel=1)
-    return StageGame(name, payoffs, note=f"{origin}, scaled to {points.low}..{points.high} points.")
+    note = f"{origin}, scaled to {points.low}..{points.high} points."
+    return game_from_sums(name, rounded, note) if unscaled.has_sums else StageGame(name, rounded, note=note)
+
+
+def _drawn_game(instance: Instance, players: int) -> Game:
+    """A group's game is not normalised, which would need its whole table."""
+    if players > 2 and isinstance(instance.content, GameSpec):
+        return build(instance.content._replace(bounds=None), CATALOGUE).game
+    return game_in(instance)
 
 
 def first_tournament_games(points: Points | None) -> list[StageGame]:
@@ -65,7 +79,8 @@ def drawn_games(chosen: ChosenGames, points: Points) -> list[StageGame]:
     for number, (source, index) in enumerate(chosen.interleaved(), start=1):
         planned = source.game(index)
         origin = "From " + str(planned.columns["command"] or Path(source.name).name)
-        games.append(in_points(_numbered(number, source.distribution), game_in(planned.instance), points, origin))
+        game = _drawn_game(planned.instance, len(source.actions))
+        games.append(in_points(_numbered(number, source.distribution), game, points, origin))
     return games
 
 

@@ -8,15 +8,18 @@ from gamut.benchmarks.runs.plan import Plan, log
 from gamut.benchmarks.runs.record import RunRecord
 from gamut.benchmarks.runs.store import Store
 from gamut.benchmarks.turing import worker_calls
+from gamut.benchmarks.turing.abilities import built_in_refusal, stated_refusal
 from gamut.benchmarks.turing.configuration import DEFAULT_DETECTORS, DEFAULT_EMULATORS, TuringConfiguration
 from gamut.benchmarks.turing.corpus import Corpus, Plays, datasets_of, shapes_of
-from gamut.benchmarks.turing.corpus_loading import blank_corpus, recorded_corpus
+from gamut.benchmarks.turing.corpus_loading import blank_corpus, corpus_from_folders
 from gamut.benchmarks.turing.datasets import Shape
 from gamut.benchmarks.turing.entrants import Entry, entries_of, stand_in_entry
+from gamut.benchmarks.turing.facts import PROTOCOL, Facts
 from gamut.benchmarks.turing.referee import Disqualified, Referee, log_failure, run_tasks
 from gamut.benchmarks.turing.tournament import Tournament
-from gamut.core.errors import GamutError
+from gamut.core.errors import GamutError, require
 from gamut.core.extras import require_installed
+from gamut.core.seeds import hashed_seed
 from gamut.core.text import printable
 from gamut.execution.options import ExecutionOptions
 from gamut.execution.pool import WorkerPool
@@ -34,20 +37,30 @@ class TuringPlan(Plan):
         emulators = DEFAULT_EMULATORS if configuration.emulators is None else configuration.emulators
         detectors = DEFAULT_DETECTORS if configuration.detectors is None else configuration.detectors
         self._entries = entries_of("emulator", emulators, local) + entries_of("detector", detectors, local)
-        entrants = [entry.record for entry in self._entries]
 
         self._stand_in = None
         if configuration.stand_in is None:
-            self._corpus = recorded_corpus(configuration.data, configuration.test_data, configuration.progress)
+            self._corpus = corpus_from_folders(configuration.data, configuration.test_data, configuration.progress)
         else:
             self._stand_in = stand_in_entry(configuration.stand_in, local)
             self._corpus = blank_corpus(configuration.data, self._stand_in.label, configuration.design)
-            entrants.append(dataclasses.replace(self._stand_in.record, role="stand-in", label=""))
+        if configuration.emulators is None:
+            games = self._corpus.games
+            self._entries = [
+                entry for entry in self._entries if entry.side == "detector" or not built_in_refusal(entry, games)
+            ]
 
-        # Detectors learn from every emulator, so unlike the benchmarks a tournament cannot take in further entrants.
-        everyone = ", ".join(entry.title for entry in self._entries)
-        settings = {**_corpus_settings(self._corpus), **configuration.fixed_values(), "entrants": everyone}
+        entrants = [entry.record for entry in self._entries]
+        if self._stand_in:
+            entrants.append(dataclasses.replace(self._stand_in.record, role="stand-in", label=""))
+        settings = {
+            **_corpus_settings(self._corpus),
+            **configuration.fixed_values(),
+            "entrants": ", ".join(entry.title for entry in self._entries),
+            "protocol": PROTOCOL,
+        }
         self.record = RunRecord(settings, entrants=entrants)
+        self._replaced: list[str] = []
 
     def prepare(self, workers: WorkerPool) -> None:
         for note in self._corpus.notes:
@@ -55,8 +68,32 @@ class TuringPlan(Plan):
         if self._stand_in:
             self._corpus = _played_by(self._stand_in, self._corpus, self._referee, workers)
 
+    def record_to_join(self, store: Store) -> RunRecord:
+        """Entrants may be added. One that has not taken part may also be changed, or dropped."""
+        if "protocol" not in store.record.settings:
+            raise GamutError(
+                f"{store.folder} was played under the first protocol, which an emulator could game, so it is not "
+                "continued. It still opens and reports. Use another folder."
+            )
+        roster = Facts.from_json(store.facts).roster
+        taking_part = {"emulator": roster.emulators, "detector": roster.detectors}
+        wanted = {entrant.title: entrant for entrant in self.record.entrants}
+        entrants = []
+        for stored in store.record.entrants:
+            entrant = wanted.get(stored.title)
+            if stored.role == "stand-in" or stored.label in taking_part[stored.role]:
+                cure = "Use the same settings and entrants, with any new ones added, or another folder."
+                require(entrant, f"{store.folder} holds a tournament with the {stored.title}. {cure}")
+                entrants.append(stored)
+            elif entrant and entrant.has_the_code_of(stored) and entrant.has_the_options_of(stored):
+                entrants.append(stored)
+            else:
+                self._replaced.append(stored.title)
+        settings = {**store.record.settings, "entrants": self.record.settings["entrants"]}
+        return RunRecord(settings, entrants=entrants)
+
     def run(self, store: Store, workers: WorkerPool) -> None:
-        Tournament(self._configuration, self._corpus, self._entries, self._referee, store, workers).run()
+        Tournament(self._configuration, self._corpus, self._entries, self._referee, store, workers).run(self._replaced)
 
 
 def _corpus_settings(corpus: Corpus) -> dict[str, str]:
@@ -81,6 +118,8 @@ def _played_by(stand_in: Entry, blank: Corpus, referee: Referee, workers: Worker
 
 def _play_unfitted(referee: Referee, stand_in: Entry, shapes: Sequence[Shape], worker: Worker) -> Plays:
     """A stand-in has no people to be fitted to."""
+    if refusal := stated_refusal(referee, stand_in, list({game.name: game for game, _ in shapes}.values()), worker):
+        raise GamutError(f"The stand-in {stand_in.label} cannot play {refusal}. Choose another.")
     state = referee.call(worker, stand_in, "fit", worker_calls.unfitted_emulator, stand_in, referee.seed)
-    (plays,) = referee.play(worker, stand_in, state, shapes, ["stand-in"])
-    return plays
+    seed = hashed_seed(referee.seed, "play", stand_in.label, "stand-in")
+    return referee.call(worker, stand_in, "play", worker_calls.play, stand_in, state, shapes, seed)

@@ -31,8 +31,9 @@ _FINDINGS: dict[GameKind, _Finding] = {
 _TERMS = {
     "Mean payoff (0..1)": "with each game's payoffs scaled to that range.",
     "Repeating": "how often a player chooses as in the round before.",
-    "Turn-taking": "the share of steps between efficient outcomes that favour different players.",
-    "Cooperation": "the share of cooperative choices, in a dilemma.",
+    "Turn-taking": "the share of steps between efficient outcomes that favour different players. In a larger group, "
+    "those in which the best paid player becomes the worst paid.",
+    "Cooperation": "the share of cooperative choices in a dilemma, or of the tokens that are given to a public good.",
 }
 """In the order of the `Statistics`."""
 

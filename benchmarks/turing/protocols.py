@@ -6,8 +6,12 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gamut.benchmarks.turing.datasets import Dataset, StageGame
+from gamut.benchmarks.turing.datasets import Dataset
+from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.core.arrays import Ints
+
+TrainingFold = tuple[list[Dataset], list[int], list[int], list[bool]]
+"""The data sets of one inner fold, and for each its source, its session, and whether that session is held out."""
 
 
 @runtime_checkable
@@ -29,7 +33,18 @@ class Emulator(Protocol):
         selection of training sessions, and must keep what it learns on ``self``.
 
     Each step runs in a new process. Only what ``fit`` stored on ``self`` reaches `play`, and nothing passes from one
-    iteration or fold to another. `play` may be asked for a game that was not in the training data.
+    step to another. `play` may be asked for a game that was not in the training data.
+
+    These methods are optional too. The last three fill the report's tables of estimates and likelihoods.
+
+    ``can_play(game)``
+        Returns False for a game that the model is not made for. It is then left out, and not disqualified.
+    ``estimates(game)``
+        Returns a dict of the fitted parameters. A value is a number, or a number and the two ends of its 95% interval.
+    ``log_likelihood(dataset)``
+        Returns the logarithm of the fitted model's probability of all the choices in the data set.
+    ``free_parameters(game)``
+        Returns their number, for the BIC. The default is the number of estimates.
 
     Examples
     --------
@@ -46,7 +61,7 @@ class Emulator(Protocol):
     ...
     ...     def play(self, game, rounds, rng):
     ...         last = np.array(game.actions) - 1
-    ...         return [np.where(rng.random((length, 2)) < self.first_share, 0, last) for length in rounds]
+    ...         return [np.where(rng.random((length, game.players)) < self.first_share, 0, last) for length in rounds]
     >>> emulator = BiasedCoin()
     >>> isinstance(emulator, gamut.Emulator)
     True
@@ -65,16 +80,16 @@ class Emulator(Protocol):
         Parameters
         ----------
         game : StageGame
-            The game that every pair repeats.
+            The game that every group repeats.
         rounds : numpy.ndarray
-            The number of rounds that each pair must play.
+            The number of rounds that each group must play.
         rng : numpy.random.Generator
             The source of random numbers, seeded by the tournament.
 
         Returns
         -------
         sequence of array_like
-            For each pair, its actions indexed [round, player]. Actions count from 0.
+            For each group, its actions indexed [round, player]. Actions count from 0.
         """
 
 
@@ -97,11 +112,20 @@ class Detector(Protocol):
         of the session that it records or imitates. Source 0 is the people, and 1, 2, ... are the emulators. It is
         called on a new instance for each fold, and must keep what it learns on ``self``.
 
+    An emulator's imitation of a session was made without fitting it on that session. A detector that calibrates itself
+    can have this method in place of ``fit``, as the built-in ones do:
+
+    ``fit_folds(folds)``
+        Each fold is ``(datasets, sources, sessions, is_held_out)``. All its emulated data sets come from fits that
+        never saw its held-out sessions. So train on the other data sets, and calibrate on those that are held out.
+
+    Like an emulator, it may have ``can_play(game)``.
+
     The training data has many emulated data sets for each human one, while the score weighs both sides equally, so
     balance the classes. A rating p scores ln p on a human data set and ln(1 - p) on an emulated one.
 
     Each step runs in a new process. Only what ``fit`` stored on ``self`` reaches `rate`, and nothing passes from one
-    iteration or fold to another.
+    step to another.
 
     Examples
     --------
@@ -127,12 +151,12 @@ class Detector(Protocol):
     """
 
     def rate(self, datasets: list[Dataset], /) -> ArrayLike:
-        """Rate the data sets of one fold.
+        """Rate a batch of data sets.
 
         Parameters
         ----------
         datasets : list of Dataset
-            The people's data sets and the emulators', shuffled and unlabelled.
+            Unlabelled, and of different sessions. Any number of them may be the people's, or none.
 
         Returns
         -------

@@ -9,17 +9,13 @@ from gamut.analysis.paired import LEVEL, Design
 from gamut.benchmarks.report.answer import standings_table, where_it_is_weakest
 from gamut.benchmarks.report.contents import Answer
 from gamut.benchmarks.report.ranking import Measure, Ranking
-from gamut.benchmarks.turing.announcement import no_people_warning, verdict_lines
+from gamut.benchmarks.turing.announcement import copy_lines, no_people_warning, verdict_lines
+from gamut.benchmarks.turing.explanation import copies_of
 from gamut.benchmarks.turing.facts import EMULATED
 from gamut.benchmarks.turing.standings import Standings
-from gamut.benchmarks.turing.verdict import CHANCE, leaders_of, looks, verdict_of
+from gamut.benchmarks.turing.verdict import CHANCE, verdict_of
 from gamut.core.arrays import Floats
 from gamut.core.errors import short_listing
-
-
-def _level_of_the_last_look(standings: Standings) -> float:
-    *_, last = looks(standings.iterations)
-    return last.level
 
 
 def _ranking(standings: Standings, role: str, measure: Measure, values: Floats, styles: Mapping[str, int]) -> Ranking:
@@ -30,7 +26,7 @@ def _ranking(standings: Standings, role: str, measure: Measure, values: Floats, 
     design = Design(
         scores_are_means=True,
         weights=np.asarray(by_session.size(), float),
-        looks=LEVEL / _level_of_the_last_look(standings),
+        looks=LEVEL / standings.level,
     )
     return Ranking(
         name=f"{role}s",
@@ -71,12 +67,13 @@ def rankings(table: pandas.DataFrame) -> list[Ranking]:
 def answers(standings: Standings, ranked: list[Ranking]) -> list[Answer]:
     """The verdict by the tournament's own rule, for the entrants and iterations that the table has."""
     roster = standings.roster
-    leaders = leaders_of(standings.means, roster.sessions, _level_of_the_last_look(standings))
+    leaders = standings.leaders
     verdict = verdict_of(leaders, standings.means, roster, standings.iterations)
     size, *winners = verdict_lines(verdict, roster)
     warning = [text] if (text := no_people_warning(roster)) else []
     if leaders.are_clear and len(roster.detectors) > 1 and len(roster.emulators) > 1:
         winners.append("By the tournament's rule, both leads are statistically clear.")
+    winners += copy_lines(copies_of(standings), roster)
 
     detectors, emulators = ranked
     on_detectors = [*warning, *winners, *_why_the_table_differs(detectors, verdict.detectors)]

@@ -38,11 +38,16 @@ def packed_rows(ratings: Ratings, detectors: Sequence[str]) -> list[Row]:
 
 
 def stored_ratings(store: Store, roster: Roster) -> Ratings:
-    iterations = sorted(store.tally("iteration"))
+    """A detector that is not in the roster is still catching up with the others."""
+    iterations = sorted(
+        {number for number, label in store.rows(["iteration", "detector"]) if label in roster.detectors}
+    )
     places = {iteration: place for place, iteration in enumerate(iterations)}
     block_shape = len(roster.sources), len(roster.datasets)
     p_human = np.empty((len(roster.detectors), len(iterations), *block_shape))
     for iteration, detector, packed in store.rows(["iteration", "detector", "ratings"]):
+        if detector not in roster.detectors:
+            continue
         block = np.frombuffer(packed, _PACKED_RATING).reshape(block_shape)
         p_human[roster.detectors.index(detector), places[iteration]] = block
     return Ratings(iterations, p_human)
@@ -53,7 +58,8 @@ def ratings_table(store: Store) -> "pandas.DataFrame":
     import pandas
 
     stored_facts = store.facts
-    roster = Facts.from_json(stored_facts).roster
+    facts = Facts.from_json(stored_facts)
+    roster = facts.roster
     ratings = stored_ratings(store, roster)
     p_human = ratings.p_human.transpose([_RATING_AXES.index(axis) for axis in _TABLE_AXES])
 
@@ -76,5 +82,6 @@ def ratings_table(store: Store) -> "pandas.DataFrame":
         "game": categories("dataset", roster.games),
     }
     table = pandas.DataFrame(columns, copy=False)
+    table.attrs["protocol"] = facts.protocol
     table.attrs["facts"] = json.dumps(stored_facts)  # As text, since pandas copies attrs in every operation.
     return table

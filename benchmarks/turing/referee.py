@@ -1,18 +1,16 @@
 """Calling an entrant under the tournament's limits, and turning its failure into a disqualification."""
 
 import contextlib
+import functools
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeVar, TypeVarTuple
 
 from gamut.benchmarks.runs.plan import log
 from gamut.benchmarks.turing import worker_calls
-from gamut.benchmarks.turing.corpus import Plays
-from gamut.benchmarks.turing.datasets import Shape
 from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.facts import EntrantFailure
 from gamut.core.errors import GamutError
-from gamut.core.seeds import hashed_seed
 from gamut.core.text import printable
 from gamut.execution.entrants import require_unchanged
 from gamut.execution.failures import CallFailed, CallRefused
@@ -21,6 +19,7 @@ from gamut.execution.user_code import IMPORT_LIMITS
 from gamut.execution.worker_process import CAN_FORK
 from gamut.execution.workers import Limits, Worker
 
+Name = TypeVar("Name")
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 Task = Callable[[Worker], Result]
@@ -50,7 +49,7 @@ class Referee(NamedTuple):
         self,
         worker: Worker,
         entry: Entry,
-        step: Literal["fit", "play", "rate"],
+        step: Literal["can_play", "fit", "play", "rate", "describe"],
         function: Callable[[*Arguments], Result],
         *arguments: *Arguments,
     ) -> Result:
@@ -70,18 +69,6 @@ class Referee(NamedTuple):
             # Neither the answer nor the failure of an edited program may count.
             require_unchanged(entry.label, entry.entrant, self.is_local)
 
-    def play(
-        self, worker: Worker, emulator: Entry, state: bytes, shapes: Sequence[Shape], occasions: Sequence[object]
-    ) -> list[Plays]:
-        """One play for each occasion. Its seed follows from the emulator's label and the occasion, and nothing else."""
-        seeds = [hashed_seed(self.seed, "play", emulator.label, occasion) for occasion in occasions]
-        # The cap is for one play of a user's emulator, so each is a call of its own.
-        seeds_by_call = [seeds] if emulator.is_built_in else [[seed] for seed in seeds]
-        plays = []
-        for call_seeds in seeds_by_call:
-            plays += self.call(worker, emulator, "play", worker_calls.play, emulator, state, shapes, call_seeds)
-        return plays
-
 
 def run_tasks(workers: WorkerPool, tasks: Iterable[Task[Result]]) -> Iterator[Result]:
     """After a disqualification no task starts, but those under way finish: their workers are needed again."""
@@ -95,6 +82,15 @@ def run_tasks(workers: WorkerPool, tasks: Iterable[Task[Result]]) -> Iterator[Re
                 yield result
     if failures:
         raise failures[0]
+
+
+def run_named_tasks(workers: WorkerPool, tasks: Mapping[Name, Task[Result]]) -> Iterator[tuple[Name, Result]]:
+    """Results come in any order, so each has its task's name."""
+    return run_tasks(workers, (functools.partial(_named_result, name, task) for name, task in tasks.items()))
+
+
+def _named_result(name: Name, task: Task[Result], worker: Worker) -> tuple[Name, Result]:
+    return name, task(worker)
 
 
 def _result_or_failure(task: Task[Result], worker: Worker) -> Result | Disqualified:

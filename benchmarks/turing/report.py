@@ -10,9 +10,10 @@ from gamut.benchmarks.report.comparisons import comparisons_section
 from gamut.benchmarks.report.contents import Answer, Contents, Item, Plot, Section
 from gamut.benchmarks.report.declaration import EntrantPair, Report
 from gamut.benchmarks.report.tables import ReportTable
-from gamut.benchmarks.turing import figures
-from gamut.benchmarks.turing.announcement import disqualifications, no_people_warning
-from gamut.benchmarks.turing.facts import facts_of, is_reference
+from gamut.benchmarks.turing import figures, play_figures
+from gamut.benchmarks.turing.announcement import absences, no_people_warning
+from gamut.benchmarks.turing.explaining_report import entrant_text, features_section, models_section
+from gamut.benchmarks.turing.facts import PROTOCOL, facts_of, is_reference
 from gamut.benchmarks.turing.play_tables import INTERVALS, findings_tables, play_table
 from gamut.benchmarks.turing.rankings import answers, rankings, rankings_of
 from gamut.benchmarks.turing.standings import Standings
@@ -26,6 +27,12 @@ _WORDS = (
     "An emulator imitates the play, and a detector tries to tell the two apart. A data set is one game in one session. "
     "Its rating is a detector's probability that it is not an emulator's."
 )
+_FIRST_PROTOCOL = (
+    "This tournament was played under the first protocol. An emulator could then tell training play from scored play, "
+    "and users' detectors were trained on less honest play than the built-in ones. Run it again, in a new folder."
+)
+_PLACE = {"Place": "by the tournament's rule. Entrants with = are tied: none is clearly behind the best of them."}
+_PLACES_AT_THE_RIGHT = "At the right is the place, with = for a tie."
 _AUC = {"AUC": "the chance that a data set which is not an emulator's is rated above one that is. Guessing gives 0.5."}
 _INCHES_FOR_A_SOURCES_PLAY = 0.42
 _NO_PEOPLE_COLUMN = "People"
@@ -41,7 +48,9 @@ def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
         Section("Leaderboards", leaderboards, [_WORDS]),
         comparisons_section(ranked),
         Section("Detector by emulator", [*_detail_plots(standings), _ratings_table(standings)]),
+        features_section(standings),
         Section("The play itself", _play(standings)),
+        models_section(standings),
         Section("The data", [], [_ORIGIN, *standings.facts.notes]),
     ]
     if warning := no_people_warning(standings.roster):
@@ -51,7 +60,9 @@ def contents(table: pandas.DataFrame, pairs: Sequence[EntrantPair]) -> Contents:
 
 
 def _notes(standings: Standings) -> Iterator[str]:
-    yield from disqualifications(standings.facts)
+    if standings.facts.protocol < PROTOCOL:
+        yield _FIRST_PROTOCOL
+    yield from absences(standings.facts).values()
     if len(standings.roster.emulators) < len(standings.facts.roster.emulators):
         yield "Some emulators are left out of the scores, but the detectors were fitted against all of them."
 
@@ -85,14 +96,15 @@ def _table_with_warning(table: ReportTable, warning: str) -> ReportTable:
 def _leaderboard_plots(standings: Standings) -> list[Item]:
     detectors = Plot(
         "detector leaderboard",
-        "Each detector's score, with a 95% interval over sessions. The dashed line is always saying 0.5.",
+        "Each detector's score, with a 95% interval over sessions. The dashed line is always saying 0.5. "
+        f"{_PLACES_AT_THE_RIGHT}",
         partial(figures.detector_leaderboard, table=standings),
         height=rows_height(standings.detectors),
     )
     emulators = Plot(
         "emulator leaderboard",
         f"The best detector's mean rating of {standings.roster.reference_in_words} and of each emulator, with 95% "
-        "intervals over sessions.",
+        f"intervals over sessions. {_PLACES_AT_THE_RIGHT}",
         partial(figures.emulator_leaderboard, table=standings),
         height=rows_height(standings.sources),
     )
@@ -124,23 +136,26 @@ def _play(standings: Standings) -> list[Item]:
     if behaviour is None:
         return []
     reference = standings.roster.reference_in_words
-    plots = [
-        Plot(
-            f"play {game}",
-            f"{game}: the outcome of each round, for a dozen pairs of {reference} and of each emulator.",
-            partial(figures.play_side_by_side, table=standings, game=game),
-            height=_INCHES_FOR_A_SOURCES_PLAY * len(standings.sources),
-        )
-        for game in behaviour.games
-        if game in standings.roster.games
-    ]
+    plots = []
+    for game, sample in behaviour.games.items():
+        if game not in standings.roster.games:
+            continue
+        if sample.contributions:
+            caption = f"{game}: the mean contribution in each round. The band is a 95% interval for {reference}."
+            draw = partial(play_figures.contributions_by_round, table=standings, game=game)
+            plots.append(Plot(f"contributions {game}", caption, draw))
+        outcome, groups = ("outcome of", "pairs") if sample.row_labels else ("sum of the actions in", "groups")
+        caption = f"{game}: the {outcome} each round, for a dozen {groups} of {reference} and of each emulator."
+        draw = partial(play_figures.play_side_by_side, table=standings, game=game)
+        plots.append(Plot(f"play {game}", caption, draw, height=_INCHES_FOR_A_SOURCES_PLAY * len(standings.sources)))
     return [*plots, *findings_tables(behaviour, standings), play_table(behaviour, standings)]
 
 
 def _detectors_table(standings: Standings) -> ReportTable:
-    rows = [(detector, score, standings.auc(detector)) for detector, score in standings.scores().items()]
+    places = standings.detector_places
+    rows = [(name, score, standings.auc(name), places[name]) for name, score in standings.scores().items()]
     caption = f"The mean logarithmic score; chance is {CHANCE:.3f}. {INTERVALS}"
-    return ReportTable("detectors", caption, ["Detector", "Score", "AUC"], rows, _AUC, decimals=3)
+    return ReportTable("detectors", caption, ["Detector", "Score", "AUC", "Place"], rows, _AUC | _PLACE, decimals=3)
 
 
 def _emulators_table(standings: Standings) -> ReportTable:
@@ -148,9 +163,9 @@ def _emulators_table(standings: Standings) -> ReportTable:
     rows = []
     for source, rating in standings.mean_ratings(best).items():
         auc = None if source == standings.roster.reference else standings.auc(best, source)
-        rows.append((source, rating, auc))
+        rows.append((source, rating, auc, standings.emulator_places.get(source)))
     caption = f"As rated by {best}, with its AUC against each. {INTERVALS}"
-    return ReportTable("emulators", caption, ["Source", "Rating", "AUC"], rows, _AUC, decimals=3)
+    return ReportTable("emulators", caption, ["Source", "Rating", "AUC", "Place"], rows, _AUC | _PLACE, decimals=3)
 
 
 def _ratings_table(standings: Standings) -> ReportTable:
@@ -165,7 +180,7 @@ def _ratings_table(standings: Standings) -> ReportTable:
 
 def _joined(tables: Sequence[pandas.DataFrame]) -> pandas.DataFrame:
     """Runs of one tournament with different seeds add up their iterations."""
-    disqualified = {frozenset(facts_of(table).disqualified) for table in tables}
+    disqualified = {frozenset(absences(facts_of(table))) for table in tables}
     require(len(disqualified) == 1, "The runs disqualified different entrants, which changes every rating. Use one.")
     seeds = list(dict.fromkeys(table.attrs["seed"] for table in tables))
     require(
@@ -190,6 +205,7 @@ REPORT = Report(
     row_key=lambda table: table[["iteration", "dataset", "source", "detector"]],
     roles={"emulator": ["source"], "detector": ["detector"]},
     is_entrant=lambda label: not is_reference(label),
-    must_agree=["data", "fitting", "entrants"],
+    must_agree=["data", "fitting", "entrants", "protocol"],
+    entrant_text=entrant_text,
     join=_joined,
 )

@@ -1,89 +1,149 @@
 """The tasks of an iteration: the emulators imitate the scored data sets, and the detectors rate every source."""
 
-from collections.abc import Mapping, Sequence
+import collections
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from gamut.benchmarks.turing import worker_calls
-from gamut.benchmarks.turing.corpus import Plays
-from gamut.benchmarks.turing.datasets import Shape
+from gamut.benchmarks.turing.corpus import Plays, flattened, plays_of, shapes_of, split_by_dataset
 from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.facts import EMULATED, REFERENCE
+from gamut.benchmarks.turing.imitation import Imitator, Order
 from gamut.benchmarks.turing.ratings import Ratings
 from gamut.benchmarks.turing.referee import Referee
+from gamut.benchmarks.turing.splits import OuterFold
 from gamut.core.arrays import Floats
 from gamut.core.seeds import hashed_seed
 from gamut.execution.workers import Worker
 
-
-class FittedFold(NamedTuple):
-    """One fold's scored data sets, and the states of the entrants as they were fitted without them."""
-
-    number: int
-    shapes: Sequence[Shape]
-    reference: Plays
-    emulators: Mapping[Entry, bytes]
-    detectors: Mapping[Entry, bytes]
+PlayByOccasion = dict[tuple[str, str], Plays]
+"""By the emulator's label and the occasion."""
 
 
-class EmulatedPlay(NamedTuple):
-    fold: int
-    plays: list[list[Plays]]
-    """As [emulator][iteration]."""
+class Block(NamedTuple):
+    """Some iterations, and all that is needed to play them."""
+
+    iterations: Sequence[int]
+    folds: Sequence[OuterFold]
+    imitators: Sequence[Imitator]
+    kept: PlayByOccasion
+    """An emulator whose play is all here need not have been fitted."""
 
 
-def emulate(referee: Referee, fold: FittedFold, iterations: Sequence[int], worker: Worker) -> EmulatedPlay:
-    occasions = [[iteration, fold.number] for iteration in iterations]
-    plays = [referee.play(worker, entry, state, fold.shapes, occasions) for entry, state in fold.emulators.items()]
-    return EmulatedPlay(fold.number, plays)
+class RatedBlock(NamedTuple):
+    ratings: Ratings
+    new_play: PlayByOccasion
+    """That of users' emulators."""
 
 
-def run_iterations(referee: Referee, folds: Sequence[FittedFold], iterations: Sequence[int], worker: Worker) -> Ratings:
-    """The data sets are in the order of their folds."""
-    by_fold = [_rate_fold(referee, fold, iterations, worker) for fold in folds]
-    return Ratings(iterations, np.concatenate(by_fold, axis=-1))
+def scored_occasion(fold: OuterFold, iteration: int) -> str:
+    return f"iteration {iteration} in fold {fold.number}"
 
 
-def _rate_fold(referee: Referee, fold: FittedFold, iterations: Sequence[int], worker: Worker) -> Floats:
-    """As [detector, iteration, source, data set]."""
-    by_emulator = emulate(referee, fold, iterations, worker).plays
-    by_iteration = dict(zip(iterations, zip(*by_emulator, strict=True), strict=True))
-    ratings = _built_in_ratings(referee, fold, by_iteration, worker)
-    for detector in fold.detectors:
-        if not detector.is_built_in:
-            ratings[detector] = _own_ratings(referee, fold, detector, by_iteration, worker)
-    return np.array([ratings[detector] for detector in fold.detectors])
+def emulate(referee: Referee, block: Block, worker: Worker) -> PlayByOccasion:
+    """Every emulator's play in each of the block's iterations and folds."""
+    orders = [
+        Order(scored_occasion(fold, iteration), fold.scored, fold.selections_in(iteration))
+        for fold in block.folds
+        for iteration in block.iterations
+    ]
+    played = dict(block.kept)
+    for imitator in block.imitators:
+        label = imitator.entry.label
+        if missing := [order for order in orders if (label, order.occasion) not in played]:
+            for order, plays in zip(missing, imitator.imitate(referee, missing, worker), strict=True):
+                played[label, order.occasion] = plays
+    return played
+
+
+def run_block(
+    referee: Referee, block: Block, detectors: Sequence[Entry], states: Sequence[Sequence[bytes]], worker: Worker
+) -> RatedBlock:
+    """`states` is indexed [fold][detector]. The rated data sets are in the order of their folds."""
+    played = emulate(referee, block, worker)
+    by_fold = []
+    for fold, fold_states in zip(block.folds, states, strict=True):
+        emulated = {
+            iteration: [played[imitator.entry.label, scored_occasion(fold, iteration)] for imitator in block.imitators]
+            for iteration in block.iterations
+        }
+        fitted = dict(zip(detectors, fold_states, strict=True))
+        ratings = _built_in_ratings(referee, fold, fitted, emulated, worker)
+        for detector, state in fitted.items():
+            if not detector.is_built_in:
+                ratings[detector] = _own_ratings(referee, fold, detector, state, emulated, worker)
+        by_fold.append([ratings[detector] for detector in detectors])
+
+    own = {imitator.entry.label for imitator in block.imitators if imitator.entry.is_own}
+    new_play = {(label, occasion): plays for (label, occasion), plays in played.items() if label in own}
+    for key in block.kept:
+        del new_play[key]
+    return RatedBlock(Ratings(block.iterations, np.concatenate(by_fold, axis=-1)), new_play)
 
 
 def _built_in_ratings(
-    referee: Referee, fold: FittedFold, emulated: Mapping[int, Sequence[Plays]], worker: Worker
+    referee: Referee,
+    fold: OuterFold,
+    fitted: Mapping[Entry, bytes],
+    emulated: Mapping[int, Sequence[Plays]],
+    worker: Worker,
 ) -> dict[Entry, Floats]:
-    """Each as [iteration, source, data set]. They rate all iterations in one call, and the reference only once."""
-    detectors = [detector for detector in fold.detectors if detector.is_built_in]
+    """Each as [iteration, source, data set]. They rate each data set by itself, so one call serves for all."""
+    detectors = [detector for detector in fitted if detector.is_built_in]
     if not detectors:
         return {}
-    states = [fold.detectors[detector] for detector in detectors]
-    plays = [fold.reference, *(play for iteration in emulated.values() for play in iteration)]
-    rated = referee.call(worker, detectors[0], "rate", worker_calls.rate_together, states, fold.shapes, plays)
+    states = [fitted[detector] for detector in detectors]
+    plays = [plays_of(fold.scored), *(play for iteration in emulated.values() for play in iteration)]
+    shapes = shapes_of(fold.scored)
+    rated = referee.call(worker, detectors[0], "rate", worker_calls.rate_together, states, shapes, plays)
 
-    iterations, emulators, datasets = len(emulated), len(fold.emulators), len(fold.shapes)
     ratings = {}
     for detector, by_play in zip(detectors, rated, strict=True):
-        ratings[detector] = np.empty((iterations, 1 + emulators, datasets))
-        ratings[detector][:, REFERENCE] = by_play[REFERENCE]
-        ratings[detector][:, EMULATED] = by_play[EMULATED].reshape(iterations, emulators, datasets)
+        of_emulators = by_play[EMULATED].reshape(len(emulated), -1, len(shapes))
+        of_reference = np.tile(by_play[REFERENCE], (len(emulated), 1, 1))
+        ratings[detector] = np.concatenate([of_reference, of_emulators], axis=1)
     return ratings
 
 
+def batches(sessions: Sequence[str], sources: int, rng: np.random.Generator) -> Iterator[list[tuple[int, int]]]:
+    """Deal every (source, data set) into batches, so that a batch tells nothing of any member's source.
+
+    A batch has at most one data set of a session, and the sources of its members are drawn independently.
+    """
+    seen: collections.Counter[str] = collections.Counter()
+    layers = collections.defaultdict(list)
+    for dataset in rng.permutation(len(sessions)).tolist():
+        layers[seen[sessions[dataset]]].append(dataset)
+        seen[sessions[dataset]] += 1
+    for datasets in layers.values():
+        source_orders = np.array([rng.permutation(sources) for _ in datasets])
+        for drawn in source_orders.T.tolist():
+            yield list(zip(drawn, datasets, strict=True))
+
+
 def _own_ratings(
-    referee: Referee, fold: FittedFold, detector: Entry, emulated: Mapping[int, Sequence[Plays]], worker: Worker
+    referee: Referee,
+    fold: OuterFold,
+    detector: Entry,
+    state: bytes,
+    emulated: Mapping[int, Sequence[Plays]],
+    worker: Worker,
 ) -> Floats:
-    """A user's detector, as [iteration, source, data set]. It sees one iteration at a time."""
-    state = fold.detectors[detector]
-    ratings = []
+    """A user's detector, as [iteration, source, data set]. Its process is given one batch, and none of the sources."""
+    shapes, sessions = shapes_of(fold.scored), [unit.session for unit in fold.scored]
+    by_iteration = []
     for iteration, plays in emulated.items():
+        by_source = [split_by_dataset(shapes, source) for source in [plays_of(fold.scored), *plays]]
         seed = hashed_seed(referee.seed, "rate", detector.label, iteration, fold.number)
-        arguments = detector, state, fold.shapes, [fold.reference, *plays], seed
-        ratings.append(referee.call(worker, detector, "rate", worker_calls.rate_shuffled, *arguments))
-    return np.array(ratings)
+        ratings = np.empty((len(by_source), len(shapes)))
+        for number, batch in enumerate(batches(sessions, len(by_source), np.random.default_rng(seed))):
+            batch_shapes = [shapes[dataset] for _, dataset in batch]
+            batch_plays = flattened([by_source[source][dataset] for source, dataset in batch])
+            arguments = detector, state, batch_shapes, batch_plays, hashed_seed(seed, number)
+            rated = referee.call(worker, detector, "rate", worker_calls.rate, *arguments)
+            for member, rating in zip(batch, rated, strict=True):
+                ratings[member] = rating
+        by_iteration.append(ratings)
+    return np.array(by_iteration)

@@ -9,7 +9,7 @@ from gamut.analysis.estimates import Estimate
 from gamut.benchmarks.report.lineup import former_label, lineup
 from gamut.benchmarks.turing.configuration import DEFAULT_DETECTORS, DEFAULT_EMULATORS
 from gamut.benchmarks.turing.facts import EMULATED, REFERENCE, Facts, Roster, facts_of, is_reference
-from gamut.benchmarks.turing.verdict import SCORE_BOUNDS, Means, over_sessions
+from gamut.benchmarks.turing.verdict import SCORE_BOUNDS, Means, leaders_of, looks, over_sessions, places
 from gamut.core.arrays import Floats, Ints
 from gamut.core.errors import require
 
@@ -85,6 +85,16 @@ class Standings(Participants):
         best_first = np.argsort(-self.means.score.mean(axis=1), kind="stable")
         self.ranked_detectors = [self.detectors[position] for position in best_first]
         self.best_detector = self.ranked_detectors[0]
+
+        *_, last_look = looks(self.iterations)
+        self.level = last_look.level
+        sessions = self.roster.sessions
+        self.leaders = leaders_of(self.means, sessions, self.level)
+        ratings = self.means.rating[self.detectors.index(self.best_detector), EMULATED]
+        of_detectors = places(self.means.score, self.leaders.detectors, sessions, self.level)
+        of_emulators = places(ratings, self.leaders.emulators, sessions, self.level)
+        self.detector_places = dict(zip(self.detectors, of_detectors, strict=True))
+        self.emulator_places = dict(zip(self.roster.emulators, of_emulators, strict=True))
 
     def scores(self) -> dict[str, Estimate]:
         """By detector, with the best first."""

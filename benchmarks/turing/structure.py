@@ -1,12 +1,12 @@
 """What a stage game's payoffs say about its outcomes.
 
-The outcomes are numbered along the rows of the payoff table: `row action * columns + column action`.
+A pair's outcomes are numbered along the rows of the payoff table: `row action * columns + column action`.
 """
 
 import numpy as np
 
 from gamut.analysis.pure import pure_equilibria
-from gamut.benchmarks.turing.datasets import StageGame
+from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.core.arrays import Bools, Floats, Ints
 
 _TIE_TOLERANCE = 1e-9
@@ -55,8 +55,10 @@ def is_battle(game: StageGame) -> bool:
 
     That has two strict equilibria. The players prefer different ones, and both prefer either to any other outcome.
     """
+    if game.actions != (2, 2):
+        return False
     is_equilibrium = pure_equilibria(game.payoffs, strict=True)
-    if game.actions != (2, 2) or is_equilibrium.sum() != 2:
+    if is_equilibrium.sum() != 2:
         return False
     coordinated = game.payoffs[:, is_equilibrium]
     miscoordinated = game.payoffs[:, ~is_equilibrium]
@@ -66,12 +68,12 @@ def is_battle(game: StageGame) -> bool:
 
 
 def mirror(game: StageGame) -> Ints | None:
-    """Each action's counterpart in the other seat, if the players can trade seats. Otherwise None.
+    """Each action's counterpart in the other seat, if a pair can trade seats. Otherwise None.
 
     The game must be symmetric as it stands, or with one player's actions in reverse order.
     """
-    rows, columns = game.actions
-    if rows != columns:
+    rows, *others = game.actions
+    if others != [rows]:
         return None
     row_payoffs, column_payoffs = game.payoffs
     actions = np.arange(rows)
@@ -79,3 +81,17 @@ def mirror(game: StageGame) -> Ints | None:
         if np.array_equal(row_payoffs, column_payoffs.T[counterparts][:, counterparts]):
             return counterparts
     return None
+
+
+def is_public_goods(game: StageGame) -> bool:
+    """Whether an action is a contribution, which costs its giver and pays the others, so that all gain if all give.
+
+    A 2 x 2 game of this kind counts as a Prisoner's Dilemma instead.
+    """
+    if game.actions == (2, 2) or len(set(game.actions)) > 1 or not game.own.is_by_sum:
+        return False
+    payoffs = game.own.payoffs
+    giving_costs = (payoffs[:, 1:] <= payoffs[:, :-1]).all()
+    others_gifts_pay = (payoffs[:, :, 1:] >= payoffs[:, :, :-1]).all()
+    all_gain = (payoffs[:, -1, -1] > payoffs[:, 0, 0]).all()
+    return bool(giving_costs and others_gifts_pay and all_gain)

@@ -139,6 +139,20 @@ def _best_and_tied(values: Floats, sessions: Sessions, level: float) -> list[int
     return [best, *tied]
 
 
+def places(values: Floats, first: Sequence[int], sessions: Sessions, level: float) -> list[str]:
+    """Each entrant's place, as "3", or as "3=" if others share it. `values` is as [entrant, data set].
+
+    Those in `first` share the first place. Each later one is shared by the best of the rest, and all who tie with it.
+    """
+    found: dict[int, str] = {}
+    sharing = list(first)
+    while sharing:
+        found |= dict.fromkeys(sharing, f"{len(found) + 1}{'=' if len(sharing) > 1 else ''}")
+        rest = [entrant for entrant in range(len(values)) if entrant not in found]
+        sharing = [rest[position] for position in _best_and_tied(values[rest], sessions, level)] if rest else []
+    return [found[entrant] for entrant in range(len(values))]
+
+
 def verdict_of(leaders: Leaders, means: Means, roster: Roster, iterations: int) -> Verdict:
     """The leaders by name, with their figures."""
     best_detector, best_emulator = leaders.detectors[0], leaders.emulators[0]

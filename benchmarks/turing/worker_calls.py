@@ -1,24 +1,34 @@
-"""In a worker: one entrant fits, plays or rates, and its answer is checked.
+"""In a worker: one entrant fits, plays, rates or describes itself, and its answer is checked.
 
 A user's code runs in a copy of the process that ends with the step. So nothing that it sees, in its object or in its
-module, can reach another iteration or another fold. Between steps an entrant is its *state*, which is its pickle.
+module, can reach another step. Between steps an entrant is its *state*, which is its pickle.
 """
 
 import functools
+import operator
 import pickle
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from gamut.benchmarks.turing.answers import checked_actions, checked_pairs, checked_ratings
-from gamut.benchmarks.turing.corpus import Plays, datasets_of
-from gamut.benchmarks.turing.datasets import Dataset, Shape, StageGame
+from gamut.analysis.estimates import Estimate
+from gamut.benchmarks.turing.answers import (
+    checked_actions,
+    checked_estimates,
+    checked_groups,
+    checked_log_likelihoods,
+    checked_ratings,
+)
+from gamut.benchmarks.turing.corpus import Plays, datasets_of, flattened
+from gamut.benchmarks.turing.datasets import Dataset, Shape
 from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.benchmarks.turing.emulators._learners import LearnerEmulator
 from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.programs import Program
+from gamut.benchmarks.turing.protocols import TrainingFold
+from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.core.arrays import Floats
 from gamut.core.extras import optional
 from gamut.execution.isolation import isolated
@@ -27,23 +37,28 @@ from gamut.learners.matches import warm_up
 
 Result = TypeVar("Result")
 
-# One seed gives the shuffle and the detector a random stream each, so that the detector cannot work out the order.
-_SHUFFLE_STREAM = 1
-_DETECTOR_STREAM = 2
-
 
 class LabelledPlay(NamedTuple):
-    """What a detector is fitted on. All but `plays` have one item for each data set."""
+    """One inner fold of what a detector is fitted on. All but `plays` have one item for each data set."""
 
     shapes: Sequence[Shape]
     plays: Plays
-    sources: Sequence[int]
-    sessions: Sequence[int]
-    is_held_out: Sequence[bool]
+    sources: list[int]
+    sessions: list[int]
+    is_held_out: list[bool]
 
-    @property
-    def datasets(self) -> list[Dataset]:
-        return datasets_of(self.shapes, self.plays)
+    def unpacked(self) -> TrainingFold:
+        return datasets_of(self.shapes, self.plays), self.sources, self.sessions, self.is_held_out
+
+
+class Description(NamedTuple):
+    """What a fitted emulator says of itself."""
+
+    estimates: Sequence[dict[str, Estimate]]
+    free_parameters: Sequence[int]
+    """Both for each game."""
+    log_likelihoods: Sequence[float] | None
+    """For each data set, if it has a likelihood."""
 
 
 def prepare(entry: Entry) -> None:
@@ -53,6 +68,21 @@ def prepare(entry: Entry) -> None:
         load(entry.entrant.code)
         if entry.is_learner:
             warm_up()
+
+
+def can_play(entry: Entry, games: Sequence[StageGame]) -> list[bool] | None:
+    """For each game. It is None if the entrant does not say."""
+
+    def step() -> list[bool] | None:
+        if entry.entrant.code and not entry.is_learner:
+            factory = load(entry.entrant.code)
+            # Making an entrant may be slow. One that was given options is a partial.
+            if not _has_method(getattr(factory, "func", factory), "can_play"):
+                return None
+        entrant = _new(entry)
+        return [bool(entrant.can_play(game)) for game in games] if _has_method(entrant, "can_play") else None
+
+    return _isolated_if_own(entry, 0, step)
 
 
 def fit_emulator(entry: Entry, seed: int, shapes: Sequence[Shape], plays: Plays) -> bytes:
@@ -71,77 +101,126 @@ def unfitted_emulator(entry: Entry, seed: int) -> bytes:
     return _isolated_if_own(entry, seed, lambda: _state_of(_new(entry)))
 
 
-def fit_detector(entry: Entry, seed: int, labelled: LabelledPlay) -> bytes:
-    """A user's detector."""
-
+def fit_detector(entry: Entry, seed: int, inner_folds: Sequence[LabelledPlay]) -> bytes:
     def step() -> bytes:
         detector = _new(entry)
+        folds = [fold.unpacked() for fold in inner_folds]
         if isinstance(detector, Program):
-            detector.fit(seed, labelled.datasets, source=labelled.sources, session=labelled.sessions)
+            datasets, sources, sessions = _out_of_sample(folds)
+            detector.fit(seed, datasets, source=sources, session=sessions)
+        elif _has_method(detector, "fit_folds"):
+            detector.fit_folds(folds)
         elif hasattr(detector, "fit"):
-            detector.fit(labelled.datasets, labelled.sources, labelled.sessions)
+            detector.fit(*_out_of_sample(folds))
         return _state_of(detector)
 
     return _isolated_if_own(entry, seed, step)
 
 
-def cross_validate(entry: Entry, inner_folds: Sequence[LabelledPlay]) -> bytes:
-    """Fit a built-in detector."""
-    detector = DETECTORS[str(entry.entrant.built_in)].make(**dict(entry.entrant.options))
-    detector.cross_validate([(fold.datasets, fold.sources, fold.is_held_out) for fold in inner_folds])
-    return _state_of(detector)
+def _out_of_sample(folds: Sequence[TrainingFold]) -> tuple[list[Dataset], list[int], list[int]]:
+    """The people's data sets, and then each emulator's imitations of the sessions that were held out from it."""
+    chosen = []
+    for datasets, sources, sessions, is_held_out in folds:
+        members = zip(datasets, sources, sessions, is_held_out, strict=True)
+        chosen += [(dataset, source, session) for dataset, source, session, is_held in members if is_held]
+    if not chosen:  # The training data is a single group.
+        datasets, sources, sessions, _ = folds[0]
+        return datasets, sources, sessions
+    chosen.sort(key=operator.itemgetter(1, 2))  # By source and session.
+    datasets, sources, sessions = map(list, zip(*chosen, strict=True))
+    return datasets, sources, sessions
 
 
-def play(entry: Entry, state: bytes, shapes: Sequence[Shape], seeds: Sequence[int]) -> list[Plays]:
-    """For each seed, data sets of these shapes."""
+def play(entry: Entry, state: bytes, shapes: Sequence[Shape], seed: int) -> Plays:
+    """Data sets of these shapes."""
     emulator = _restored(state, entry.entrant.code)
 
-    def step(seed: int) -> Plays:
+    def step() -> Plays:
         rng = np.random.default_rng(seed)
-        if entry.is_built_in:
-            answers = [emulator.play(game, rounds.copy(), rng) for game, rounds in shapes]
-            return np.concatenate(answers, dtype=np.int8, casting="unsafe")
         if isinstance(emulator, Program):
             answers = emulator.play(seed, shapes)
         else:
             answers = [emulator.play(_copy_of(game), rounds.copy(), rng) for game, rounds in shapes]
-        check = checked_actions if entry.is_learner else checked_pairs
-        return np.concatenate([check(answer, shape) for answer, shape in zip(answers, shapes, strict=True)])
+        check = checked_actions if entry.is_built_in or entry.is_learner else checked_groups
+        return flattened([check(answer, shape) for answer, shape in zip(answers, shapes, strict=True)])
 
-    return [_isolated_if_own(entry, seed, functools.partial(step, seed)) for seed in seeds]
+    return _isolated_if_own(entry, seed, step)
 
 
-def rate_shuffled(entry: Entry, state: bytes, shapes: Sequence[Shape], plays: Sequence[Plays], seed: int) -> Floats:
-    """A user's detector on one iteration. `plays` has one item a source, and the result is [source, data set]."""
+def play_built_in(states: Sequence[bytes], jobs: Sequence[tuple[Sequence[Shape], Sequence[int], int]]) -> list[Plays]:
+    """A job has the shapes, the position of the state that plays each, and a seed."""
+    plays = []
+    for shapes, positions, seed in jobs:
+        rng = np.random.default_rng(seed)
+        emulators = [_restored(states[position]) for position in positions]
+        answers = [emulator.play(*shape, rng) for emulator, shape in zip(emulators, shapes, strict=True)]
+        plays.append(flattened(answers))
+    return plays
+
+
+def rate(entry: Entry, state: bytes, shapes: Sequence[Shape], plays: Plays, seed: int) -> Floats:
+    """A user's detector on one batch."""
     detector = _restored(state, entry.entrant.code)
-    datasets = _all_datasets(shapes, plays)
-    order = np.random.default_rng([seed, _SHUFFLE_STREAM]).permutation(len(datasets))
-    # Made anew in the shuffled order, so that not even their addresses tell the sources apart.
-    shuffled = [Dataset(datasets[i].game, datasets[i].rounds.copy(), datasets[i].actions) for i in order]
-    detector_seed = int(np.random.default_rng([seed, _DETECTOR_STREAM]).integers(2**48))
 
     def step() -> Floats:
-        answer = detector.rate(detector_seed, shuffled) if isinstance(detector, Program) else detector.rate(shuffled)
+        datasets = datasets_of(shapes, plays)
+        answer = detector.rate(seed, datasets) if isinstance(detector, Program) else detector.rate(datasets)
         return checked_ratings(answer, len(datasets))
 
-    ratings = _isolated_if_own(entry, detector_seed, step)
-    return ratings[np.argsort(order)].reshape(len(plays), len(shapes))
+    return _isolated_if_own(entry, seed, step)
 
 
 def rate_together(states: Sequence[bytes], shapes: Sequence[Shape], plays: Sequence[Plays]) -> Floats:
     """Built-in detectors, which share the features, on many plays at once. The result is [detector, play, data set]."""
-    datasets = _all_datasets(shapes, plays)
+    datasets = [dataset for source in plays for dataset in datasets_of(shapes, source)]
     ratings = [checked_ratings(_restored(state).rate(datasets), len(datasets)) for state in states]
     return np.reshape(ratings, (len(states), len(plays), len(shapes)))
 
 
-def _new(entry: Entry) -> object:
-    """Any entrant but a built-in detector."""
+def describes_itself(entry: Entry, state: bytes) -> bool:
+    emulator = _restored(state, entry.entrant.code)
+    if isinstance(emulator, Program):
+        return emulator.has_estimates
+    return _has_method(emulator, "estimates") or _has_method(emulator, "log_likelihood")
+
+
+def describe(
+    entry: Entry, state: bytes, games: Sequence[StageGame], shapes: Sequence[Shape], plays: Plays
+) -> Description:
+    """The emulator's estimates for these games, and its log-likelihood of these data sets."""
+    emulator = _restored(state, entry.entrant.code)
+
+    def step() -> Description:
+        datasets = datasets_of(shapes, plays)
+        has_estimates = _has_method(emulator, "estimates")
+        estimates = [checked_estimates(emulator.estimates(game)) if has_estimates else {} for game in games]
+        counts = [len(of_game) for of_game in estimates]
+        if _has_method(emulator, "free_parameters"):
+            counts = [int(emulator.free_parameters(game)) for game in games]
+        log_likelihoods = None
+        if isinstance(emulator, Program):
+            log_likelihoods = emulator.log_likelihoods(datasets) if datasets else []
+        elif _has_method(emulator, "log_likelihood"):
+            log_likelihoods = [emulator.log_likelihood(dataset) for dataset in datasets]
+        if log_likelihoods is not None:
+            log_likelihoods = checked_log_likelihoods(log_likelihoods)
+        return Description(estimates, counts, log_likelihoods)
+
+    return _isolated_if_own(entry, 0, step)
+
+
+def _has_method(entrant: object, name: str) -> bool:
+    return callable(getattr(entrant, name, None))
+
+
+def _new(entry: Entry) -> Any:
     entrant = entry.entrant
     if entry.is_learner:
         return LearnerEmulator(entrant)
-    if entrant.built_in:
+    if entrant.built_in and entry.side == "emulator":
         return EMULATORS[entrant.built_in].make(**dict(entrant.options))
+    if entrant.built_in:
+        return DETECTORS[entrant.built_in].make(**dict(entrant.options))
     if entrant.code:
         return load(entrant.code)()
     return Program(entrant.program or ())
@@ -161,9 +240,5 @@ def _restored(state: bytes, code: UserCode | None = None) -> Any:
     return pickle.loads(state)
 
 
-def _all_datasets(shapes: Sequence[Shape], plays: Sequence[Plays]) -> list[Dataset]:
-    return [dataset for source in plays for dataset in datasets_of(shapes, source)]
-
-
 def _copy_of(game: StageGame) -> StageGame:
-    return StageGame(game.name, game.payoffs, game.labels)
+    return StageGame(game.name, game, game.labels)

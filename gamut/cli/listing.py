@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from gamut.benchmarks.turing.data.studies import STUDIES
 from gamut.benchmarks.turing.detectors import DETECTORS
 from gamut.benchmarks.turing.emulators import EMULATORS
+from gamut.benchmarks.turing.features import OF_GROUPS, OF_PAIRS
 from gamut.cli.help import columns
 from gamut.cli.parser import Parser
 from gamut.core.errors import GamutError, did_you_mean, listing
@@ -83,6 +84,12 @@ def _detectors() -> Texts:
     return {name: _with_options(make.__doc__, params) for name, (make, params) in DETECTORS.entries().items()}
 
 
+def _features() -> Texts:
+    return {
+        f"{name} ({known.name})": meaning for known in (OF_PAIRS, OF_GROUPS) for name, meaning in known.meanings.items()
+    }
+
+
 def _studies() -> Texts:
     return {name: f"{study.summary}. {study.credit}" for name, study in STUDIES.items()}
 
@@ -102,6 +109,7 @@ _KINDS: dict[str, Callable[[], Texts]] = {
     "learners": _learners,
     "emulators": _emulators,
     "detectors": _detectors,
+    "features": _features,
     "studies": _studies,
     "suites": _suites,
 }

@@ -36,7 +36,7 @@ def declare(parser: Parser) -> None:
 
 def _declare_fetch(parser: Parser) -> None:
     parser.describe("Download studies into your cache, check them and convert them.", "montero2022", _fetch)
-    parser.add_argument("names", nargs="*", metavar="NAME", help="see 'gamut list studies' (default: all seven)")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="see 'gamut list studies' (default: all)")
 
 
 def _fetch(flags: Namespace) -> int:
@@ -79,14 +79,13 @@ def _pool(flags: Namespace) -> int:
         games = game_pool.first_tournament_games(points if flags.points else None)
     game_pool.write_pool(Path(path_text(flags.out)), games)
     for game in games:
-        rows, columns = game.actions
-        print(printable(f"{game.name}: {rows} x {columns}. {game.note}"))
+        print(printable(f"{game.name}: {' x '.join(map(str, game.actions))}. {game.note}"))
     say(f"Next: gamut turing lab {shlex.quote(flags.out)} --out lab")
     return 0
 
 
 def _declare_lab(parser: Parser) -> None:
-    parser.describe("Write an oTree project in which people play a pool in fixed pairs.", "pool --out lab", _lab)
+    parser.describe("Write an oTree project in which people play a pool in fixed groups.", "pool --out lab", _lab)
     parser.add_argument("pool", metavar="POOL", help="a folder with games.json")
     parser.add_count("--rounds", f"of each game, up to {MOST_ROUNDS:,} in all (default: %(default)s)", default=24)
     for flag, parse, metavar, default, meaning in (

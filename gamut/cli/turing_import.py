@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
 
-from gamut.benchmarks.turing.data.games_file import GAMES_FILE, AnyGame, GroupGame, games_given
-from gamut.benchmarks.turing.data.importing.data_sets import ImportedSet, imported, write_imported
+from gamut.benchmarks.turing.data.games_file import GAMES_FILE, games_given
+from gamut.benchmarks.turing.data.importing.data_sets import imported
 from gamut.benchmarks.turing.data.importing.notes import Notes
 from gamut.benchmarks.turing.data.importing.options import Condition, ImportOptions, Role
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, file_in
+from gamut.benchmarks.turing.data.tidy_writing import write_tidy
+from gamut.benchmarks.turing.datasets import Unit
+from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.cli.console import say
 from gamut.cli.parser import Parser
 from gamut.core.errors import listing, require
@@ -77,16 +80,15 @@ def run(flags: argparse.Namespace) -> int:
     require(not existing, f"{existing} exists. Choose a new folder; several exports can be imported together.")
     notes = Notes()
     data_sets = imported([Path(path_text(file)) for file in flags.files], _options(flags), notes)
-    write_imported(folder, data_sets)
+    write_tidy(folder, data_sets)
 
     omissions = ["Left out:", *(f"  {omission}" for omission in notes.omissions)] if notes.omissions else []
     for line in [*omissions, *notes.remarks, *_summary(folder, data_sets)]:
         print(printable(line))
-    if not isinstance(data_sets[0].game, GroupGame):
-        data = shlex.quote(str(folder))
-        if len({data_set.session for data_set in data_sets}) == 1:
-            data += " OTHER-SESSIONS"
-        say(f"Next: gamut turing run --data {data} --out run")
+    data = shlex.quote(str(folder))
+    if len({data_set.session for data_set in data_sets}) == 1:
+        data += " OTHER-SESSIONS"
+    say(f"Next: gamut turing run --data {data} --out run")
     return 0
 
 
@@ -131,7 +133,7 @@ def _values(text: str) -> list[str]:
     return [str(value) for value in range(first, last + step, step)]
 
 
-def _chosen_games(tables: str | None, name: str | None) -> dict[str, AnyGame]:
+def _chosen_games(tables: str | None, name: str | None) -> dict[str, StageGame]:
     if tables is None:
         require(name is None, "--game picks one of the games in --tables FILE. Give that too.")
         return {}
@@ -144,10 +146,10 @@ def _chosen_games(tables: str | None, name: str | None) -> dict[str, AnyGame]:
     return chosen
 
 
-def _summary(folder: Path, data_sets: Sequence[ImportedSet]) -> list[str]:
+def _summary(folder: Path, data_sets: Sequence[Unit]) -> list[str]:
     sessions = len({data_set.session for data_set in data_sets})
-    lengths = [len(actions) for data_set in data_sets for actions in data_set.groups]
-    kind = "groups" if isinstance(data_sets[0].game, GroupGame) else "pairs"
+    lengths = [length for data_set in data_sets for length in data_set.data.rounds.tolist()]
+    kind = "pairs" if all(data_set.data.game.players == 2 for data_set in data_sets) else "groups"
     rounds = f"{min(lengths):,}" if min(lengths) == max(lengths) else f"{min(lengths):,} to {max(lengths):,}"
     lines = [
         f"Wrote {folder}. Sessions: {sessions}; data sets: {len(data_sets)}; {kind}: {len(lengths):,}; "

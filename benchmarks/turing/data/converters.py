@@ -1,4 +1,4 @@
-"""For each published study, a function that turns its raw files into pairs of play."""
+"""For each published study, a function that turns its raw files into groups' play."""
 
 import csv
 import json
@@ -8,25 +8,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.datasets import StageGame
+from gamut.benchmarks.turing.data.games_file import game_from
+from gamut.benchmarks.turing.stage_game import StageGame
 
 Files = Mapping[str, str]
 """The text of each raw file, by its path in the study's repository."""
 Record = dict[str, str]
 """One line of a raw file, by column."""
-Profile = tuple[int, int]
-"""The row player's action and the column player's."""
+Profile = tuple[int, ...]
+"""Each player's action. In a pair, the row player's is first."""
 
 _BLOCKS = 9
 """The pairs of a study without sessions are dealt into this many blocks, which stand in for sessions."""
 
 
-class Pair(NamedTuple):
-    """One match of two people, and the data set that it belongs to."""
+class Group(NamedTuple):
+    """One match of the same people, and the data set that it belongs to."""
 
     dataset_id: str
     game: StageGame
-    actions: list[Profile]
+    actions: Sequence[Profile]
 
 
 def _symmetric_game(name: str, row_payoffs: Sequence[Sequence[float]], labels: Sequence[str]) -> StageGame:
@@ -69,7 +70,7 @@ def _block(pair_index: int) -> str:
     return f"b{pair_index % _BLOCKS + 1:02}"
 
 
-def montero(files: Files) -> Iterator[Pair]:
+def montero(files: Files) -> Iterator[Group]:
     """Every round appears twice, once from each player's side. The player whose name sorts first takes the rows."""
     (text,) = files.values()
     game = _symmetric_game("pd_3_0_4_1", [[3, 0], [4, 1]], ["cooperate", "defect"])
@@ -81,13 +82,13 @@ def montero(files: Files) -> Iterator[Pair]:
                 (letters.index(record["action_player"]), letters.index(record["action_opponent"]))
                 for record in _sorted_by_number(match, "round")
             ]
-            yield Pair(f"montero-s{number:02}", game, actions)
+            yield Group(f"montero-s{number:02}", game, actions)
 
 
 _DALBO_PREAMBLE_LINES = 11
 
 
-def dalbo(files: Files) -> Iterator[Pair]:
+def dalbo(files: Files) -> Iterator[Group]:
     """A line is one person's round. `r` is the reward for mutual cooperation, and `delta` the chance of going on."""
     (text,) = files.values()
     records = _records(text, _DALBO_PREAMBLE_LINES, separator="\t")
@@ -100,7 +101,7 @@ def dalbo(files: Files) -> Iterator[Pair]:
             for players in _grouped_by_number(match, "round"):
                 row, column = _sorted_by_number(players, "id")
                 actions.append((1 - int(row["coop"]), 1 - int(column["coop"])))
-            yield Pair(f"dalbo-s{number:02}-r{reward:.0f}-d{100 * delta:.0f}", game, actions)
+            yield Group(f"dalbo-s{number:02}-r{reward:.0f}-d{100 * delta:.0f}", game, actions)
 
 
 class _BrocasGame(NamedTuple):
@@ -114,7 +115,7 @@ class _BrocasGame(NamedTuple):
 _BROCAS_ROW_ROLES = ("red", "blue")
 
 
-def _brocas_actions(match: Iterable[Record], decisions: Sequence[str]) -> list[Profile]:
+def _brocas_actions(match: Iterable[Record], decisions: Sequence[str]) -> Sequence[Profile]:
     actions = []
     for players in _grouped_by_number(match, "roundId"):
         row, column = sorted(players, key=lambda record: 0 if record["role"] in _BROCAS_ROW_ROLES else 1)
@@ -122,7 +123,7 @@ def _brocas_actions(match: Iterable[Record], decisions: Sequence[str]) -> list[P
     return actions
 
 
-def _brocas(files: Files, prefix: str, games: Mapping[str, _BrocasGame]) -> Iterator[Pair]:
+def _brocas(files: Files, prefix: str, games: Mapping[str, _BrocasGame]) -> Iterator[Group]:
     """A line is one person's round. The column Game has a key of `games` and one digit, as in BOS1."""
     (text,) = files.values()
     records = _records(text)
@@ -133,17 +134,17 @@ def _brocas(files: Files, prefix: str, games: Mapping[str, _BrocasGame]) -> Iter
         for game_records in _grouped_by_text(session, "game_key"):
             suffix, game, decisions = games[game_records[0]["game_key"]]
             for match in _grouped_by_number(game_records, "matchId", "groupId"):
-                yield Pair(f"{prefix}-s{number:02}-{subjects}-{suffix}", game, _brocas_actions(match, decisions))
+                yield Group(f"{prefix}-s{number:02}-{subjects}-{suffix}", game, _brocas_actions(match, decisions))
 
 
-def brocas_a(files: Files) -> Iterator[Pair]:
+def brocas_a(files: Files) -> Iterator[Group]:
     battle = _battle_of_the_sexes("bos_5_3", red=(5, 3), green=(3, 5))
     stag_hunt = _symmetric_game("stag_hunt", [[3, 1], [2, 2]], ["stag", "hare"])
     games = {"BOS": _BrocasGame("bos", battle, ["red", "green"]), "SH": _BrocasGame("stag", stag_hunt, ["in", "out"])}
     return _brocas(files, "brocasa", games)
 
 
-def brocas_b(files: Files) -> Iterator[Pair]:
+def brocas_b(files: Files) -> Iterator[Group]:
     battle = _battle_of_the_sexes("bos_asymmetric", red=(6, 2), green=(2, 4))
     hawk_dove = _symmetric_game("hawk_dove", [[3, 3], [5, 2]], ["dove", "hawk"])
     games = {
@@ -172,7 +173,7 @@ _FRIEDMAN_PRACTICE_MATCHES = 2
 _FRIEDMAN_TICKS = 50
 
 
-def friedman(files: Files) -> Iterator[Pair]:
+def friedman(files: Files) -> Iterator[Group]:
     """A file is a session, and its name ends in the session's code. It calls a match a round, and a round a tick."""
     chicken = _symmetric_game("chicken", [[500, 200], [600, 100]], ["yield", "dare"])
     cyclic = _symmetric_game("moulin_vial", [[0, 100, 200], [200, 0, 100], [100, 200, 0]], ["a", "b", "c"])
@@ -198,7 +199,7 @@ def friedman(files: Files) -> Iterator[Pair]:
             screen = screens[ticks[0]["game"]]
             information = "high" if ticks[0]["max_info"].casefold() == "true" else "low"
             actions = [screen.profile(tick) for tick in ticks]
-            yield Pair(f"friedman-s{number:02}-{screen.suffix}-{information}", screen.game, actions)
+            yield Group(f"friedman-s{number:02}-{screen.suffix}-{information}", screen.game, actions)
 
 
 _HAWKINS_COLUMNS = ("round", "tick", "high", "player", "x", "y", "heading", "points")
@@ -230,7 +231,7 @@ def _hawkins_profile(ticks: Sequence[Record]) -> Profile:
     return target, target
 
 
-def hawkins(files: Files) -> Iterator[Pair]:
+def hawkins(files: Files) -> Iterator[Group]:
     """A file is a pair, and its path starts with the level of conflict. A line is a player's position at one tick."""
     for conflict, high in _HAWKINS_HIGH_PAYOFFS.items():
         game = _symmetric_game(f"exes_{high}_1", [[0, high], [1, 0]], ["high", "low"])
@@ -238,13 +239,13 @@ def hawkins(files: Files) -> Iterator[Pair]:
         for index, path in enumerate(paths):
             records = csv.DictReader(files[path].splitlines(), _HAWKINS_COLUMNS)
             actions = [_hawkins_profile(ticks) for ticks in _grouped_by_number(records, "round")]
-            yield Pair(f"hawkins-{_block(index)}-{conflict}", game, actions)
+            yield Group(f"hawkins-{_block(index)}-{conflict}", game, actions)
 
 
 _BROCKBANK_ROUNDS = 300
 
 
-def brockbank(files: Files) -> Iterator[Pair]:
+def brockbank(files: Files) -> Iterator[Group]:
     """A JSON file is a pair. Unfinished matches are left out, and so are rounds in which a player made no move."""
     moves = ["rock", "paper", "scissors"]
     game = _symmetric_game("rps", [[0, -1, 3], [3, 0, -1], [-1, 3, 0]], moves)
@@ -255,4 +256,18 @@ def brockbank(files: Files) -> Iterator[Pair]:
         actions = [
             (moves.index(row), moves.index(column)) for row, column in played if row in moves and column in moves
         ]
-        yield Pair(f"brockbank-{_block(index)}", game, actions)
+        yield Group(f"brockbank-{_block(index)}", game, actions)
+
+
+def grandjean(files: Files) -> Iterator[Group]:
+    """Fixed groups of three, with a line for each player and round. The action is the contribution."""
+    (text,) = files.values()
+    command = "-g PublicGoodsGame -players 3 -actions 21 -multiplier 1.8"
+    game = game_from("public_goods_3", {"command": command}, "grandjean2022")
+    for number, session in enumerate(_grouped_by_text(_records(text), "sessionid"), start=1):
+        for group in _grouped_by_number(session, "idgroup"):
+            actions = [
+                tuple(int(record["contribution_id"]) for record in _sorted_by_number(in_round, "id"))
+                for in_round in _grouped_by_number(group, "period")
+            ]
+            yield Group(f"grandjean-s{number:02}", game, actions)

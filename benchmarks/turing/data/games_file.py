@@ -1,15 +1,16 @@
-"""games.json: each game's two payoff tables and the names of its actions, or the command that generates it."""
+"""games.json: each game's payoffs and the names of its actions, or the command that generates it."""
 
+import base64
 import json
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from gamut.benchmarks.turing.data.sheets import read_text
-from gamut.benchmarks.turing.datasets import StageGame
+from gamut.benchmarks.turing.stage_game import StageGame, game_from_sums, positions_of
 from gamut.catalogue import from_args
 from gamut.core.arrays import Floats
 from gamut.core.errors import GamutError, require
@@ -19,42 +20,38 @@ from gamut.readers.reading import read_without_cells_option
 
 GAMES_FILE = "games.json"
 MOST_ACTIONS = 30
+_MOST_ACTIONS_IN_A_GROUP = 101
 
 _GAME_ENDINGS = (".csv", ".tsv", ".xlsx", ".nfg", ".gam", ".game", ".agg", ".lrs", ".npz", ".gz")
 _LABEL_KEYS = ("row_labels", "col_labels")
 _EXACT_INTEGER_LIMIT = 2**53
 _PROFILES_COMPARED = 20
+_LONGEST_CELL = 30_000
+"""A spreadsheet would cut a longer text short."""
+_MOST_UNPACKED_BYTES = 1 << 27
+
+_Fields = Mapping[str, object]
 
 
-class GroupGame(NamedTuple):
-    """A game of more than two players."""
-
-    name: str
-    command: str
-    game: Game
-
-    @property
-    def actions(self) -> tuple[int, ...]:
-        return self.game.actions
-
-    @property
-    def labels(self) -> list[list[str]]:
-        """Actions go by their positions from 0, as a contribution does."""
-        return [[str(action) for action in range(count)] for count in self.actions]
-
-
-AnyGame = StageGame | GroupGame
-
-
-def _payoffs_from(fields: Mapping[str, object], where: str) -> Floats:
-    not_tables = f'{where}: "row" and "col" must be tables of numbers, of one shape, such as [[3, 0], [4, 1]].'
+def playable(game: StageGame, where: str) -> StageGame:
+    """The game, once it is known to be of a size that the tournament takes. Errors start with `where`."""
+    require(game.players > 1, f"{where}: a game needs two players or more.")
+    most = MOST_ACTIONS if game.players == 2 else _MOST_ACTIONS_IN_A_GROUP
+    require(max(game.actions) <= most, f"{where}: a player may have at most {most} actions.")
     try:
-        payoffs = np.array([fields["row"], fields["col"]], dtype=float)
-    except (KeyError, TypeError, ValueError, OverflowError):
-        raise GamutError(not_tables) from None
-    require(payoffs.ndim == 3 and payoffs.size > 0 and np.isfinite(payoffs).all(), not_tables)
-    require(max(payoffs.shape) <= MOST_ACTIONS, f"{where}: a player may have at most {MOST_ACTIONS} actions.")
-    return payoffs
+        _ = game.own
+    except GamutError as error:
+        raise GamutError(f"{where}: {error}") from None
+    return game
+
+
+def _numbers(given: object, problem: str) -> Floats:
+    try:
+        numbers = np.array(given, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        raise GamutError(problem) from None
+    require(numbers.size > 0 and np.isfinite(numbers).all(), problem)
+    return numbers
 
 
 def _labels_from(given: object, count: int, what: str) -> list[str]:
@@ -62,6 +59,46 @@ def _labels_from(given: object, count: int, what: str) -> list[str]:
     distinct = {folded(label) for label in labels}
     require(len(labels) == len(distinct) == count, f"{what} must list {count} different names.")
     return labels
+
+
+def _from_row_and_column(name: str, fields: _Fields, where: str) -> StageGame:
+    problem = f'{where}: "row" and "col" must be tables of numbers, of one shape, such as [[3, 0], [4, 1]].'
+    payoffs = _numbers([fields.get("row"), fields.get("col")], problem)
+    require(payoffs.ndim == 3, problem)
+    game = StageGame(name, payoffs)
+    for player, key in enumerate(_LABEL_KEYS):
+        if key in fields:
+            game.labels[player] = _labels_from(fields[key], game.actions[player], f"{where}: {key}")
+    return game
+
+
+def _from_payoffs(name: str, fields: _Fields, where: str) -> StageGame:
+    problem = f'{where}: "payoffs" must be numbers in nested lists, indexed [player][a1]...[an].'
+    payoffs = _numbers(fields["payoffs"], problem)
+    require(payoffs.ndim > 1 and len(payoffs) == payoffs.ndim - 1, problem)
+    return _labelled(name, Game(payoffs), fields.get("labels"), where)
+
+
+def _labelled(name: str, game: Game, labels: object, where: str) -> StageGame:
+    if labels is None:
+        return StageGame(name, game)
+    if not isinstance(labels, list | tuple) or len(labels) != game.players:
+        raise GamutError(f'{where}: "labels" must have a list for each of {game.players} players.')
+    lists = [list(own) if isinstance(own, tuple) else own for own in labels]
+    checked = [_labels_from(own, count, f"{where}: a player") for own, count in zip(lists, game.actions, strict=True)]
+    return StageGame(name, game, checked)
+
+
+def _from_sums(name: str, given: object, where: str) -> StageGame:
+    problem = (
+        f'{where}: "payoffs_by_sum" must have a table for each player, with a row for each own action and a column '
+        "for each sum of the others' actions."
+    )
+    tables = [_numbers(table, problem) for table in given] if isinstance(given, list) else []
+    require(tables and all(table.ndim == 2 for table in tables), problem)
+    highest_sum = sum(len(table) - 1 for table in tables)
+    require(all(table.shape[1] - 1 == highest_sum - (len(table) - 1) for table in tables), problem)
+    return game_from_sums(name, tables)
 
 
 def _generated(command: str, where: str) -> Game:
@@ -80,28 +117,27 @@ def _generated(command: str, where: str) -> Game:
     return game
 
 
-def _as_entry(name: str, game: Game, command: str | None, where: str) -> AnyGame:
-    if game.players == 2:
-        require(max(game.actions) <= MOST_ACTIONS, f"{where}: a player may have at most {MOST_ACTIONS} actions.")
-        labels = [_labels_from(list(names), len(names), f"{where}: each player") for names in game.action_names or ()]
-        return StageGame(name, game.payoffs, labels)
-    if game.players < 2 or command is None:
-        raise GamutError(f'{where}: give a game of two players, or a games.json with a larger game\'s "command".')
-    return GroupGame(name, command, game)
+def _from_command(name: str, command: str, where: str) -> StageGame:
+    generated = _generated(command, where)
+    game = StageGame(name, generated, positions_of(generated.actions))
+    game.given_command = command
+    return game
 
 
-def game_from(name: str, entry: object, place: str | Path) -> AnyGame:
+def game_from(name: str, entry: object, place: str | Path) -> StageGame:
     """Check one game's entry, whose keys may be in any letter case. Errors start with `place`."""
     where = f"{place}, game {name!r}"
     fields = {key.casefold(): value for key, value in entry.items()} if isinstance(entry, dict) else {}
-    if "command" in fields and not fields.keys() & {"row", "col"}:
-        command = str(fields["command"])
-        return _as_entry(name, _generated(command, where), command, where)
-    game = StageGame(name, _payoffs_from(fields, where), note=str(fields.get("note", "")))
-    for player, key in enumerate(_LABEL_KEYS):
-        if key in fields:
-            game.labels[player] = _labels_from(fields[key], game.actions[player], f"{where}: {key}")
-    return game
+    if fields.keys() & {"row", "col"} or not fields.keys() & {"payoffs", "payoffs_by_sum", "command"}:
+        game = _from_row_and_column(name, fields, where)
+    elif "payoffs" in fields:
+        game = _from_payoffs(name, fields, where)
+    elif "payoffs_by_sum" in fields:
+        game = _from_sums(name, fields["payoffs_by_sum"], where)
+    else:
+        game = _from_command(name, str(fields["command"]), where)
+    game.note = str(fields.get("note", ""))
+    return playable(game, where)
 
 
 def _with_distinct_keys(items: list[tuple[str, object]]) -> dict[str, object]:
@@ -112,24 +148,16 @@ def _with_distinct_keys(items: list[tuple[str, object]]) -> dict[str, object]:
     return dict(items)
 
 
-def games_given(path: Path) -> dict[str, AnyGame]:
+def games_given(path: Path) -> dict[str, StageGame]:
     """The games of a games.json, or the one in a game file, which is named after the file."""
-    if path.suffix.lower() in _GAME_ENDINGS:
-        return {path.stem: _as_entry(path.stem, read_without_cells_option(path), None, str(path))}
-    return _read_entries(path)
+    if path.suffix.lower() not in _GAME_ENDINGS:
+        return read_games(path)
+    game = read_without_cells_option(path)
+    return {path.stem: playable(_labelled(path.stem, game, game.action_names, str(path)), str(path))}
 
 
 def read_games(path: Path) -> dict[str, StageGame]:
-    """The games in a file, by name. They must be for pairs."""
-    games = {}
-    for name, game in _read_entries(path).items():
-        if isinstance(game, GroupGame):
-            raise GamutError(f"{path}: {name} has {len(game.actions)} players, but this command takes only pairs.")
-        games[name] = game
-    return games
-
-
-def _read_entries(path: Path) -> dict[str, AnyGame]:
+    """The games in a file, by name."""
     text = read_text(path)
     try:
         entries = json.loads(text, object_pairs_hook=_with_distinct_keys)
@@ -140,27 +168,52 @@ def _read_entries(path: Path) -> dict[str, AnyGame]:
     return {name: game_from(name, entry, path) for name, entry in entries.items()}
 
 
-def entry_of(game: AnyGame) -> dict[str, object]:
-    """A game as the file holds it. Its payoffs are written as integers if they all are."""
-    if isinstance(game, GroupGame):
-        return {"command": game.command}
-    all_whole = not (game.payoffs % 1).any() and np.abs(game.payoffs).max() < _EXACT_INTEGER_LIMIT
-    payoffs = game.payoffs.astype(int) if all_whole else game.payoffs
-    row_payoffs, column_payoffs = payoffs.tolist()
-    row_labels, column_labels = game.labels
-    entry: dict[str, object] = {
-        "row": row_payoffs,
-        "col": column_payoffs,
-        "row_labels": row_labels,
-        "col_labels": column_labels,
-    }
+def plain_numbers(payoffs: Floats) -> list[object]:
+    """As nested lists, of integers if they all are whole."""
+    all_whole = not (payoffs % 1).any() and np.abs(payoffs).max() < _EXACT_INTEGER_LIMIT
+    return list((payoffs.astype(int) if all_whole else payoffs).tolist())
+
+
+def entry_of(game: StageGame) -> dict[str, object]:
+    """A game as the file holds it."""
+    entry: dict[str, object]
+    if game.players == 2:
+        row_payoffs, column_payoffs = plain_numbers(game.payoffs)
+        row_labels, column_labels = game.labels
+        entry = {"row": row_payoffs, "col": column_payoffs, "row_labels": row_labels, "col_labels": column_labels}
+    elif game.given_command:
+        entry = {"command": game.given_command}
+    elif game.has_sums:
+        entry = {"payoffs_by_sum": [plain_numbers(game.own.of_player(player)) for player in range(game.players)]}
+    else:
+        entry = {"payoffs": plain_numbers(game.payoffs), "labels": game.labels}
     if game.note:
         entry["note"] = game.note
     return entry
 
 
-def games_text(games: Iterable[AnyGame]) -> bytes:
+def games_text(games: Iterable[StageGame]) -> bytes:
     """The content of the file, with one line for each name among the games."""
-    entries = {game.name: entry_of(game) for game in games}
-    lines = [f"  {json.dumps(name)}: {json.dumps(entry)}" for name, entry in entries.items()]
+    by_name = {game.name: game for game in games}
+    lines = [f"  {json.dumps(name)}: {json.dumps(entry_of(game))}" for name, game in by_name.items()]
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def cell_text(game: StageGame) -> str:
+    """The game's name and entry, for one cell of a laboratory's export. A long one is compressed."""
+    text = json.dumps({"name": game.name, **entry_of(game)})
+    if len(text) <= _LONGEST_CELL:
+        return text
+    return json.dumps({"packed": base64.b64encode(zlib.compress(text.encode())).decode()})
+
+
+def game_in_cell(text: str, place: str) -> StageGame:
+    """Undoes `cell_text`."""
+    try:
+        entry = json.loads(text)
+        if "packed" in entry:
+            entry = json.loads(zlib.decompressobj().decompress(base64.b64decode(entry["packed"]), _MOST_UNPACKED_BYTES))
+        name = str(entry["name"])
+    except (ValueError, KeyError, TypeError, zlib.error):
+        raise GamutError(f"{place}: gamut_game is damaged. Export the file again.") from None
+    return game_from(name, entry, place)

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from gamut.benchmarks.turing.data import converters
 from gamut.benchmarks.turing.data.downloads import DownloadError, download
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE
-from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, session_in, write_tidy
+from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, session_in
+from gamut.benchmarks.turing.data.tidy_writing import write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Unit
 from gamut.core.errors import GamutError, did_you_mean, listing
 from gamut.core.files import make_folder, output
@@ -30,7 +31,7 @@ class Study(NamedTuple):
     citation: str
     source: str
     """Where its raw files are on GitHub, as owner/repository/commit."""
-    convert: Callable[[converters.Files], Iterator[converters.Pair]]
+    convert: Callable[[converters.Files], Iterator[converters.Group]]
     licence: str = _UNLICENSED
 
     @property
@@ -99,6 +100,12 @@ STUDIES = {
         "erik-brockbank/rps/b8b30a8ffbff2c860daff03d649bb1b1c7563211",
         converters.brockbank,
     ),
+    "grandjean2022": Study(
+        "public goods in groups of three, 15 rounds",
+        "Grandjean and others (2022), data at osf.io/dqye4, in a copy tidied by K. Fomsgaard and P. Brams",
+        "BramsKroyer/DECMAK_2023_PGG_FULL/fa2b956a2c047e8b1767c5160bde723653853443",
+        converters.grandjean,
+    ),
 }
 
 
@@ -157,14 +164,14 @@ def _raw_texts(name: str, progress: bool) -> converters.Files:
     return texts
 
 
-def units_of(pairs: Iterable[converters.Pair]) -> list[Unit]:
-    """Gather pairs into their data sets, which are sorted by name."""
-    by_dataset: dict[str, list[converters.Pair]] = {}
-    for pair in pairs:
-        by_dataset.setdefault(pair.dataset_id, []).append(pair)
+def units_of(groups: Iterable[converters.Group]) -> list[Unit]:
+    """Gather groups into their data sets, which are sorted by name."""
+    by_dataset: dict[str, list[converters.Group]] = {}
+    for group in groups:
+        by_dataset.setdefault(group.dataset_id, []).append(group)
     units = []
     for dataset_id, members in sorted(by_dataset.items()):
-        dataset = Dataset.of(members[0].game, [pair.actions for pair in members])
+        dataset = Dataset.of(members[0].game, [group.actions for group in members])
         units.append(Unit(dataset_id, session_in(dataset_id), dataset))
     return units
 
@@ -177,6 +184,6 @@ def fetch(name: str, again: bool = False, progress: bool = False) -> Path:
     folder = cache_folder() / name
     is_converted = (folder / PLAYS_FILE).is_file() and (folder / GAMES_FILE).is_file()
     if again or not is_converted:
-        pairs = STUDIES[name].convert(_raw_texts(name, progress))
-        write_tidy(folder, units_of(pairs))
+        groups = STUDIES[name].convert(_raw_texts(name, progress))
+        write_tidy(folder, units_of(groups))
     return folder

@@ -1,23 +1,26 @@
-"""The tidy form: a folder with games.json and plays.csv, which has one line for each round of each pair."""
+"""The tidy form: a folder with games.json and plays.csv.
+
+For pairs, plays.csv has a line for each round. In the *group form*, which takes any number of players, it has one for
+each player and round.
+"""
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from gamut.benchmarks.turing.data.games_file import GAMES_FILE, games_text, read_games
+from gamut.benchmarks.turing.data.games_file import GAMES_FILE, read_games
 from gamut.benchmarks.turing.data.sheets import Line, lines_of, truth, whole_number
-from gamut.benchmarks.turing.datasets import Dataset, StageGame, Unit
+from gamut.benchmarks.turing.datasets import Dataset, Unit
+from gamut.benchmarks.turing.stage_game import StageGame, positions_of
 from gamut.core import spelling
 from gamut.core.errors import GamutError, GamutWarning, did_you_mean, listing, require
-from gamut.core.files import make_folder, output
-from gamut.core.sheets import csv_lines
 from gamut.core.text import folded
 
 PLAYS_FILE = "plays.csv"
 _ACTION_COLUMNS = ("row_action", "col_action")
-COLUMNS = ("dataset_id", "game", "pair", "round", *_ACTION_COLUMNS)
+PAIR_COLUMNS = ("dataset_id", "game", "pair", "round", *_ACTION_COLUMNS)
 GROUP_COLUMNS = ("dataset_id", "game", "group", "round", "player", "action")
 
 
@@ -48,27 +51,61 @@ def file_in(folder: Path, name: str) -> Path | None:
 class _Facts(NamedTuple):
     """What all the lines of a data set must agree on."""
 
-    game: StageGame
+    game_name: str
     session: str
     simulated: bool
 
 
-_PairKey = tuple[int, str]
-"""Sorts the pairs of a data set: those with a name alphabetically, and then those with a positive number."""
-_LinesByRound = dict[int, Line]
+class _Cell(NamedTuple):
+    """Where one player's action in one round is written."""
+
+    line: Line
+    column: str
+
+    @property
+    def text(self) -> str:
+        return self.line.cells[self.column]
+
+
+_GroupKey = tuple[int, str]
+"""Sorts the groups of a data set: those with a name alphabetically, and then those with a positive number."""
+_CellsByRound = dict[int, dict[int, _Cell]]
+"""By round, and then by player."""
 
 
 class _DatasetLines(NamedTuple):
     """The lines of one data set, before their actions are read."""
 
     name: str
+    game: StageGame
     facts: _Facts
-    pairs: dict[_PairKey, _LinesByRound]
+    groups: dict[_GroupKey, _CellsByRound]
 
 
-def _pair_key(pair: str) -> _PairKey:
-    number = whole_number(pair)
-    return (0, folded(pair)) if number is None else (number, "")
+def _is_of_a_pair(line: Line) -> bool:
+    return line.cells.keys() >= set(PAIR_COLUMNS)
+
+
+def _group_in_words(line: Line) -> str:
+    return f"pair {line.cells['pair']}" if _is_of_a_pair(line) else f"group {line.cells['group']}"
+
+
+def _group_key(line: Line) -> _GroupKey:
+    name = line.cells["pair" if _is_of_a_pair(line) else "group"]
+    number = whole_number(name)
+    return (0, folded(name)) if number is None else (number, "")
+
+
+def _cells_by_player(line: Line, game: StageGame) -> dict[int, _Cell]:
+    if _is_of_a_pair(line):
+        if game.players != 2:
+            cure = f"Use the columns {listing(GROUP_COLUMNS)}."
+            raise GamutError(f"{line.place}: {game.name} has {game.players} players. {cure}")
+        return {player: _Cell(line, column) for player, column in enumerate(_ACTION_COLUMNS)}
+    number = whole_number(line.cells["player"])
+    if not number or number > game.players:
+        raise GamutError(f"{line.place}: player {line.cells['player']!r} is not a number in 1..{game.players}.")
+    return {number - 1: _Cell(line, "action")}
 
 
 def _round_of(line: Line) -> int:
@@ -85,16 +122,21 @@ def _facts_of(line: Line, game: StageGame) -> _Facts:
         raise GamutError(f"{place}: simulated must be 1 or 0.")
     given_session = cells.get("session") or cells.get("session_id")
     session = folded(given_session) if given_session else session_in(cells["dataset_id"])
-    return _Facts(game, session, simulated)
+    return _Facts(game.name, session, simulated)
+
+
+def _is_header(columns: Sequence[str]) -> bool:
+    return set(columns) >= set(PAIR_COLUMNS) or set(columns) >= set(GROUP_COLUMNS)
 
 
 def _lines_by_dataset(path: Path, games: Mapping[str, StageGame]) -> list[_DatasetLines]:
-    """Check each line and file it under its data set, pair and round. Names match in any letter case."""
+    """Check each line and file it under its data set, group and round. Names match in any letter case."""
     games_by_name = {folded(name.strip()): game for name, game in games.items()}
     datasets: dict[str, _DatasetLines] = {}
-    for line in lines_of(path, set(COLUMNS).issubset, f"the columns {listing(COLUMNS)}"):
+    wanted = f"the columns {listing(PAIR_COLUMNS)}; or for groups, {listing(GROUP_COLUMNS)}"
+    for line in lines_of(path, _is_header, wanted):
         place, cells = line
-        for column in COLUMNS:
+        for column in PAIR_COLUMNS if _is_of_a_pair(line) else GROUP_COLUMNS:
             if not cells[column]:
                 raise GamutError(f"{place}: {column} is empty. Fill it in, or remove the line.")
         game = games_by_name.get(folded(cells["game"]))
@@ -107,32 +149,32 @@ def _lines_by_dataset(path: Path, games: Mapping[str, StageGame]) -> list[_Datas
         name = cells["dataset_id"]
         key = folded(name)
         if key not in datasets:
-            datasets[key] = _DatasetLines(name, facts, pairs={})
+            datasets[key] = _DatasetLines(name, game, facts, groups={})
         if datasets[key].facts != facts:
             raise GamutError(f"{place}: the game, session or simulated of {name} changes here. Give each its own name.")
 
-        rounds = datasets[key].pairs.setdefault(_pair_key(cells["pair"]), {})
-        if round_number in rounds:
-            _file, _, earlier_line = rounds[round_number].place.rpartition(", ")
-            raise GamutError(
-                f"{place}: round {round_number} of pair {cells['pair']} is already on {earlier_line}. Remove one."
-            )
-        rounds[round_number] = line
+        in_round = datasets[key].groups.setdefault(_group_key(line), {}).setdefault(round_number, {})
+        for player, cell in _cells_by_player(line, game).items():
+            if player in in_round:
+                _file, _, earlier_line = in_round[player].line.place.rpartition(", ")
+                whose = _group_in_words(line) + ("" if _is_of_a_pair(line) else f", player {player + 1},")
+                raise GamutError(f"{place}: round {round_number} of {whose} is already on {earlier_line}. Remove one.")
+            in_round[player] = cell
     return [datasets[key] for key in sorted(datasets)]
 
 
-_ValuesSeen = dict[tuple[StageGame, tuple[str, ...]], set[str]]
-"""The values in the action columns, by game and a player's labels. Players with the same labels share an entry."""
+_ValuesSeen = dict[tuple[str, tuple[str, ...]], set[str]]
+"""The values of the actions, by a game's name and a player's labels. Players with the same labels share an entry."""
 
 
 def _values_seen(datasets: Iterable[_DatasetLines]) -> _ValuesSeen:
     seen: _ValuesSeen = {}
     for dataset in datasets:
-        game = dataset.facts.game
-        for labels, column in zip(game.labels, _ACTION_COLUMNS, strict=True):
-            values = seen.setdefault((game, tuple(labels)), set())
-            for rounds in dataset.pairs.values():
-                values.update(folded(line.cells[column]) for line in rounds.values())
+        by_player = [seen.setdefault((dataset.game.name, tuple(labels)), set()) for labels in dataset.game.labels]
+        for rounds in dataset.groups.values():
+            for cells in rounds.values():
+                for player, cell in cells.items():
+                    by_player[player].add(folded(cell.text))
     return seen
 
 
@@ -143,7 +185,7 @@ def _action_codes(game: StageGame, player: int, seen: _ValuesSeen) -> dict[str, 
     """
     by_label = {folded(label): action for action, label in enumerate(game.labels[player])}
     by_position = {}
-    for value in seen[game, tuple(game.labels[player])]:
+    for value in seen[game.name, tuple(game.labels[player])]:
         number = whole_number(value)
         if number is None:
             continue
@@ -159,37 +201,43 @@ def _action_codes(game: StageGame, player: int, seen: _ValuesSeen) -> dict[str, 
     return by_label | by_position
 
 
-def _actions_of_pair(rounds: _LinesByRound, codes: Sequence[Mapping[str, int]], game: StageGame) -> list[list[int]]:
+def _actions_of_group(rounds: _CellsByRound, codes: Sequence[Mapping[str, int]], game: StageGame) -> list[list[int]]:
     actions = []
     for expected, number in enumerate(sorted(rounds), start=1):
-        place, cells = rounds[number]
+        cells = rounds[number]
+        line = next(iter(cells.values())).line
         if number != expected:
             raise GamutError(
-                f"{place}: pair {cells['pair']} of {cells['dataset_id']} has round {number} but no round {expected}. "
-                "Rounds count from 1, with no gaps."
+                f"{line.place}: {_group_in_words(line)} of {line.cells['dataset_id']} has round {number} but no round "
+                f"{expected}. Rounds count from 1, with no gaps."
             )
-        profile = []
-        for player, column in enumerate(_ACTION_COLUMNS):
-            action = codes[player].get(folded(cells[column]))
-            if action is None:
-                legal = f"0..{game.actions[player] - 1}, or {listing(game.labels[player], 'or')}"
-                raise GamutError(f"{place}: {column} {cells[column]!r} is no action of {game.name}. Use {legal}.")
-            profile.append(action)
-        actions.append(profile)
+        if len(cells) < game.players:
+            lacking = min(set(range(game.players)) - cells.keys()) + 1
+            raise GamutError(f"{line.place}: round {number} of {_group_in_words(line)} lacks player {lacking}. Add it.")
+        actions.append([_action(cells[player], codes[player], game, player) for player in range(game.players)])
     return actions
 
 
+def _action(cell: _Cell, codes: Mapping[str, int], game: StageGame, player: int) -> int:
+    action = codes.get(folded(cell.text))
+    if action is None:
+        legal = f"0..{game.actions[player] - 1}"
+        if game.labels != positions_of(game.actions):
+            legal += f", or {listing(game.labels[player], 'or')}"
+        raise GamutError(f"{cell.line.place}: {cell.column} {cell.text!r} is no action of {game.name}. Use {legal}.")
+    return action
+
+
 def read_plays(path: Path, games: Mapping[str, StageGame]) -> list[Unit]:
-    """The data sets in a plays.csv. They and their pairs are sorted, so the order of the lines does not matter."""
+    """The data sets in a plays.csv. They and their groups are sorted, so the order of the lines does not matter."""
     datasets = _lines_by_dataset(path, games)
     require(datasets, f"{path} has no plays below its header.")
     seen = _values_seen(datasets)
     units = []
-    for dataset in datasets:
-        game, session, simulated = dataset.facts
-        codes = [_action_codes(game, player, seen) for player in range(2)]
-        pairs = [_actions_of_pair(dataset.pairs[key], codes, game) for key in sorted(dataset.pairs)]
-        units.append(Unit(dataset.name, session, Dataset.of(game, pairs), simulated))
+    for name, game, facts, cells_by_group in datasets:
+        codes = [_action_codes(game, player, seen) for player in range(game.players)]
+        groups = [_actions_of_group(cells_by_group[key], codes, game) for key in sorted(cells_by_group)]
+        units.append(Unit(name, facts.session, Dataset.of(game, groups), facts.simulated))
     return units
 
 
@@ -223,47 +271,3 @@ def read_tidy(folder: Path) -> list[Unit]:
     units = read_plays(plays_path, games)
     _warn_of_split_sessions(units)
     return units
-
-
-def play_lines(named: Sequence[tuple[str, Dataset]], **extra_columns: Sequence[int | str]) -> Iterator[bytes]:
-    """The lines of plays.csv for data sets and their names. Each extra column has one value for each data set."""
-
-    def rows() -> Iterator[tuple[int | str, ...]]:
-        for position, (name, dataset) in enumerate(named):
-            extra_cells = [values[position] for values in extra_columns.values()]
-            for pair_number, actions in enumerate(dataset.pairs, start=1):
-                for round_number, profile in enumerate(actions.tolist(), start=1):
-                    yield name, dataset.game.name, pair_number, round_number, *profile, *extra_cells
-
-    return csv_lines([*COLUMNS, *extra_columns], rows())
-
-
-class _Named(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def session(self) -> str: ...
-    @property
-    def simulated(self) -> bool: ...
-
-
-def optional_columns(units: Sequence[_Named]) -> dict[str, Sequence[int | str]]:
-    """Those that the data needs, with a value for each data set."""
-    columns: dict[str, Sequence[int | str]] = {}
-    if any(unit.session != session_in(unit.id) for unit in units):
-        columns["session"] = [unit.session for unit in units]
-    if any(unit.simulated for unit in units):
-        columns["simulated"] = [int(unit.simulated) for unit in units]
-    return columns
-
-
-def write_folder(folder: Path, games_content: bytes, plays_content: Iterable[bytes]) -> None:
-    make_folder(folder)
-    with output(folder / PLAYS_FILE) as plays, output(folder / GAMES_FILE) as games:
-        games.write(games_content)
-        plays.writelines(plays_content)
-
-
-def write_tidy(folder: Path, units: Sequence[Unit]) -> None:
-    plays = play_lines([(unit.id, unit.data) for unit in units], **optional_columns(units))
-    write_folder(folder, games_text(unit.data.game for unit in units), plays)

@@ -1,7 +1,7 @@
 """What the built-in detectors share: models for each game, whose scores are calibrated by cross-validation.
 
-A data set's *source* is 0 for the people, and 1, 2, ... for the emulators. A data set has one *score* for each
-emulator: the log probability that the models give to the people, minus the one that they give to that emulator.
+A data set's *source* is 0 for the people, and 1, 2, ... for the emulators. A model gives a data set one *score* for
+each emulator: the log probability that it gives to the people, minus the one that it gives to that emulator.
 """
 
 import abc
@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.datasets import Dataset, GameKey, by_game
+from gamut.benchmarks.turing.datasets import Dataset, by_game
 from gamut.benchmarks.turing.detectors._sklearn import Classifier, balanced_weights, sklearn
+from gamut.benchmarks.turing.features import feature_set
+from gamut.benchmarks.turing.protocols import TrainingFold
+from gamut.benchmarks.turing.stage_game import GameKey, StageGame
 from gamut.core.arrays import Floats, Ints
 
 _PEOPLE = 0
 _FIRST_EMULATOR = 1
 _MOST_BORROWED_MODELS = 4
-
-FoldData = tuple[Sequence[Dataset], Sequence[int], Sequence[bool]]
-"""One fold of the cross-validation: the data sets, their sources, and whether each is held out."""
 
 
 class _Calibration(NamedTuple):
@@ -63,14 +63,15 @@ class Calibrated(abc.ABC):
 
     @abc.abstractmethod
     def log_probabilities(self, models: Sequence[Classifier], datasets: Sequence[Dataset]) -> Floats:
-        """The models' mean log probability of each source, indexed [data set, source]."""
+        """Each model's log probability of each source, indexed [model, data set, source]."""
 
-    def cross_validate(self, folds: Sequence[FoldData]) -> None:
+    def fit_folds(self, folds: Sequence[TrainingFold]) -> None:
         """Train on each fold's training part, and calibrate on the data sets that it holds out."""
         self._models: dict[GameKey, list[Classifier]] = {}
+        self._feature_sets: dict[GameKey, str] = {}
         held_out_scores: list[Floats] = []
         held_out_sources: list[int] = []
-        for datasets, sources, is_held_out in folds:
+        for datasets, sources, _, is_held_out in folds:
             for key, positions in by_game(datasets).items():
                 training = [position for position in positions if not is_held_out[position]]
                 held_out = [position for position in positions if is_held_out[position]]
@@ -78,10 +79,12 @@ class Calibrated(abc.ABC):
                     continue
                 model = self.train([datasets[position] for position in training], np.take(sources, training))
                 self._models.setdefault(key, []).append(model)
+                self._feature_sets[key] = feature_set(datasets[training[0]].game).name
                 if held_out:
-                    held_out_scores.extend(self._scores([model], datasets, held_out))
+                    (scores,) = self._scores([model], datasets, held_out)
+                    held_out_scores.extend(scores)
                     held_out_sources.extend(sources[position] for position in held_out)
-        last_datasets, last_sources, _ = folds[-1]
+        last_datasets, last_sources, _, _ = folds[-1]
         self._for_trained_games = _calibrate(held_out_scores, held_out_sources, emulators=max(last_sources))
         self._for_new_games = self._calibrate_across_games(last_datasets, last_sources)
 
@@ -89,35 +92,39 @@ class Calibrated(abc.ABC):
         """Hold out each game in turn, to learn how far other games' models can be trusted."""
         held_out_scores: list[Floats] = []
         held_out_sources: list[int] = []
-        if len(self._models) > 1:
-            for key, positions in by_game(datasets).items():
-                held_out_scores.extend(self._scores(self._models_of_other_games(key), datasets, positions))
+        for positions in by_game(datasets).values():
+            if models := self._models_of_other_games(datasets[positions[0]].game):
+                held_out_scores.extend(self._scores(models, datasets, positions).mean(axis=0))
                 held_out_sources.extend(sources[position] for position in positions)
         return _calibrate(held_out_scores, held_out_sources, emulators=max(sources))
 
-    def _models_of_other_games(self, key: GameKey) -> list[Classifier]:
-        first_models = [models[0] for other_key, models in self._models.items() if other_key != key]
-        return first_models[:_MOST_BORROWED_MODELS]
+    def _models_of_other_games(self, game: StageGame) -> list[Classifier]:
+        alike = [key for key, name in self._feature_sets.items() if name == feature_set(game).name and key != game.key]
+        return [self._models[key][0] for key in alike[:_MOST_BORROWED_MODELS]]
 
     def _scores(self, models: Sequence[Classifier], datasets: Sequence[Dataset], positions: Sequence[int]) -> Floats:
-        """The scores of the data sets at these positions, indexed [data set, emulator]."""
+        """The scores of the data sets at these positions, indexed [model, data set, emulator]."""
         by_source = self.log_probabilities(models, [datasets[position] for position in positions])
-        return by_source[:, _PEOPLE, None] - by_source[:, _FIRST_EMULATOR:]
+        return by_source[..., _PEOPLE, None] - by_source[..., _FIRST_EMULATOR:]
 
     def rate(self, datasets: Sequence[Dataset]) -> Floats:
         """Each data set's probability of being human. A game without training data is rated by other games' models."""
         from scipy.special import expit, logsumexp
 
-        ratings = np.empty(len(datasets))
+        ratings = np.full(len(datasets), 0.5)
         for key, positions in by_game(datasets).items():
             if key in self._models:
-                models = self._models[key]
+                scores = self._scores(self._models[key], datasets, positions)
                 calibration = self._for_trained_games
-            else:
-                models = self._models_of_other_games(key)
+            elif borrowed := self._models_of_other_games(datasets[positions[0]].game):
+                scores = self._scores(borrowed, datasets, positions).mean(axis=0, keepdims=True)
                 calibration = self._for_new_games
-            log_odds = calibration.slopes * self._scores(models, datasets, positions) + calibration.intercepts
-            # Bayes's rule, where a machine is any one of the emulators with equal chance.
-            emulators = len(calibration.slopes)
-            ratings[positions] = expit(-logsumexp(-log_odds, axis=1, b=1 / emulators))
+            else:
+                continue
+            log_odds = calibration.slopes * scores + calibration.intercepts
+            # Bayes's rule, where a machine is any emulator as fitted for any fold, with equal chance. Averaging the
+            # models' scores instead would let an emulator that acts differently in each fold outvote the one model
+            # that knows it.
+            models, _, emulators = log_odds.shape
+            ratings[positions] = expit(-logsumexp(-log_odds, axis=(0, 2), b=1 / (models * emulators)))
         return ratings

@@ -12,9 +12,11 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from gamut.benchmarks.turing.datasets import Dataset, StageGame, joined
-from gamut.benchmarks.turing.emulators import ModelForEachGame, emulator, fit_option
+from gamut.benchmarks.turing.datasets import Dataset, joined
+from gamut.benchmarks.turing.emulators import ModelForEachGame, bounds_of, emulator, fit_option
 from gamut.benchmarks.turing.emulators._sampling import draw, logit_weights
+from gamut.benchmarks.turing.own_payoffs import OwnPayoffs
+from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import Real
 from gamut.execution.compiling import compiled
@@ -45,24 +47,20 @@ _LearningRules = NDArray[np.void]
 
 
 @compiled
-def _update_attractions(
-    rule: np.void, payoffs: Floats, own: int, other: int, attractions: Floats, experience: float
-) -> float:
-    """Learn from one round by EWA, and return the new experience."""
+def _update_attractions(rule: np.void, payoffs: Floats, own: int, attractions: Floats, experience: float) -> float:
+    """Learn by EWA from a round in which each action would have paid `payoffs`, and return the new experience."""
     new_experience = rule["rho"] * experience + 1
     for action in range(len(attractions)):
         weight = 1.0 if action == own else rule["delta"]
-        total = rule["phi"] * experience * attractions[action] + weight * payoffs[action, other]
+        total = rule["phi"] * experience * attractions[action] + weight * payoffs[action]
         attractions[action] = min(total / new_experience, _LARGEST_ATTRACTION)
     return float(new_experience)
 
 
 @compiled
-def _update_propensities(
-    rule: np.void, payoffs: Floats, own: int, other: int, propensities: Floats, reference_point: float
-) -> float:
+def _update_propensities(rule: np.void, payoff: float, own: int, propensities: Floats, reference_point: float) -> float:
     """Learn from one round by reinforcement, and return the new reference point."""
-    reward = payoffs[own, other] - reference_point
+    reward = payoff - reference_point
     for action in range(len(propensities)):
         share = 1 - rule["spill"] if action == own else rule["spill"] / (len(propensities) - 1)
         propensity = (1 - rule["forgetting"]) * propensities[action] + share * reward
@@ -72,80 +70,77 @@ def _update_propensities(
 
 
 @compiled
-def _fill_first_values(rule: np.void, payoffs: Floats, values: Floats) -> None:
+def _fill_first_values(rule: np.void, mean_payoffs: Floats, values: Floats) -> None:
     """Set the attractions or propensities with which a player starts a match."""
-    for action in range(len(payoffs)):
-        if rule["is_ewa"]:
-            values[action] = payoffs[action].mean()
-        else:
-            values[action] = max(rule["strength"] * payoffs.mean() / len(payoffs), _SMALLEST_PROPENSITY)
+    if rule["is_ewa"]:
+        values[:] = mean_payoffs
+    else:
+        values[:] = max(rule["strength"] * mean_payoffs.mean() / len(values), _SMALLEST_PROPENSITY)
 
 
 @compiled
 def _follow_rules(
-    tables: tuple[Floats, Floats],
-    rules: _LearningRules,
-    followed: Ints,
-    rounds: Ints,
-    uniforms: Floats,
-    actions: Ints,
-) -> float:
-    """Take each pair through its rounds, either to simulate `actions` or to find their log-likelihood.
+    game: OwnPayoffs, rules: _LearningRules, followed: Ints, rounds: Ints, uniforms: Floats, actions: Ints
+) -> Floats:
+    """Take each group through its rounds, either to simulate `actions` or to find their log-likelihood.
 
-    `followed[pair, player]` is the index of that player's rule. Given `uniforms`, indexed [round, player], the players
-    choose and `actions` is filled in. If `uniforms` is empty, `actions` is read, and its log-likelihood is returned.
+    `followed[group, player]` is the index of that player's rule. Given `uniforms`, indexed [round, player], the players
+    choose and `actions` is filled in. If `uniforms` is empty, `actions` is read, and the log-likelihood of each
+    [group, player] is returned.
     """
     is_simulating = len(uniforms) > 0
-    row_table, column_table = tables
-    values = np.empty(len(row_table)), np.empty(len(column_table))  # Attractions, or propensities.
-    logit_buffers = np.empty(len(row_table)), np.empty(len(column_table))
-    experience = np.empty(2)
-    reference_point = np.empty(2)
-    log_likelihood = 0.0
+    players, most_actions, _ = game.payoffs.shape
+    mean_payoffs = game.payoffs.sum(axis=2) / game.columns.reshape(-1, 1)
+    all_values = np.empty((players, most_actions))  # Attractions, or propensities.
+    all_weights = np.empty(most_actions)
+    experience = np.empty(players)
+    reference_point = np.empty(players)
+    log_likelihoods = np.zeros(followed.shape)
     t = 0
-    for pair in range(len(rounds)):
-        for player in range(2):
-            _fill_first_values(rules[followed[pair, player]], tables[player], values[player])
+    for group in range(len(rounds)):
+        for player in range(players):
+            count = game.actions[player]
+            _fill_first_values(rules[followed[group, player]], mean_payoffs[player, :count], all_values[player, :count])
             experience[player] = 1.0
             reference_point[player] = 0.0
-        for _ in range(rounds[pair]):
-            for player in range(2):
-                rule = rules[followed[pair, player]]
+        for _ in range(rounds[group]):
+            for player in range(players):
+                rule = rules[followed[group, player]]
+                weights = values = all_values[player, : game.actions[player]]
                 if rule["is_ewa"]:
-                    weights = logit_buffers[player]
-                    logit_weights(values[player], rule["precision"], weights)
-                else:
-                    weights = values[player]
+                    weights = all_weights[: len(values)]
+                    logit_weights(values, rule["precision"], weights)
                 if is_simulating:
                     actions[t, player] = draw(weights, uniforms[t, player])
                 else:
                     probability = weights[actions[t, player]] / weights.sum()
-                    log_likelihood += math.log(max(probability, _SMALLEST_PROBABILITY))
-            for player in range(2):
-                rule = rules[followed[pair, player]]
-                own, other = actions[t, player], actions[t, 1 - player]
+                    log_likelihoods[group, player] += math.log(max(probability, _SMALLEST_PROBABILITY))
+            for player in range(players):
+                rule = rules[followed[group, player]]
+                values = all_values[player, : game.actions[player]]
+                column = 0
+                for other in range(players):
+                    column += game.weights[player, other] * actions[t, other]
+                own, payoffs = actions[t, player], game.payoffs[player, :, column]
                 if rule["is_ewa"]:
-                    experience[player] = _update_attractions(
-                        rule, tables[player], own, other, values[player], experience[player]
-                    )
+                    experience[player] = _update_attractions(rule, payoffs, own, values, experience[player])
                 else:
                     reference_point[player] = _update_propensities(
-                        rule, tables[player], own, other, values[player], reference_point[player]
+                        rule, payoffs[own], own, values, reference_point[player]
                     )
             t += 1
-    return log_likelihood
+    return log_likelihoods
 
 
-def _payoff_tables(game: StageGame) -> tuple[Floats, Floats]:
-    """Each player's payoff table, indexed [own action, other's action]."""
-    return game.unit[0], np.ascontiguousarray(game.unit[1].T)
-
-
-def _log_likelihood(rule: _LearningRules, dataset: Dataset) -> float:
-    """The log-likelihood of a data set in which every player follows the one rule in this array."""
-    followed = np.zeros((len(dataset.rounds), 2), dtype=np.int64)
-    no_uniforms = np.empty((0, 2))
-    return _follow_rules(_payoff_tables(dataset.game), rule, followed, dataset.rounds, no_uniforms, dataset.actions)
+def _log_likelihood(rules: _LearningRules, dataset: Dataset) -> float:
+    """That of a data set in which each player follows one of the rules, drawn evenly."""
+    game = dataset.game
+    no_uniforms = np.empty((0, game.players))
+    by_rule = []
+    for rule in range(len(rules)):
+        followed = np.full((len(dataset.rounds), game.players), rule, dtype=np.int64)
+        by_rule.append(_follow_rules(game.own_unit, rules, followed, dataset.rounds, no_uniforms, dataset.actions))
+    return float((np.logaddexp.reduce(by_rule) - math.log(len(rules))).sum())
 
 
 class _Family(NamedTuple):
@@ -177,19 +172,26 @@ _FAMILIES = {
 }
 
 
-def _maximum_likelihood_rule(family: _Family, start: Sequence[float], dataset: Dataset) -> _LearningRules:
-    """Search the family, from these values of its parameters, for the rule that best explains the data set."""
+def _rules_at(families: Sequence[_Family], values: Floats) -> _LearningRules:
+    """A rule of each family, from the values of all their parameters in turn."""
+    by_family = np.split(values, np.cumsum([len(family.params) for family in families])[:-1])
+    return np.concatenate([family.rule(own) for family, own in zip(families, by_family, strict=True)])
+
+
+def _maximum_likelihood(families: Sequence[_Family], start: Floats, dataset: Dataset) -> Floats:
+    """Search, from these values of the families' parameters, for those that best explain the data set."""
     from scipy.optimize import minimize
 
     # The search works in units that make the parameters alike in size.
-    scales = np.array([max(param.high / 20, 1) for param in family.params])
-    bounds = [(param.low / scale, param.high / scale) for param, scale in zip(family.params, scales, strict=True)]
+    params = [param for family in families for param in family.params]
+    scales = np.array([max(param.high / 20, 1) for param in params])
+    bounds = [(param.low / scale, param.high / scale) for param, scale in zip(params, scales, strict=True)]
 
     def loss(point: Floats) -> float:
-        return -_log_likelihood(family.rule(point * scales), dataset) / len(dataset.actions)
+        return -_log_likelihood(_rules_at(families, point * scales), dataset) / len(dataset.actions)
 
-    best = minimize(loss, np.divide(start, scales), bounds=bounds, method="L-BFGS-B")
-    return family.rule(best.x * scales)
+    best: Floats = minimize(loss, start / scales, bounds=bounds, method="L-BFGS-B").x * scales
+    return best
 
 
 class _Population(ModelForEachGame[_LearningRules]):
@@ -197,32 +199,47 @@ class _Population(ModelForEachGame[_LearningRules]):
 
     def __init__(self, family_names: Sequence[str], fit: bool, options: Mapping[str, float]) -> None:
         super().__init__(fit)
-        self._values = {name: _FAMILIES[name].values(options) for name in family_names}
+        self._families = [_FAMILIES[name] for name in family_names]
+        self._values = np.concatenate([family.values(options) for family in self._families])
+        self._prefixes = [f"{name} " for name in family_names] if len(family_names) > 1 else [""]
+        self.bounds = {
+            prefix + name: bounds
+            for prefix, family in zip(self._prefixes, self._families, strict=True)
+            for name, bounds in bounds_of(family.params).items()
+        }
 
     def default(self, game: StageGame) -> _LearningRules:
-        return np.concatenate([_FAMILIES[name].rule(values) for name, values in self._values.items()])
+        return _rules_at(self._families, self._values)
 
     def fitted(self, datasets: Sequence[Dataset]) -> _LearningRules:
-        dataset = joined(datasets)
-        rules = [_maximum_likelihood_rule(_FAMILIES[name], values, dataset) for name, values in self._values.items()]
-        return np.concatenate(rules)
+        return _rules_at(self._families, _maximum_likelihood(self._families, self._values, joined(datasets)))
 
     def simulate(self, model: _LearningRules, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
-        followed = (rng.random((len(rounds), 2)) * len(model)).astype(np.int64)
-        actions = np.empty((rounds.sum(), 2), dtype=np.int64)
-        _follow_rules(_payoff_tables(game), model, followed, rounds, rng.random((len(actions), 2)), actions)
+        followed = (rng.random((len(rounds), game.players)) * len(model)).astype(np.int64)
+        actions = np.empty((rounds.sum(), game.players), dtype=np.int64)
+        _follow_rules(game.own_unit, model, followed, rounds, rng.random((len(actions), game.players)), actions)
         return actions
+
+    def log_likelihood_under(self, model: _LearningRules, dataset: Dataset) -> float:
+        return _log_likelihood(model, dataset)
+
+    def estimates_in(self, model: _LearningRules) -> dict[str, float]:
+        return {
+            prefix + param.name: float(rule[param.name])
+            for prefix, family, rule in zip(self._prefixes, self._families, model, strict=True)
+            for param in family.params
+        }
 
 
 @emulator("fictitious-play", *_FAMILIES["fictitious-play"].params, fit_option(default=False))
 def fictitious_play(fit: bool, **options: float) -> _Population:
-    """A logit reply to the other player's frequencies so far."""
+    """A logit reply to the others' play so far."""
     return _Population(["fictitious-play"], fit, options)
 
 
 @emulator("cournot", *_FAMILIES["cournot"].params, fit_option(default=False))
 def cournot(fit: bool, **options: float) -> _Population:
-    """A logit reply to the other player's last action."""
+    """A logit reply to the others' last actions."""
     return _Population(["cournot"], fit, options)
 
 

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.datasets import Dataset, GameKey, StageGame, joined
-from gamut.benchmarks.turing.emulators import ModelForEachGame, emulator, fit_option
+from gamut.benchmarks.turing.datasets import Dataset, joined
+from gamut.benchmarks.turing.emulators import ModelForEachGame, bounds_of, emulator, fit_option
 from gamut.benchmarks.turing.emulators._sampling import draw, logit_weights
-from gamut.benchmarks.turing.features import pair_features
+from gamut.benchmarks.turing.features import features_of
+from gamut.benchmarks.turing.stage_game import GameKey, StageGame
 from gamut.benchmarks.turing.structure import mirror
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import Real
@@ -27,6 +28,7 @@ _MATCHES_PER_MEMBER = 1200
 _ROUNDS_PER_MATCH = 40
 _CANDIDATE_POPULATIONS = 20
 _PAIRS_PER_CANDIDATE = 200
+_SMALLEST_PROBABILITY = 1e-300
 _VARIANCE_FLOOR = 0.01
 """Added to each feature's variance, so that one that hardly varies among people cannot decide the fit."""
 
@@ -160,6 +162,38 @@ def _play_matches(
     return actions
 
 
+@compiled
+def _log_likelihood(automata: Ints, choices: Floats, rule: _LearningRule, count: int, own: Ints, other: Ints) -> float:
+    """That of one player's actions in one match, by the forward algorithm. The player has `count` actions.
+
+    `choices[member, automaton]` is the chance of choosing that automaton. It is held fixed, so what the player would
+    learn within the match is left out.
+    """
+    members = len(choices)
+    belief = np.zeros((members, len(automata), 2))  # In the member, their automaton and its state.
+    belief[:, :, 0] = choices / members
+    log_likelihood = 0.0
+    for t in range(len(own)):
+        following = np.zeros_like(belief)
+        for member in range(members):
+            of_member = belief[member].sum()
+            for index in range(len(automata)):
+                # A review that chooses the same automaton keeps its state, and any other starts in state 0.
+                adopting = rule.review * choices[member, index]
+                starting = adopting * (of_member - belief[member, index].sum())
+                for state in range(2):
+                    chance = belief[member, index, state] * (1 - rule.review + adopting)
+                    if state == 0:
+                        chance += starting
+                    as_planned = 1 - rule.tremble if automata[index, state, _ACTION] == own[t] else 0.0
+                    next_state = automata[index, state, _NEXT_STATES + other[t]]
+                    following[member, index, next_state] += chance * (as_planned + rule.tremble / count)
+        total = max(following.sum(), _SMALLEST_PROBABILITY)
+        log_likelihood += math.log(total)
+        belief = following / total
+    return log_likelihood
+
+
 def _uniforms_for(rounds: Ints, rng: np.random.Generator) -> Floats:
     return rng.random((rounds.sum(), 2, _DRAWS_PER_ROUND))
 
@@ -212,34 +246,41 @@ def _candidates(game: StageGame) -> list[_Population]:
     return _CANDIDATES_BY_GAME[game.key]
 
 
-@emulator(
-    "automata",
+_PARAMS = (
     Real("precision", 0, 200, "lambda of the logit choice among strategies", default=60.0),
     Real("review", 0, 1, "the chance each round of reviewing one's strategy", default=0.03),
     Real("omega", 0, 1, "the weight of a strategy's latest payoff in its attraction", default=0.1),
     Real("tremble", 0, 1, "the chance of a random action", default=0.02),
-    fit_option(default=True),
 )
+
+
+@emulator("automata", *_PARAMS, fit_option(default=True))
 class Automata(ModelForEachGame[_Population]):
     """Learns which automaton of one or two states to play, first in a population and then in the laboratory."""
+
+    scope = "only games of two players"
+    bounds = bounds_of(_PARAMS)
 
     def __init__(self, fit: bool, precision: float, review: float, omega: float, tremble: float) -> None:
         super().__init__(fit)
         self._rule = _LearningRule(float(precision), float(review), float(omega), float(tremble))
 
+    def can_play(self, game: StageGame) -> bool:
+        return game.players == 2
+
     def default(self, game: StageGame) -> _Population:
         return _trained_population(game, self._rule)
 
     def fitted(self, datasets: Sequence[Dataset]) -> _Population:
-        """The likelihood has no closed form, so this picks the population whose mean features are nearest people's."""
+        """Each rule needs a population trained, so this picks among a few: that whose features are nearest people's."""
         people = joined(datasets)
         game = people.game
-        observed = pair_features(people)
+        observed = features_of(people)
         rounds = np.resize(np.random.default_rng(0).permutation(people.rounds), _PAIRS_PER_CANDIDATE)
 
         def distance(population: _Population) -> float:
             actions = self.simulate(population, game, rounds, np.random.default_rng(1))
-            simulated = pair_features(Dataset(game, rounds, actions))
+            simulated = features_of(Dataset(game, rounds, actions))
             differences = simulated.mean(axis=0) - observed.mean(axis=0)
             return float((differences**2 / (observed.var(axis=0) + _VARIANCE_FLOOR)).sum())
 
@@ -249,3 +290,17 @@ class Automata(ModelForEachGame[_Population]):
         members = (rng.random((len(rounds), 2)) * _POPULATION_SIZE).astype(np.int64)
         keep_learning = False
         return _play_matches(game.unit, model, members, rounds, _uniforms_for(rounds, rng), keep_learning)
+
+    def log_likelihood_under(self, model: _Population, dataset: Dataset) -> float:
+        from scipy.special import softmax
+
+        total = 0.0
+        for player, count in enumerate(dataset.game.actions):
+            choices = softmax(model.rule.precision * model.attractions[player], axis=1)
+            for pair in dataset.groups:
+                own, other = pair[:, player].copy(), pair[:, 1 - player].copy()
+                total += _log_likelihood(model.automata[player], choices, model.rule, count, own, other)
+        return total
+
+    def estimates_in(self, model: _Population) -> dict[str, float]:
+        return model.rule._asdict()

@@ -6,13 +6,15 @@ which says how long play has repeated itself every second round.
 
 import math
 from collections.abc import Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.datasets import Dataset, StageGame, joined
+from gamut.benchmarks.turing.datasets import Dataset, joined
 from gamut.benchmarks.turing.emulators import EMULATORS, ModelForEachGame, emulator, fit_option
 from gamut.benchmarks.turing.emulators._sampling import draw
+from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.benchmarks.turing.structure import mirror
 from gamut.core.arrays import Floats, Ints
 from gamut.core.parameters import Int, Real
@@ -60,6 +62,12 @@ class _Types(NamedTuple):
     """The chance of each action, indexed [type, context, player, action]."""
     cumulative_shares: Floats
     """The cumulative shares of the types among each training session's pairs, indexed [session, type]."""
+    predictability: float
+    """The mean chance of the choices that it was fitted on."""
+
+    @property
+    def shares(self) -> Floats:
+        return np.diff(self.cumulative_shares, prepend=0)
 
 
 @compiled
@@ -105,6 +113,12 @@ def _contexts_of(dataset: Dataset, memory: _Memory) -> Ints:
     no_types = np.empty(0, dtype=np.int64)
     no_uniforms = np.empty((0, 2))
     return _follow_contexts(memory, no_strategies, no_types, dataset.rounds, no_uniforms, dataset.actions)
+
+
+def _chances_of_choices(dataset: Dataset, memory: _Memory, strategies: Floats) -> Floats:
+    """Indexed [type, round, player]."""
+    players = [0, 1]
+    return strategies[:, _contexts_of(dataset, memory)[:, None], players, dataset.actions]
 
 
 def _longest_memory(game: StageGame, most_depth: int) -> _Memory:
@@ -198,11 +212,17 @@ def _shares_by_session(posterior: Floats, datasets: Sequence[Dataset]) -> Floats
 class MemoryTypes(ModelForEachGame[_Types]):
     """Types of pair that react to the last k outcomes and to how settled play is, mixed as in a real session."""
 
+    scope = "only games of two players"
+    bounds = MappingProxyType({"effective types": (1, math.inf), "predictability": (0, 1)})
+
     def __init__(self, fit: bool, k: int, types: int, smoothing: float) -> None:
         super().__init__(fit)
         self._most_depth = k
         self._types = types
         self._smoothing = smoothing
+
+    def can_play(self, game: StageGame) -> bool:
+        return game.players == 2
 
     def default(self, game: StageGame) -> _Types:
         """With no people to learn from, it learns from the emulator `automata`."""
@@ -217,7 +237,10 @@ class MemoryTypes(ModelForEachGame[_Types]):
         all_pairs = joined(datasets)
         memory = _longest_memory(all_pairs.game, self._most_depth)
         strategies, posterior = _expectation_maximisation(all_pairs, memory, self._types, self._smoothing)
-        return _Types(memory, strategies, np.cumsum(_shares_by_session(posterior, datasets), axis=1))
+        cumulative_shares = np.cumsum(_shares_by_session(posterior, datasets), axis=1)
+        posterior_by_round = np.repeat(posterior, all_pairs.rounds, axis=0)
+        chances = _chances_of_choices(all_pairs, memory, strategies).mean(axis=-1)
+        return _Types(memory, strategies, cumulative_shares, float((posterior_by_round * chances.T).sum(axis=1).mean()))
 
     def simulate(self, model: _Types, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
         """Draw one training session, and then each pair's type from that session's shares."""
@@ -227,3 +250,23 @@ class MemoryTypes(ModelForEachGame[_Types]):
         actions = np.empty((rounds.sum(), 2), dtype=np.int64)
         _follow_contexts(model.memory, model.strategies, pair_types, rounds, rng.random((len(actions), 2)), actions)
         return actions
+
+    def log_likelihood_under(self, model: _Types, dataset: Dataset) -> float:
+        from scipy.special import logsumexp
+
+        chances = np.maximum(_chances_of_choices(dataset, model.memory, model.strategies), _SMALLEST_PROBABILITY)
+        first_rounds = np.cumsum(dataset.rounds) - dataset.rounds
+        by_pair_and_type = np.add.reduceat(np.log(chances).sum(axis=-1).T, first_rounds)
+        by_session = [np.sum(logsumexp(by_pair_and_type, axis=1, b=shares)) for shares in model.shares]
+        return float(logsumexp(by_session, b=1 / len(by_session)))
+
+    def estimates_in(self, model: _Types) -> dict[str, float]:
+        """It has thousands of probabilities, which these two sum up."""
+        from scipy.stats import entropy
+
+        return {"effective types": math.exp(entropy(model.shares.mean(axis=0))), "predictability": model.predictability}
+
+    def free_parameters_in(self, model: _Types) -> int:
+        sessions, types = model.shares.shape
+        contexts, _, _ = model.memory.strategy_shape
+        return int(types * contexts * (model.memory.rows + model.memory.columns - 2) + sessions * (types - 1))

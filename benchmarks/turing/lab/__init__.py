@@ -12,10 +12,10 @@ from importlib import resources
 from pathlib import Path
 from string import Template
 
-from gamut.benchmarks.turing.datasets import StageGame
 from gamut.benchmarks.turing.lab.pool_file import pool_text
 from gamut.benchmarks.turing.lab.terms import Terms
-from gamut.core.errors import GamutError, counted, require
+from gamut.benchmarks.turing.stage_game import StageGame
+from gamut.core.errors import GamutError, counted, listing, require
 from gamut.core.files import make_folder, output
 
 MOST_ROUNDS = 2000
@@ -40,9 +40,10 @@ def _place_in_project(template: Path) -> str:
 
 
 def _filled_settings(template: str, games: Sequence[StageGame], terms: Terms) -> str:
-    has_fractions = any((game.payoffs % 1).any() for game in games)
+    has_fractions = any((game.own.payoffs % 1).any() for game in games)
     values = dataclasses.asdict(terms)
     values["stored_places"] = _STORED_PLACES if has_fractions else 0
+    values["players"] = games[0].players
     values["secret_key"] = secrets.token_hex(_SECRET_KEY_BYTES)
     return Template(template).substitute({name: json.dumps(value) for name, value in values.items()})
 
@@ -61,11 +62,15 @@ def _project_files(games: Sequence[StageGame], rounds: int, terms: Terms) -> dic
 
 
 def write_lab(folder: Path, games: Sequence[StageGame], rounds: int, terms: Terms) -> None:
-    """Write the project into a new or empty folder. Fixed pairs will play each game for that many rounds."""
+    """Write the project into a new or empty folder. Fixed groups will play each game for that many rounds."""
     require(
         len(games) * rounds <= MOST_ROUNDS,
         f"A laboratory has at most {MOST_ROUNDS:,} rounds in all, and this one would have {len(games) * rounds:,} "
         f"({counted(len(games), 'game')} x {counted(rounds, 'round')}). Lower --rounds, or use fewer games.",
+    )
+    sizes = sorted({game.players for game in games})
+    require(
+        len(sizes) == 1, f"The games are for {listing(map(str, sizes))} players. Make a pool for each size of group."
     )
     if folder.is_dir() and any(folder.iterdir()):
         raise GamutError(f"{folder} is not empty, and may hold a laboratory's database. Choose a new folder.")

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 import gamut
-from gamut.benchmarks.turing.data.tidy import write_tidy
+from gamut.benchmarks.turing.data.tidy_writing import write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Unit
 from gamut.execution.failures import MachineFault
 from gamut.execution.isolation import isolated

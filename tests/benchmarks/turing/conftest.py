@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gamut.benchmarks.turing.data.tidy import write_tidy
+from gamut.benchmarks.turing.data.tidy_writing import write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Unit
 from tests.benchmarks.turing.support import BATTLE
 

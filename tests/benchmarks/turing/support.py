@@ -5,12 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from gamut.benchmarks.turing.data.games_file import game_from
 from gamut.benchmarks.turing.data.tidy import read_tidy
-from gamut.benchmarks.turing.datasets import StageGame
+from gamut.benchmarks.turing.stage_game import StageGame
 
 GAMES = {"pd": {"row": [[3, 0], [4, 1]], "col": [[3, 4], [0, 1]], "row_labels": ["C", "D"], "col_labels": ["C", "D"]}}
+GOODS = {"goods": {"command": "-g PublicGoodsGame -players 3 -actions 21 -multiplier 1.8"}}
 BATTLE = StageGame("battle", [[[5, 1], [1, 3]], [[3, 1], [1, 5]]])
 DILEMMA = StageGame("dilemma", [[[3, 0], [4, 1]], [[3, 4], [0, 1]]])
+PUBLIC_GOODS = game_from("goods", GOODS["goods"], "the tests")
 
 
 def from_environment(name, what):

@@ -6,10 +6,11 @@ import pytest
 from gamut.benchmarks.turing import features
 from gamut.benchmarks.turing.configuration import CLASSICAL
 from gamut.benchmarks.turing.data.tidy import read_tidy
-from gamut.benchmarks.turing.datasets import Dataset, StageGame
+from gamut.benchmarks.turing.datasets import Dataset
 from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.benchmarks.turing.emulators.action_learning import _log_likelihood, _payoff_tables
 from gamut.benchmarks.turing.emulators.automata import automata
+from gamut.benchmarks.turing.stage_game import StageGame
 from tests.benchmarks.turing.support import BATTLE, DILEMMA
 
 

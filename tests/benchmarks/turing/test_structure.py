@@ -2,7 +2,7 @@
 
 import gamut
 from gamut.benchmarks.turing import structure
-from gamut.benchmarks.turing.datasets import StageGame
+from gamut.benchmarks.turing.stage_game import StageGame
 
 
 def test_the_battle_and_the_dilemma_are_recognised():

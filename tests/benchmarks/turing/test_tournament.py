@@ -18,7 +18,8 @@ from gamut.benchmarks.turing import report
 from gamut.benchmarks.turing.answers import checked_pairs
 from gamut.benchmarks.turing.configuration import CLASSICAL, DEFAULT_DETECTORS
 from gamut.benchmarks.turing.corpus_loading import recorded_corpus
-from gamut.benchmarks.turing.data.tidy import read_tidy, write_tidy
+from gamut.benchmarks.turing.data.tidy import read_tidy
+from gamut.benchmarks.turing.data.tidy_writing import write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Shape, Unit
 from gamut.benchmarks.turing.standings import Standings
 from gamut.benchmarks.turing.verdict import CHANCE, Means, leaders_of, looks, over_sessions

@@ -1,16 +1,16 @@
 """Each person's choice in each round, from the lines of a long table."""
 
-import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gamut.benchmarks.turing.data.games_file import AnyGame, game_from
+from gamut.benchmarks.turing.data.games_file import game_in_cell
 from gamut.benchmarks.turing.data.importing.columns import role_columns
 from gamut.benchmarks.turing.data.importing.long_tables import LongTable
 from gamut.benchmarks.turing.data.importing.marks import MISSING_MARKS, mark_columns, mark_in
 from gamut.benchmarks.turing.data.importing.notes import Notes, Place
 from gamut.benchmarks.turing.data.importing.options import Condition, ImportOptions, Role, value_of
 from gamut.benchmarks.turing.data.sheets import Line, truth, whole_number
+from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.core.errors import GamutError, listing, require
 from gamut.core.text import folded
 
@@ -29,7 +29,7 @@ class Choice(NamedTuple):
     person: str
     seat: str
     """It orders a group's members. It is empty if the export does not say."""
-    game: AnyGame | None
+    game: StageGame | None
     is_from_lab: bool
     """Whether a project that `gamut turing lab` wrote recorded it."""
     action: str
@@ -189,22 +189,22 @@ class _LineReader:
             return f"may not have chosen, as {column} is true and does not say since when"
         return _NO_CHOICE if folded(line.cells.get(self._action, "")) in self._missing_marks else ""
 
-    def _read_lab_games(self) -> dict[str, dict[int, AnyGame]]:
+    def _read_lab_games(self) -> dict[str, dict[int, StageGame]]:
         """Each session's games, by their first round."""
-        games: dict[str, dict[int, AnyGame]] = {}
+        games: dict[str, dict[int, StageGame]] = {}
         for line in self._table.lines:
             if text := line.cells.get(_LAB_GAME):
                 by_round = games.setdefault(self._session(line), {})
                 if self._round(line) not in by_round:
-                    by_round[self._round(line)] = _stored_game(text, line.place)
+                    by_round[self._round(line)] = game_in_cell(text, line.place)
         return games
 
-    def _lab_game(self, session: str, round_number: int) -> AnyGame | None:
+    def _lab_game(self, session: str, round_number: int) -> StageGame | None:
         by_round = self._lab_games.get(session, {})
         started = [first_round for first_round in by_round if first_round <= round_number]
         return by_round[max(started)] if started else None
 
-    def _given_game(self, line: Line, is_needed: bool) -> AnyGame | None:
+    def _given_game(self, line: Line, is_needed: bool) -> StageGame | None:
         if len(self._given_games) <= 1:
             return next(iter(self._given_games.values()), None)
         name = line.cells.get(self._game_column or "game", "")
@@ -229,11 +229,3 @@ def _integer(line: Line, column: str) -> int:
 def _true_among(line: Line, columns: Sequence[str]) -> str | None:
     """The first of the columns that is true on this line."""
     return next((column for column in columns if mark_in(line.cells.get(column, ""))), None)
-
-
-def _stored_game(text: str, place: str) -> AnyGame:
-    try:
-        entry = json.loads(text)
-        return game_from(str(entry["name"]), entry, place)
-    except (json.JSONDecodeError, KeyError, TypeError):
-        raise GamutError(f"{place}: gamut_game is damaged. Export the file again.") from None

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.data.games_file import MOST_ACTIONS, AnyGame, GroupGame
+from gamut.benchmarks.turing.data.games_file import MOST_ACTIONS
 from gamut.benchmarks.turing.data.importing.choices import Choice
 from gamut.benchmarks.turing.data.importing.matches import Members
 from gamut.benchmarks.turing.data.importing.notes import Notes
 from gamut.benchmarks.turing.data.importing.options import ImportOptions, Value, value_of
-from gamut.benchmarks.turing.datasets import StageGame
+from gamut.benchmarks.turing.stage_game import StageGame, positions_of
 from gamut.core.errors import GamutError, require, short_listing
 from gamut.core.text import folded
 
@@ -26,7 +26,7 @@ _Profile = tuple[int, ...]
 class Coding(NamedTuple):
     """A game, and how each player's actions in it were recorded."""
 
-    game: AnyGame
+    game: StageGame
     codes: Sequence[_ActionCodes]
 
     def profile(self, members: Members) -> _Profile:
@@ -34,24 +34,27 @@ class Coding(NamedTuple):
 
     def explanation(self) -> list[str]:
         """Lines that tell the user how the values were read."""
-        if isinstance(self.game, GroupGame):
+        if _has_positions_as_labels(self.game) and self.game.players > 2:
             readings = [short_listing([_shown(value) for value in codes], _MOST_VALUES_SHOWN) for codes in self.codes]
             return [f"The values of the actions 0, 1, ...: {reading}" for reading in dict.fromkeys(readings)]
         lines = []
-        for seat, codes, labels in zip(("row", "column"), self.codes, self.game.labels, strict=True):
+        seats = ["The row player", "The column player"]
+        if self.game.players > 2:
+            seats = [f"Player {player + 1}" for player in range(self.game.players)]
+        for seat, codes, labels in zip(seats, self.codes, self.game.labels, strict=True):
             if list(codes) == [value_of(label) for label in labels]:
                 continue
             meanings = [f"{_shown(value)} is {label}" for value, label in zip(codes, labels, strict=False)]
-            lines.append(f"The {seat} player's values: {', '.join(meanings)}")
+            lines.append(f"{seat}'s values: {', '.join(meanings)}")
         return lines
 
 
-def lab_coding(game: AnyGame) -> Coding:
+def lab_coding(game: StageGame) -> Coding:
     """A project that `gamut turing lab` wrote records each action as its position from 0."""
     return Coding(game, [{action: action for action in range(count)} for count in game.actions])
 
 
-def coding_of(rounds: Sequence[Members], game: AnyGame | None, options: ImportOptions, notes: Notes) -> Coding:
+def coding_of(rounds: Sequence[Members], game: StageGame | None, options: ImportOptions, notes: Notes) -> Coding:
     """For rounds of one game. If it is not given, the recorded payoffs must show it."""
     if game is None and not options.payoff:
         raise GamutError("The export has no payoff tables. Give them with --tables FILE, or name --payoff COLUMN.")
@@ -66,7 +69,7 @@ def coding_of(rounds: Sequence[Members], game: AnyGame | None, options: ImportOp
     first_choice = rounds[0][0]
     if first_choice.is_row is None and not first_choice.seat:
         _require_symmetry(coding, rounds)
-    elif first_choice.is_row is None and isinstance(game, StageGame) and not _is_symmetric_pair(game):
+    elif first_choice.is_row is None and game.players == 2 and not _is_symmetric_pair(game):
         notes.remark("The row player is the one in the first seat. If that is wrong, add --row COLUMN=VALUE.")
     return coding
 
@@ -79,6 +82,10 @@ def _require_no_inversion(column: str, labels: Sequence[str], codes: _ActionCode
         raise GamutError(f"If {column} is 1 for {labels[0]}, give --values 1 0. If it is 0, give --values 0 1.")
 
 
+def _has_positions_as_labels(game: StageGame) -> bool:
+    return game.labels == positions_of(game.actions)
+
+
 def _is_symmetric_pair(game: StageGame) -> bool:
     row_payoffs, column_payoffs = game.payoffs
     return np.array_equal(row_payoffs, column_payoffs.T)
@@ -88,19 +95,20 @@ def _shown(value: Value) -> str:
     return value if isinstance(value, str) else f"{value:g}"
 
 
-def _action_codes(rounds: Sequence[Members], game: AnyGame | None, given: Sequence[str]) -> list[_ActionCodes]:
+def _action_codes(rounds: Sequence[Members], game: StageGame | None, given: Sequence[str]) -> list[_ActionCodes]:
     labels = game.labels if game else [[], []]
     if game and given and len(given) > max(game.actions):
         raise GamutError(f"--values lists {len(given)} values, but {game.name} has {max(game.actions)} actions.")
     seen = [{value_of(choice.action) for choice in seat} for seat in zip(*rounds, strict=True)]
     if game and all(own_labels == labels[0] for own_labels in labels):
         seen = [set().union(*seen)] * len(seen)
+    are_positions = game is not None and game.players > 2 and _has_positions_as_labels(game)
     codes = []
     for own_seen, own_labels in zip(seen, labels, strict=True):
         if given:
             values = _given_values(given, own_labels)
         else:
-            values = _values_in_action_order(own_seen, own_labels, labels_are_positions=isinstance(game, GroupGame))
+            values = _values_in_action_order(own_seen, own_labels, labels_are_positions=are_positions)
         codes.append({value: action for action, value in enumerate(values)})
     return codes
 
@@ -152,14 +160,8 @@ def _where(choice: Choice) -> str:
     return f"{choice.line.place}: in round {choice.place.round}"
 
 
-def _payoffs_at(game: AnyGame, profile: _Profile) -> list[float]:
-    if isinstance(game, GroupGame):
-        return list(map(float, game.game.payoff(profile)))
-    return [float(table[profile]) for table in game.payoffs]
-
-
 def _recorded_payoffs(
-    rounds: Sequence[Members], codes: Sequence[_ActionCodes], known: AnyGame | None
+    rounds: Sequence[Members], codes: Sequence[_ActionCodes], known: StageGame | None
 ) -> dict[_Profile, list[float]]:
     """What each profile paid. The records must agree with each other, and with a game that is known."""
     payoffs: dict[_Profile, list[float]] = {}
@@ -167,7 +169,7 @@ def _recorded_payoffs(
         profile = _profile(members, codes)
         paid = [_paid(choice) for choice in members]
         if profile not in payoffs:
-            payoffs[profile] = _payoffs_at(known, profile) if known else paid
+            payoffs[profile] = known.payoff(profile).tolist() if known else paid
         for choice, own_paid, expected in zip(members, paid, payoffs[profile], strict=True):
             if not math.isclose(own_paid, expected, rel_tol=1e-6, abs_tol=1e-9):
                 raise GamutError(
@@ -199,7 +201,7 @@ def _game_from_payoffs(rounds: Sequence[Members], codes: Sequence[_ActionCodes])
 def _require_symmetry(coding: Coding, rounds: Sequence[Members]) -> None:
     """Where nothing tells the seats, they must not matter."""
     game = coding.game
-    if isinstance(game, StageGame):
+    if game.players == 2:
         cure = "Say who is the row player with --row COLUMN=VALUE."
         require(_is_symmetric_pair(game), f"{game.name} is not symmetric. {cure}")
         return
@@ -207,7 +209,7 @@ def _require_symmetry(coding: Coding, rounds: Sequence[Members]) -> None:
     seats = list(range(len(game.actions)))
     reseatings = [[1, 0, *seats[2:]], [*seats[1:], 0]]
     is_symmetric = len(set(game.actions)) == 1 and all(
-        np.allclose(game.game.payoff(np.take(profile, order)), game.game.payoff(profile)[order])
+        np.allclose(game.payoff(np.take(profile, order)), game.payoff(profile)[order])
         for profile in set(map(coding.profile, rounds))
         for order in reseatings
     )

@@ -4,12 +4,10 @@ import itertools
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.data.games_file import AnyGame, GroupGame, entry_of
-from gamut.benchmarks.turing.data.group_form import GroupUnit, write_group_form
+from gamut.benchmarks.turing.data.games_file import entry_of
 from gamut.benchmarks.turing.data.importing.choices import Choice, choices_in
 from gamut.benchmarks.turing.data.importing.coding import Coding, coding_of, lab_coding
 from gamut.benchmarks.turing.data.importing.long_tables import read_long_tables
@@ -17,8 +15,8 @@ from gamut.benchmarks.turing.data.importing.matches import Match, matches_in
 from gamut.benchmarks.turing.data.importing.notes import Notes, natural_order
 from gamut.benchmarks.turing.data.importing.options import ImportOptions, value_of
 from gamut.benchmarks.turing.data.importing.repeats import without_repeats
-from gamut.benchmarks.turing.data.tidy import write_tidy
-from gamut.benchmarks.turing.datasets import Dataset, StageGame, Unit
+from gamut.benchmarks.turing.datasets import Dataset, Unit
+from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.core.arrays import Ints
 from gamut.core.errors import GamutError, require, short_listing
 from gamut.core.text import folded
@@ -27,18 +25,7 @@ _OMISSIONS_IN_AN_ERROR = 3
 _CHANGES_BEYOND_CHANCE = 10
 
 
-class ImportedSet(NamedTuple):
-    """The play of one game in one session, by people or else with bots."""
-
-    id: str
-    session: str
-    game: AnyGame
-    groups: list[Ints]
-    """Each match's actions, indexed [round, player]."""
-    simulated: bool
-
-
-def imported(paths: Sequence[Path], options: ImportOptions, notes: Notes) -> list[ImportedSet]:
+def imported(paths: Sequence[Path], options: ImportOptions, notes: Notes) -> list[Unit]:
     choices = []
     for path in paths:
         choices += _choices_in_file(path, _session_of_file(path, paths), options, notes)
@@ -118,9 +105,9 @@ def _codings(matches: Sequence[Match], options: ImportOptions, notes: Notes) -> 
     ]
 
 
-def _data_sets(matches: Sequence[Match], codings: Sequence[Coding], study: str | None) -> list[ImportedSet]:
+def _data_sets(matches: Sequence[Match], codings: Sequence[Coding], study: str | None) -> list[Unit]:
     """Groups with a bot in them go into a simulated data set of their own."""
-    games: dict[str, AnyGame] = {}
+    games: dict[str, StageGame] = {}
     groups: dict[tuple[str, str, bool], list[Ints]] = {}
     for match, coding in zip(matches, codings, strict=True):
         game = coding.game
@@ -129,8 +116,6 @@ def _data_sets(matches: Sequence[Match], codings: Sequence[Coding], study: str |
             raise GamutError(f"Two sessions have different games named {game.name}. Import them one at a time.")
         actions = np.array([coding.profile(members) for members in match.rounds])
         groups.setdefault((match.first_choice.place.session, game.name, match.has_bot), []).append(actions)
-    forms = {isinstance(game, GroupGame) for game in games.values()}
-    require(len(forms) == 1, "Pairs and larger groups need a folder each. Leave out one kind with --leave-out-if.")
 
     sessions = sorted({session for session, _, _ in groups}, key=natural_order)
     data_sets = []
@@ -141,19 +126,5 @@ def _data_sets(matches: Sequence[Match], codings: Sequence[Coding], study: str |
             parts.append(game_name)
         if has_bot:
             parts.append("simulated")
-        data_sets.append(ImportedSet("-".join(parts), folded(session_name), games[game_name], play, has_bot))
+        data_sets.append(Unit("-".join(parts), folded(session_name), Dataset.of(games[game_name], play), has_bot))
     return sorted(data_sets, key=lambda data_set: (natural_order(data_set.session), data_set.id))
-
-
-def write_imported(folder: Path, data_sets: Sequence[ImportedSet]) -> None:
-    """Pairs are written in the tidy form, and larger groups in the group form."""
-    pairs, larger = [], []
-    for name, session, game, groups, simulated in data_sets:
-        if isinstance(game, StageGame):
-            pairs.append(Unit(name, session, Dataset.of(game, groups), simulated))
-        else:
-            larger.append(GroupUnit(name, session, game, groups, simulated))
-    if pairs:
-        write_tidy(folder, pairs)
-    else:
-        write_group_form(folder, larger)

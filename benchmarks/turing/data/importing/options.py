@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from gamut.benchmarks.turing.data.games_file import AnyGame
+from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.core.text import folded
 
 Role = Literal["session", "match", "group", "person", "round", "seat"]
@@ -41,7 +41,7 @@ class ImportOptions(NamedTuple):
     """The columns that were named. Several together may tell one thing, such as a session."""
     app: str | None
     treatment: str | None
-    games: Mapping[str, AnyGame]
+    games: Mapping[str, StageGame]
     """The games that may have been played. If there are several, the column `game` must say which."""
     values: Sequence[str]
     """The recorded values, in the order of the actions."""

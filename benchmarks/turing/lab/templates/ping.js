@@ -15,13 +15,13 @@ async function ping() {
     const options = { redirect: "manual", cache: "no-store", signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) };
     const response = await fetch(`${location.pathname}?ping`, options);
     if (response.type === "opaqueredirect") {
-      // The pair's play has ended, or this is an old page in a second tab or in the browser's history.
+      // The group's play has ended, or this is an old page in a second tab or in the browser's history.
       location.replace(location.pathname);
       return;
     }
     const secondsLeft = (await response.json()).seconds_left;
     if (secondsLeft !== null && secondsLeft <= WARNING_SECONDS) {
-      showNotice(`Please go on. Play ends for you both in about ${Math.ceil(secondsLeft)} seconds.`);
+      showNotice(`Please go on. Play ends for your group in about ${Math.ceil(secondsLeft)} seconds.`);
     } else {
       showNotice("");
     }

@@ -61,7 +61,7 @@ def test_a_held_key_is_no_choice_but_the_keyboard_can_choose(session, subject):
     assert session.recorded("action") == ["...", "..."]
 
     keyboard.press("Enter")
-    subject.reaches("BothChosen")
+    subject.reaches("AllChosen")
     assert session.recorded("action") == ["1..", "..."]
 
 

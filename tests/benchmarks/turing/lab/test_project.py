@@ -1,5 +1,6 @@
 """The oTree project in which people play a pool of games."""
 
+import csv
 import json
 import runpy
 import subprocess
@@ -9,7 +10,8 @@ import pytest
 
 from gamut.benchmarks.turing.data.tidy import games_in, read_tidy
 from tests.benchmarks.turing.lab.support import free_port, otree_command
-from tests.benchmarks.turing.support import GAMES
+from tests.benchmarks.turing.support import GAMES, GOODS
+from tests.support import quietly
 
 
 @pytest.fixture
@@ -74,10 +76,10 @@ def test_points_are_shown_with_enough_places_to_tell_them_apart(lab, payoffs, pl
 
 def test_the_example_is_never_a_game_of_the_pool(lab):
     lab()
-    usual = written_pool()["example"]
+    usual = json.loads(written_pool()["example"]["for_the_export"])
     Path("lab").rename("first")
     lab(games={"usual": usual})
-    assert written_pool()["example"]["row"] != usual["row"]
+    assert json.loads(written_pool()["example"]["for_the_export"])["row"] != usual["row"]
 
 
 @pytest.mark.slow
@@ -125,3 +127,26 @@ def test_bots_play_the_real_laboratory_and_come_back_as_simulated(cli, tmp_path)
     assert "No people were involved" in output
     _, exported, _ = cli("export run")
     assert ",human," not in exported
+
+
+def test_a_pool_has_one_size_of_group(lab):
+    status, _, error = lab(games=GAMES | GOODS)
+    assert status == 1
+    assert "for 2 and 3 players" in error
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("choice", ["PublicGoodsGame --size 8x21 --points 0 9000", "RandomGame --size 3x2"])
+def test_bots_play_a_pool_for_groups(choice, cli):
+    otree = otree_command()
+    assert quietly(cli, f"turing pool --games {choice} --instances 1 --out pool")[0] == 0
+    assert cli("turing lab pool --rounds 2 --out lab")[0] == 0
+    done = subprocess.run([otree, "test", "--export", "bots"], cwd="lab", capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert cli("turing import lab/bots/all_apps_wide.csv --out data")[0] == 0
+
+    (game,), (unit,) = games_in(Path("pool")).values(), read_tidy(Path("data"))
+    assert unit.data.game.key == game.key
+    with open("lab/bots/all_apps_wide.csv", encoding="utf-8-sig") as file:
+        paid = [float(row["games.1.player.payoff"]) for row in csv.DictReader(file)]
+    assert paid == game.payoff(unit.data.actions[0]).tolist()

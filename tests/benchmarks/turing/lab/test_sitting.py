@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.benchmarks.turing.lab.support import Experimenter, submit, submit_practice, submit_round
-from tests.benchmarks.turing.support import GAMES, summary
+from tests.benchmarks.turing.support import GAMES, GOODS, summary
 
 pytestmark = pytest.mark.slow
 
@@ -68,7 +68,7 @@ def test_a_killed_server_loses_no_choice_and_no_time(new_server, seat):
         submit_round(*session.links(), (1, 0))
         first, second = seat(*session.links())
         first.choose(0)
-        second.page.get_by_text("Play ends for you both").wait_for()
+        second.page.get_by_text("Play ends for your group").wait_for()
 
         server.kill()
         deadline = time.monotonic() + TIME_LIMIT
@@ -82,3 +82,29 @@ def test_a_killed_server_loses_no_choice_and_no_time(new_server, seat):
         first.go_on_from("Outcome")
         assert "The session is over. Your points 7 " in first.text()
         assert session.recorded("action") == ["10", "00"]
+
+
+def test_groups_of_three_give_to_a_public_good_and_one_of_them_loses_a_member(new_server, new_tab, seat, cli):
+    with new_server(GOODS, "--rounds 2 --time-limit 3") as server:
+        session = server.new_session(6)
+        links = session.links()
+        (reader,) = seat(links[0])
+        assert "You will play with 2 other participants" in reader.text()
+        submit_practice(*links)
+        for link, given in zip(links, [20, 5, 0, 1, 2, 3], strict=True):
+            submit(link, action=given)
+        reader.reaches("Outcome")
+        assert "You chose 20, and the other participants chose 5, 0, a total of 5. Your points: 15." in reader.text()
+        for link in links:
+            submit(link)
+        for link in links[3:]:
+            submit(link, action=7)
+        submit(links[1], action=0)
+        reader.choose(10)
+        reader.reaches("Goodbye")
+        assert "A member of your group is no longer taking part" in reader.text()
+        assert session.recorded("ending") == [".partner left", ".partner left", ".left", "..", "..", ".."]
+        Experimenter(new_tab(), server).download("#wide-csv", "wide.csv")
+
+    assert cli("turing import wide.csv --out data")[0] == 0
+    assert [groups for _, groups in summary("data")] == [[[[20, 5, 0]], [[1, 2, 3], [7, 7, 7]]]]

@@ -1,6 +1,6 @@
 """The 70 features that describe how a pair played. Payoffs are scaled to 0..1, so that they compare across games.
 
-`FEATURE_NAMES` lists the columns. They come in five groups, each defined where it is computed:
+`MEANINGS` lists the columns. They come in five families, each defined where it is computed:
 
 - 12 that summarise payoffs and coordination (`Summary`);
 - 14 for how the players react to earlier rounds: the two players' mean of each of the `Reactions`, and then the
@@ -12,14 +12,14 @@
 An *outcome* is a cell of the payoff table, numbered along the rows. A *step* leads from one round to the next.
 """
 
-import functools
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.datasets import Dataset, StageGame
+from gamut.benchmarks.turing.datasets import Dataset
+from gamut.benchmarks.turing.features.meanings import meanings_in
+from gamut.benchmarks.turing.stage_game import GameKey
 from gamut.benchmarks.turing.structure import favours
 from gamut.core.arrays import Floats, Ints
 from gamut.execution.compiling import compiled
@@ -36,49 +36,30 @@ _TRACKED_OUTCOMES = 4
 class Summary(NamedTuple):
     """A pair's payoffs and coordination. The pair's payoff in a round is the mean of its two players' payoffs."""
 
-    nash_gap: float
-    """The NashConv of the players' action frequencies: the sum of what each would gain by a best response."""
-    shortfall: float
-    """How far the pair's mean payoff is below that of the best joint outcome."""
-    payoff_change: float
-    """The pair's mean payoff in the second half of the match minus that in the first half."""
-    turn_taking: float
-    """The share of steps from an efficient outcome that favours one player to one that favours the other."""
-    staying: float
-    """The share of steps that stay in a best joint outcome."""
-    payoff: float
-    """The pair's mean payoff."""
-    repeating: float
-    """The share of choices that repeat the same player's last action."""
-    inequality: float
-    """The absolute difference between the two players' mean payoffs."""
-    opening_payoff: float
-    """The pair's mean payoff in the first four rounds."""
-    closing_payoff: float
-    """The pair's mean payoff in the last four rounds."""
-    last_payoff: float
-    """The pair's payoff in the last round."""
-    log_rounds: float
-    """ln(rounds) / 4."""
+    nash_gap: Annotated[float, "What the two would gain by best responses to each other's frequencies."]
+    shortfall: Annotated[float, "How far the pair's mean payoff is below that of the best joint outcome."]
+    payoff_change: Annotated[float, "The pair's mean payoff in the second half minus that in the first."]
+    turn_taking: Annotated[float, "The share of steps between efficient outcomes that favour different players."]
+    staying: Annotated[float, "The share of steps that stay in a best joint outcome."]
+    payoff: Annotated[float, "The pair's mean payoff."]
+    repeating: Annotated[float, "The share of choices that repeat the same player's last action."]
+    inequality: Annotated[float, "The absolute difference between the two players' mean payoffs."]
+    opening_payoff: Annotated[float, "The pair's mean payoff in the first four rounds."]
+    closing_payoff: Annotated[float, "The pair's mean payoff in the last four rounds."]
+    last_payoff: Annotated[float, "The pair's payoff in the last round."]
+    log_rounds: Annotated[float, "The length of the match, as ln(rounds) / 4."]
 
 
 class Reactions(NamedTuple):
-    """How one player's choices follow from earlier rounds. A *win* is a payoff above the mean of the payoff table."""
+    """How one player's choices follow from earlier rounds. The last two are smoothed towards 1/2."""
 
-    inertia: float
-    """The share of steps in which the player repeats their last action."""
-    best_response_to_last: float
-    """The share of steps in which they play a best response to the other's last action."""
-    best_response_to_history: float
-    """The share of steps in which they play a best response to the other's frequencies so far."""
-    imitation: float
-    """The share of steps in which they copy the other's last action."""
-    two_round_cycle: float
-    """The share of steps in which they play their own action of two rounds before."""
-    win_stay: float
-    """The chance of repeating an action after a win, smoothed towards 1/2."""
-    lose_shift: float
-    """The chance of changing action after any other payoff, smoothed towards 1/2."""
+    inertia: Annotated[float, "How often a player repeats their last action."]
+    best_response_to_last: Annotated[float, "How often a player best responds to the other's last action."]
+    best_response_to_history: Annotated[float, "How often a player best responds to the other's frequencies so far."]
+    imitation: Annotated[float, "How often a player copies the other's last action."]
+    two_round_cycle: Annotated[float, "How often a player chooses as two rounds before."]
+    win_stay: Annotated[float, "How often a player repeats an action that paid above the table's mean."]
+    lose_shift: Annotated[float, "How often a player leaves an action that paid no more than the table's mean."]
 
 
 class Regularity(NamedTuple):
@@ -88,22 +69,14 @@ class Regularity(NamedTuple):
     The first two rounds cannot be judged, so the thirds of the match leave them out.
     """
 
-    same_as_1_before: float
-    """Among rounds that have a predecessor, the share with the same outcome as it."""
-    same_as_2_before: float
-    """The same for the outcome two rounds before."""
-    same_as_3_before: float
-    """The same for the outcome three rounds before."""
-    same_as_4_before: float
-    """The same for the outcome four rounds before."""
-    both_switch: float
-    """The share of steps in which both players change action."""
-    regular_early: float
-    """The share of regular rounds in the first third of the match."""
-    regular_midway: float
-    """The share of regular rounds in the second third."""
-    regular_late: float
-    """The share of regular rounds in the last third."""
+    same_as_1_before: Annotated[float, "The share of rounds with the outcome of the round before."]
+    same_as_2_before: Annotated[float, "The share of rounds with the outcome of two rounds before."]
+    same_as_3_before: Annotated[float, "The share of rounds with the outcome of three rounds before."]
+    same_as_4_before: Annotated[float, "The share of rounds with the outcome of four rounds before."]
+    both_switch: Annotated[float, "The share of steps in which both players change action."]
+    regular_early: Annotated[float, "How often the outcome of two rounds before recurs, in the first third."]
+    regular_midway: Annotated[float, "How often the outcome of two rounds before recurs, in the second third."]
+    regular_late: Annotated[float, "How often the outcome of two rounds before recurs, in the last third."]
 
 
 class Streaks(NamedTuple):
@@ -113,55 +86,39 @@ class Streaks(NamedTuple):
     shares of the match leave them out.
     """
 
-    longest_streak: float
-    """The longest streak, as a share of the match."""
-    final_streak: float
-    """The streak with which the match ends, as a share of the match."""
-    first_break: float
-    """The share of the match that passes before the first break, or 1 if there is none."""
-    relapse_rate: float
-    """The share of breaks that directly follow another, smoothed towards 1/2."""
-    lapse_rate: float
-    """The chance of a *lapse*, which is a break after a streak of four or more, smoothed towards 1/4."""
-    log_breaks: float
-    """ln(1 + breaks) / 3."""
-    log_lapses: float
-    """ln(1 + lapses)."""
-    log_longest_streak: float
-    """ln(1 + the rounds of the longest streak) / 3."""
-    no_breaks: float
-    """1 if there is no break, and otherwise 0."""
-    few_breaks: float
-    """1 if there are at most two breaks."""
-    ends_without_streak: float
-    """1 if the last round is not regular."""
-    ends_with_new_streak: float
-    """1 if the final streak is one round long."""
+    longest_streak: Annotated[float, "The longest stretch of steady or alternating play, as a share of the match."]
+    final_streak: Annotated[float, "The steady or alternating play with which the match ends, as a share of it."]
+    first_break: Annotated[float, "The share of the match before steady or alternating play first breaks."]
+    relapse_rate: Annotated[float, "The share of breaks in steady or alternating play that follow another."]
+    lapse_rate: Annotated[float, "The chance of a break after four rounds of steady or alternating play."]
+    log_breaks: Annotated[float, "The breaks in steady or alternating play, as ln(1 + breaks) / 3."]
+    log_lapses: Annotated[float, "The breaks after four steady or alternating rounds, as ln(1 + breaks)."]
+    log_longest_streak: Annotated[float, "The longest steady or alternating stretch, as ln(1 + rounds) / 3."]
+    no_breaks: Annotated[float, "1 if play is steady or alternates throughout."]
+    few_breaks: Annotated[float, "1 if steady or alternating play breaks at most twice."]
+    ends_without_streak: Annotated[float, "1 if the last outcome is not that of two rounds before."]
+    ends_with_new_streak: Annotated[float, "1 if steady or alternating play resumes only in the last round."]
 
 
-_OUTCOMES = range(_TRACKED_OUTCOMES)
-FEATURE_NAMES = (
-    *Summary._fields,
-    *(f"mean_{name}" for name in Reactions._fields),
-    *(f"difference_in_{name}" for name in Reactions._fields),
-    *Regularity._fields,
-    *Streaks._fields,
-    *(f"share_of_outcome_{outcome}" for outcome in _OUTCOMES),
-    *(f"opens_with_outcome_{outcome}" for outcome in _OUTCOMES),
-    *(f"outcome_{before}_to_{after}" for before in _OUTCOMES for after in _OUTCOMES),
-)
-"""The name of each column of `pair_features`."""
+_CELLS = {outcome: f"cell {outcome + 1} of the table, counted along its rows" for outcome in range(_TRACKED_OUTCOMES)}
+MEANINGS = {
+    **meanings_in(Summary),
+    **{f"mean_{name}": f"{meaning} The two players' mean." for name, meaning in meanings_in(Reactions).items()},
+    **{f"difference_in_{name}": f"{meaning} The two players' gap." for name, meaning in meanings_in(Reactions).items()},
+    **meanings_in(Regularity),
+    **meanings_in(Streaks),
+    **{f"share_of_outcome_{outcome}": f"The share of rounds in {cell}." for outcome, cell in _CELLS.items()},
+    **{f"opens_with_outcome_{outcome}": f"1 if the first round is in {cell}." for outcome, cell in _CELLS.items()},
+    **{
+        f"outcome_{before}_to_{after}": f"The chance that cell {after + 1} follows {cell}."
+        for before, cell in _CELLS.items()
+        for after in _CELLS
+    },
+}
+"""By the name of each column of `features`."""
+FEATURE_NAMES = tuple(MEANINGS)
 
-# The columns that other modules use.
-NASH_GAP = FEATURE_NAMES.index("nash_gap")
-SHORTFALL = FEATURE_NAMES.index("shortfall")
-PAYOFF_CHANGE = FEATURE_NAMES.index("payoff_change")
-TURN_TAKING = FEATURE_NAMES.index("turn_taking")
-STAYING = FEATURE_NAMES.index("staying")
-PAYOFF = FEATURE_NAMES.index("payoff")
-REPEATING = FEATURE_NAMES.index("repeating")
-
-# The columns at which the groups start.
+# The columns at which the families start.
 _REACTION_MEANS = FEATURE_NAMES.index("mean_inertia")
 _REACTION_DIFFERENCES = FEATURE_NAMES.index("difference_in_inertia")
 _REGULARITY = FEATURE_NAMES.index("same_as_1_before")
@@ -383,7 +340,7 @@ def _streaks(outcomes: Ints) -> Streaks:
 
 @compiled
 def _fill_outcome_features(outcomes: Ints, features: Floats) -> None:
-    """Write the last group into a pair's row of features, in which it must still be zero.
+    """Write the last family into a pair's row of features, in which it must still be zero.
 
     For outcomes i and j among the first four:
 
@@ -450,29 +407,13 @@ class _GameArrays(NamedTuple):
     """The player whom each outcome favours, as in `structure.favours`."""
 
 
-@functools.lru_cache(256)
-def _arrays_of(game: StageGame) -> _GameArrays:
-    _, column_payoffs = game.unit
-    return _GameArrays(game.unit, np.ascontiguousarray(column_payoffs.T), favours(game))
+_ARRAYS: dict[GameKey, _GameArrays] = {}
 
 
-def pair_features(dataset: Dataset) -> Floats:
-    """The features, indexed [pair, feature]. They are cached on the data set, as every built-in detector needs them."""
-    attributes: dict[str, Floats] = vars(dataset)
-    if "_features" not in attributes:
-        attributes["_features"] = _features_of_pairs(*_arrays_of(dataset.game), dataset.rounds, dataset.actions)
-    return attributes["_features"]
-
-
-def means_of_pairs(rows: Floats, datasets: Sequence[Dataset]) -> Floats:
-    """Given one row for each pair of these data sets, return each data set's mean row."""
-    pair_counts = np.array([len(dataset.rounds) for dataset in datasets])
-    first_rows = np.cumsum(pair_counts) - pair_counts
-    means: Floats = np.add.reduceat(rows, first_rows) / pair_counts[:, None]
-    return means
-
-
-def dataset_means(datasets: Sequence[Dataset]) -> Floats:
-    """The columns from `NASH_GAP` to `REPEATING`, averaged over each data set's pairs."""
-    rows = np.concatenate([pair_features(dataset)[:, : REPEATING + 1] for dataset in datasets])
-    return means_of_pairs(rows, datasets)
+def features(dataset: Dataset) -> Floats:
+    """Indexed [pair, feature]."""
+    game = dataset.game
+    if game.key not in _ARRAYS:
+        _, column_payoffs = game.unit
+        _ARRAYS[game.key] = _GameArrays(game.unit, np.ascontiguousarray(column_payoffs.T), favours(game))
+    return _features_of_pairs(*_ARRAYS[game.key], dataset.rounds, dataset.actions)

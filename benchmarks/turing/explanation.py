@@ -1,0 +1,171 @@
+"""Why a tournament came out as it did: the fitted models, their likelihoods, the telling features and the copies."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from gamut.analysis.estimates import Estimate
+from gamut.benchmarks.turing.announcement import Copies, copy_counts
+from gamut.benchmarks.turing.facts import ModelFit, Separation
+from gamut.benchmarks.turing.verdict import over_sessions
+from gamut.core.errors import require
+from gamut.core.extras import require_installed
+from gamut.core.files import PathLike
+
+if TYPE_CHECKING:
+    import pandas
+
+    from gamut.benchmarks.turing.standings import Participants
+
+_NO_ESTIMATE = Estimate(math.nan, math.nan, math.nan)
+
+
+class Explanation(NamedTuple):
+    """The tables of `explain_tournament`."""
+
+    estimates: "pandas.DataFrame"
+    likelihoods: "pandas.DataFrame"
+    features: "pandas.DataFrame"
+    copies: "pandas.DataFrame"
+
+
+class Likelihood(NamedTuple):
+    emulator: str
+    game: str
+    free_parameters: int
+    bic: float
+    held_out: Estimate
+
+
+def explain_tournament(run: "PathLike | pandas.DataFrame") -> Explanation:
+    """The fitted models of a Turing Tournament, and what tells each emulator from the people.
+
+    Parameters
+    ----------
+    run : path or pandas.DataFrame
+        The run's folder, or its ratings as `turing_tournament` or `results` gives them.
+
+    Returns
+    -------
+    estimates : pandas.DataFrame
+        A row for each `emulator`, `game` and `parameter`: the `estimate` from all the training data, and the `low` and
+        `high` ends of its 95% interval.
+    likelihoods : pandas.DataFrame
+        A row for each `emulator` and `game`: the `free_parameters` and `bic` of that fit, and the `held_out`
+        log-likelihood of a choice in the scored sessions, with its `low` and `high`.
+    features : pandas.DataFrame
+        For each `emulator` and `game`, the features that most separate it from the people: each `feature` with its
+        `meaning`, the Kolmogorov-Smirnov `distance`, the `reference_mean` and the `emulator_mean`.
+    copies : pandas.DataFrame
+        For each `source`, how many of its `groups` are `copies` of training play in an average iteration, and whether
+        that is `beyond_chance`.
+
+    See Also
+    --------
+    turing_tournament
+
+    Examples
+    --------
+    A stand-in plays with a known precision, and fitting finds it again.
+
+    >>> import json, pathlib, tempfile
+    >>> import gamut
+    >>> pool = tempfile.TemporaryDirectory()
+    >>> game = {"row": [[5, 1], [1, 3]], "col": [[3, 1], [1, 5]]}
+    >>> _ = pathlib.Path(pool.name, "games.json").write_text(json.dumps({"battle": game}))
+    >>> ratings = gamut.turing_tournament(
+    ...     pool.name, stand_in="cournot:precision=3", emulators="cournot:fit=1", detectors="nash", iterations=1, jobs=1
+    ... )
+    >>> pool.cleanup()
+    >>> estimates = gamut.explain_tournament(ratings).estimates
+    >>> estimates[["parameter", "estimate"]].round().values.tolist()
+    [['precision', 3.0]]
+    """
+    require_installed("Explaining a tournament", "pandas")
+    import pandas
+
+    from gamut.benchmarks.experiments import results
+    from gamut.benchmarks.turing.standings import Participants
+
+    table = run if isinstance(run, pandas.DataFrame) else results(run)
+    participants = Participants(table)
+    require("facts" in table.attrs, "These rows have lost their attrs. Give the run's folder instead.")
+    require(
+        participants.facts.protocol > 1, "This run is too old to have been explained. Run it again, in a new folder."
+    )
+    require(participants.facts.models, "This run is unfinished. The same command resumes it.")
+    return Explanation(
+        estimates=pandas.DataFrame(
+            [(*names, *estimate) for *names, estimate in estimates_of(participants)],
+            columns=["emulator", "game", "parameter", "estimate", "low", "high"],
+        ),
+        likelihoods=pandas.DataFrame(
+            [(*fields, *held_out) for *fields, held_out in likelihoods_of(participants)],
+            columns=["emulator", "game", "free_parameters", "bic", "held_out", "low", "high"],
+        ),
+        features=pandas.DataFrame(
+            [
+                (emulator, game, separation.feature, separation.meaning, separation.distance, *separation.means)
+                for emulator, game, separation in separations_of(participants)
+            ],
+            columns=["emulator", "game", "feature", "meaning", "distance", "reference_mean", "emulator_mean"],
+        ),
+        copies=pandas.DataFrame(
+            [(source, *counted) for source, counted in copies_of(participants).items()],
+            columns=["source", "copies", "groups", "beyond_chance"],
+        ),
+    )
+
+
+def models_of(participants: "Participants") -> dict[str, ModelFit]:
+    """By the labels that the table has for its emulators."""
+    facts = participants.facts
+    labels = {name: facts.roster.sources[place] for name, place in participants.places_in_the_run().items()}
+    return {name: facts.models[label] for name, label in labels.items() if label in facts.models}
+
+
+def estimates_of(participants: "Participants") -> Iterator[tuple[str, str, str, Estimate]]:
+    """Each after its emulator, game and parameter."""
+    for emulator, model in models_of(participants).items():
+        for fit in model.games:
+            for parameter, estimate in fit.estimates.items():
+                yield emulator, fit.game, parameter, estimate
+
+
+def held_out_likelihood(participants: "Participants", model: ModelFit, game: str | None = None) -> Estimate:
+    """The log-likelihood of a choice, over the table's data sets of one game or of all."""
+    whole_run = participants.facts.roster
+    is_chosen = np.isin(whole_run.datasets, participants.roster.datasets)
+    if game is not None:
+        is_chosen &= np.equal(np.array(whole_run.games, dtype=object), game)
+    if not model.held_out or not is_chosen.any():
+        return _NO_ESTIMATE
+    sessions = np.array(whole_run.sessions)[is_chosen].tolist()
+    return over_sessions(np.array(model.held_out)[is_chosen], sessions, bounds=(-math.inf, 0))
+
+
+def likelihoods_of(participants: "Participants") -> Iterator[Likelihood]:
+    for emulator, model in models_of(participants).items():
+        if not model.held_out:
+            continue
+        fits = {fit.game: fit for fit in model.games}
+        for game in dict.fromkeys([*participants.roster.games, *fits]):
+            parameters, bic = (fits[game].free_parameters, fits[game].bic) if game in fits else (0, math.nan)
+            yield Likelihood(emulator, game, parameters, bic, held_out_likelihood(participants, model, game))
+
+
+def separations_of(participants: "Participants") -> Iterator[tuple[str, str, Separation]]:
+    """Each after its emulator and game."""
+    behaviour = participants.facts.behaviour
+    places = participants.places_in_the_run()
+    for emulator in filter(places.__contains__, participants.roster.emulators):
+        for game, sample in behaviour.games.items() if behaviour else ():
+            if sample.separating and game in participants.roster.games:
+                among_emulators = places[emulator] - 1
+                yield from ((emulator, game, separation) for separation in sample.separating[among_emulators])
+
+
+def copies_of(participants: "Participants") -> dict[str, Copies]:
+    return copy_counts(participants.facts, participants.places_in_the_run(), participants.roster.datasets)

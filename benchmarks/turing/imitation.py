@@ -1,0 +1,75 @@
+"""Having an emulator imitate data sets. Training and scoring both come through here, and differ only in the seed."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gamut.benchmarks.turing import worker_calls
+from gamut.benchmarks.turing.corpus import Plays, datasets_of, flattened, shapes_of
+from gamut.benchmarks.turing.datasets import Dataset, Unit
+from gamut.benchmarks.turing.entrants import Entry
+from gamut.benchmarks.turing.recordings import Shares, drawn_from
+from gamut.benchmarks.turing.referee import Referee
+from gamut.benchmarks.turing.splits import Request
+from gamut.benchmarks.turing.stage_game import GameKey
+from gamut.core.arrays import Ints
+from gamut.core.seeds import hashed_seed
+from gamut.execution.workers import Worker
+
+
+class Order(NamedTuple):
+    """Data sets to imitate, each by the fit on one selection."""
+
+    occasion: str
+    """With the emulator's label, it decides the seeds."""
+    units: Sequence[Unit]
+    selections: Sequence[int]
+
+
+class Imitator(NamedTuple):
+    entry: Entry
+    states: Sequence[bytes] = ()
+    """The emulator as fitted on each selection."""
+    requests: Mapping[GameKey, Request] | None = None
+    shares: Shares | None = None
+    """Recorded play has these instead."""
+
+    def imitate(self, referee: Referee, orders: Sequence[Order], worker: Worker) -> list[Plays]:
+        """One play for each order."""
+        seeds = [hashed_seed(referee.seed, "play", self.entry.label, order.occasion) for order in orders]
+        seeded = zip(orders, seeds, strict=True)
+        if self.shares is not None:
+            return [drawn_from(self.shares, order.units, np.random.default_rng(seed)) for order, seed in seeded]
+        if not self.entry.is_built_in:
+            return [self._by_requests(referee, order, seed, worker) for order, seed in seeded]
+        # Ours play every group alike wherever it stands, so they can be spared the cutting.
+        jobs = [(shapes_of(order.units), order.selections, seed) for order, seed in seeded]
+        return referee.call(worker, self.entry, "play", worker_calls.play_built_in, self.states, jobs)
+
+    def _by_requests(self, referee: Referee, order: Order, seed: int, worker: Worker) -> Plays:
+        """The emulator never learns which of its data sets and groups are used, or for what."""
+        assert self.requests is not None
+        rng = np.random.default_rng(seed)
+        spare: dict[tuple[int, GameKey], list[Dataset]] = {}
+        imitations = []
+        for position, (unit, selection) in enumerate(zip(order.units, order.selections, strict=True)):
+            answers = spare.setdefault((selection, unit.data.game.key), [])
+            if not answers:
+                request = self.requests[unit.data.game.key]
+                shapes = [request.shape] * request.datasets
+                arguments = self.entry, self.states[selection], shapes, hashed_seed(seed, position)
+                answers += datasets_of(shapes, referee.call(worker, self.entry, "play", worker_calls.play, *arguments))
+            answer = answers.pop(rng.integers(len(answers)))
+            imitations += _cut(answer, unit.data.rounds, rng)
+        return flattened(imitations)
+
+
+def _cut(answer: Dataset, rounds: Ints, rng: np.random.Generator) -> list[Ints]:
+    """Groups of these lengths, drawn at random from the answer."""
+    chosen = np.empty(len(rounds), dtype=np.int64)
+    for length in np.unique(rounds):
+        is_wanted = rounds == length
+        chosen[is_wanted] = rng.choice(np.flatnonzero(answer.rounds == length), is_wanted.sum(), replace=False)
+    groups = answer.groups
+    return [groups[group] for group in chosen]

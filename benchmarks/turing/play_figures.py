@@ -1,0 +1,200 @@
+"""The figures of the play itself. They need the attrs of `gamut.results`, in which a run keeps a sample of it."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+from matplotlib.typing import ColorType
+
+from gamut.benchmarks.turing.explanation import separations_of
+from gamut.benchmarks.turing.facts import REFERENCE, GameSample, Separation
+from gamut.benchmarks.turing.figures import Results, label_with_warning, short_name
+from gamut.benchmarks.turing.standings import Participants
+from gamut.benchmarks.turing.verdict import over_sessions
+from gamut.core.arrays import Floats
+from gamut.core.errors import GamutError, did_you_mean, require
+from gamut.plotting.drawing import LegendEntry, category_rows, colour, legend_above, line_style
+from gamut.plotting.labels import label_text
+from gamut.plotting.style import in_shared_style
+
+_ROWS_BETWEEN_SOURCES = 2
+_FEW_OUTCOME_COLOURS = (colour(0), "#F0E442", "#D55E00", "#CFCFCF")
+_MOST_OUTCOMES_IN_LEGEND = 9
+_SUMS_IN_LEGEND = 5
+_FEATURES_SHOWN = 4
+_TALLEST_BAR = 0.44
+"""As a share of a feature's row."""
+_MARGIN_FOR_NUMBERS = 0.17
+_REFERENCE_COLOUR = "#444444"
+
+
+def _participants(table: Results) -> Participants:
+    participants = table if isinstance(table, Participants) else Participants(table)
+    require(participants.facts.behaviour, "This needs a tournament's table from gamut.results, with its attrs.")
+    return participants
+
+
+def _sample_of(participants: Participants, game: str) -> GameSample:
+    games = participants.facts.behaviour.games if participants.facts.behaviour else {}
+    require(game in games, f"The tournament has no game {game!r}.{did_you_mean(game, games)}")
+    return games[game]
+
+
+def _outcome_names(sample: GameSample) -> list[str]:
+    if sample.row_labels:
+        return [f"{row}, {column}" for row in sample.row_labels for column in sample.col_labels]
+    return [f"Sum {total}" for total in range(sum(sample.actions) - len(sample.actions) + 1)]
+
+
+@in_shared_style
+def play_side_by_side(axes: Axes, table: Results, game: str) -> None:
+    """The outcome of each round, for a dozen groups of people and of each emulator."""
+    participants = _participants(table)
+    sample, sources = _sample_of(participants, game), participants.places_in_the_run()
+
+    rows_a_source = len(sample.pairs[REFERENCE]) + _ROWS_BETWEEN_SOURCES
+    rounds = max(len(group) for group in sample.pairs[REFERENCE])
+    image = np.full((len(sources) * rows_a_source - _ROWS_BETWEEN_SOURCES, rounds), np.nan)
+    for position, place in enumerate(sources.values()):
+        for row, group in enumerate(sample.pairs[place], start=position * rows_a_source):
+            image[row, : len(group)] = group
+
+    outcomes = _outcome_names(sample)
+    are_few = len(outcomes) <= len(_FEW_OUTCOME_COLOURS)
+    colours: list[ColorType] = list(_FEW_OUTCOME_COLOURS[: len(outcomes)])
+    if not are_few:
+        colours = [colormaps["cividis"](share) for share in np.linspace(0, 1, len(outcomes)).tolist()]
+    axes.imshow(
+        image,
+        ListedColormap(colours),
+        vmin=-0.5,
+        vmax=len(outcomes) - 0.5,
+        aspect="auto",
+        interpolation="none",
+        extent=(0.5, rounds + 0.5, len(image), 0),
+    )
+
+    middles = np.arange(len(sources)) * rows_a_source + (rows_a_source - _ROWS_BETWEEN_SOURCES) / 2
+    axes.set_yticks(middles, [label_text(short_name(source)) for source in sources])
+    axes.tick_params(axis="y", length=0)
+    axes.spines[:].set_visible(False)
+    axes.locator_params("x", integer=True)
+    label_with_warning(axes, participants.roster, f"Round of {label_text(game)}")
+    most_in_legend = _MOST_OUTCOMES_IN_LEGEND if sample.row_labels else _SUMS_IN_LEGEND
+    in_legend = np.unique(np.linspace(0, len(outcomes) - 1, most_in_legend).astype(int))
+    legend = [(Patch(color=colours[outcome]), outcomes[outcome]) for outcome in in_legend]
+    legend_above(axes, legend)
+
+
+@in_shared_style
+def contributions_by_round(axes: Axes, table: Results, game: str) -> None:
+    """Draw the mean contribution to a public good in each round, for the people and for each emulator.
+
+    Parameters
+    ----------
+    axes : matplotlib.axes.Axes
+        Where to draw.
+    table : pandas.DataFrame
+        A tournament's ratings, as `gamut.results` gives them.
+    game : str
+        The name of a public goods game. The people's line has a 95% band over sessions.
+
+    Examples
+    --------
+    ``gamut.plots.contributions_by_round(axes, gamut.results("run"), "public_goods_3")``
+    """
+    participants = _participants(table)
+    sample, whole_run = _sample_of(participants, game), participants.facts.roster
+    require(sample.contributions, f"{game} is no public goods game, so it has no contributions.")
+    is_chosen = [whole_run.datasets[position] in participants.roster.datasets for position in sample.datasets]
+    require(any(is_chosen), f"These rows have no data set of {game}. Select some.")
+    sessions = [whole_run.sessions[position] for position in itertools.compress(sample.datasets, is_chosen)]
+    tokens = sample.actions[0] - 1
+
+    legend: list[LegendEntry] = []
+    for source, place in participants.places_in_the_run().items():
+        by_dataset = list(itertools.compress(sample.contributions[place], is_chosen))
+        means, lows, highs = _over_sessions_by_round(by_dataset, sessions, tokens).T
+        rounds = np.arange(1, len(means) + 1)
+        if place == REFERENCE:
+            axes.fill_between(rounds, lows, highs, color="black", alpha=0.12, linewidth=0)
+            (line,) = axes.plot(rounds, means, color="black", linewidth=1.6, zorder=3)
+        else:
+            (line,) = axes.plot(rounds, means, linewidth=0.9, **line_style(participants.emulator_styles[source]))
+        legend.append((line, short_name(source)))
+    axes.set(ylim=(0, None), ylabel=f"Mean contribution, of {tokens}")
+    axes.locator_params("x", integer=True)
+    label_with_warning(axes, participants.roster, f"Round of {label_text(game)}")
+    legend_above(axes, legend)
+
+
+def _over_sessions_by_round(by_dataset: Sequence[Sequence[float]], sessions: Sequence[str], tokens: int) -> Floats:
+    """An estimate for each round, from the data sets that reach it."""
+    estimates = []
+    for t in range(max(map(len, by_dataset))):
+        reaching = [position for position, means in enumerate(by_dataset) if t < len(means)]
+        values = np.array([by_dataset[position][t] for position in reaching])
+        estimates.append(over_sessions(values, [sessions[position] for position in reaching], bounds=(0, tokens)))
+    return np.array(estimates)
+
+
+def most_telling(participants: Participants, emulator: str) -> list[tuple[str, Separation]]:
+    """Each after its game. Every game's best comes before any game's second."""
+    by_game: dict[str, list[Separation]] = {}
+    for label, game, separation in separations_of(participants):
+        if label == emulator:
+            by_game.setdefault(game, []).append(separation)
+    ranked = [(rank, game, separation) for game, own in by_game.items() for rank, separation in enumerate(own)]
+    ranked.sort(key=lambda entry: (entry[0], -entry[-1].distance))
+    return [(game, separation) for _, game, separation in ranked[:_FEATURES_SHOWN]]
+
+
+@in_shared_style
+def separating_features(axes: Axes, table: Results, emulator: str) -> None:
+    """Draw the features that most separate an emulator from the people, with both distributions over the groups.
+
+    Parameters
+    ----------
+    axes : matplotlib.axes.Axes
+        Where to draw.
+    table : pandas.DataFrame
+        A tournament's ratings, as `gamut.results` gives them.
+    emulator : str
+        The emulator's label.
+
+    See Also
+    --------
+    gamut.explain_tournament : The same features as a table, with their meanings.
+
+    Examples
+    --------
+    ``gamut.plots.separating_features(axes, gamut.results("run"), "ewa")``
+    """
+    participants = _participants(table)
+    emulators = participants.roster.emulators
+    require(emulator in emulators, f"The tournament has no emulator {emulator!r}.{did_you_mean(emulator, emulators)}")
+    shown = most_telling(participants, emulator)
+    if not shown:
+        raise GamutError(f"The run has no features that separate {emulator}. If it is an old one, run it again.")
+
+    has_several_games = len(set(participants.roster.games)) > 1
+    category_rows(axes, [f"{own.feature} ({game})" if has_several_games else own.feature for game, own in shown])
+    own_colour = colour(participants.emulator_styles[emulator])
+    for row, (_, separation) in enumerate(shown):
+        reference, emulated = np.array(separation.histograms) * _TALLEST_BAR / np.max(separation.histograms)
+        edges = np.linspace(0, 1, len(reference) + 1)
+        axes.stairs(row - reference, edges, baseline=row, fill=True, color=_REFERENCE_COLOUR, linewidth=0)
+        axes.stairs(row + emulated, edges, baseline=row, fill=True, color=own_colour, linewidth=0)
+        axes.hlines(row, 0, 1, color="black", linewidth=0.4)
+        lowest, highest = separation.span
+        axes.text(-0.02, row, f"{lowest:z.2f}", ha="right", va="center", size="small")
+        axes.text(1.02, row, f"{highest:z.2f}", ha="left", va="center", size="small")
+    axes.set(xlim=(-_MARGIN_FOR_NUMBERS, 1 + _MARGIN_FOR_NUMBERS), xticks=[])
+    label_with_warning(axes, participants.roster, "The feature's value in a group")
+    reference_name = short_name(participants.roster.reference)
+    legend = [(Patch(color=_REFERENCE_COLOUR), f"{reference_name} (above)"), (Patch(color=own_colour), emulator)]
+    legend_above(axes, legend)

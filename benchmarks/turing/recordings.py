@@ -1,0 +1,158 @@
+"""Recorded play as an emulator. A *recording* is one group's play.
+
+Every data set of the tournament has a *share* of the recordings to itself, and is only ever imitated from that. So no
+recording is on both sides of a fit. And as sessions share none, an interval over sessions allows for the recordings'
+being a sample too.
+"""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gamut.benchmarks.turing.corpus import Corpus, Plays, flattened
+from gamut.benchmarks.turing.datasets import Unit
+from gamut.benchmarks.turing.stage_game import GameKey
+from gamut.core.arrays import Ints
+from gamut.core.errors import counted
+
+
+class Recording(NamedTuple):
+    session: str
+    """The one in which it was recorded."""
+    actions: Ints
+
+
+Shares = Mapping[str, Sequence[Recording]]
+"""By the id of a data set."""
+
+
+class TooFewRecordings(Exception):
+    """Its message continues "The emulator cannot play"."""
+
+
+def shares_of(recorded: Sequence[Unit], corpus: Corpus) -> Shares:
+    """Recorded sessions stay whole where they can, since their groups may be alike, or have the same players."""
+    shares: dict[str, list[Recording]] = {}
+    for game in dict.fromkeys(unit.data.game.key for unit in corpus.units):
+        by_fold = _units_by_fold(corpus, game)
+        units = [unit for fold in by_fold for unit in fold]
+        of_game, unclaimed = _twins(units, [unit for unit in recorded if unit.data.game.key == game])
+        if waiting := [kept for fold in by_fold if (kept := [unit for unit in fold if not of_game[unit.id]])]:
+            for fold, recordings in zip(waiting, _dealt(unclaimed, list(map(_groups_in, waiting))), strict=True):
+                needs = [_groups_in([unit]) for unit in fold]
+                of_game.update(zip((unit.id for unit in fold), _dealt(recordings, needs), strict=True))
+        _give_each_a_long_one(units, of_game)
+        shares |= of_game
+    return shares
+
+
+def _units_by_fold(corpus: Corpus, game: GameKey) -> list[list[Unit]]:
+    """With test data, the training sessions count as a fold."""
+    first, *others = corpus.folds
+    parts = [fold.test for fold in corpus.folds] if others else [first.train, first.test]
+    return [[unit for unit in corpus.select(part) if unit.data.game.key == game] for part in parts]
+
+
+def _groups_in(units: Sequence[Unit]) -> int:
+    return sum(len(unit.data.rounds) for unit in units)
+
+
+def _twins(units: Sequence[Unit], recorded: Sequence[Unit]) -> tuple[dict[str, list[Recording]], list[Recording]]:
+    """A recorded data set that is also in the tournament's data must stay with itself. Returns the others too."""
+    shares: dict[str, list[Recording]] = {unit.id: [] for unit in units}
+    ids = {(unit.data.rounds.tobytes(), unit.data.actions.tobytes()): unit.id for unit in units}
+    others: list[Recording] = []
+    for unit in recorded:
+        twin = ids.pop((unit.data.rounds.tobytes(), unit.data.actions.tobytes()), None)
+        destination = others if twin is None else shares[twin]
+        destination += [Recording(unit.session, actions) for actions in unit.data.groups]
+    return shares, others
+
+
+def _by_session(recordings: Sequence[Recording]) -> list[list[Recording]]:
+    sessions: dict[str, list[Recording]] = {}
+    for recording in recordings:
+        sessions.setdefault(recording.session, []).append(recording)
+    return list(sessions.values())
+
+
+def _dealt(recordings: Sequence[Recording], needs: Sequence[int]) -> list[list[Recording]]:
+    """In proportion to the needs: by whole sessions, unless that leaves somebody less than half of their part."""
+    hands: list[list[Recording]] = [[] for _ in needs]
+    for session in sorted(_by_session(recordings), key=len, reverse=True):
+        neediest = min(range(len(needs)), key=lambda hand: (len(hands[hand]) / needs[hand], -needs[hand]))
+        hands[neediest] += session
+    parts = len(recordings) * np.array(needs) / sum(needs)
+    if all(len(hand) >= min(part / 2, need) for hand, part, need in zip(hands, parts, needs, strict=True)):
+        return hands
+    in_order = [recording for session in _by_session(recordings) for recording in session]
+    ends = [0, *np.cumsum(parts).round().astype(int)]
+    return [in_order[start:end] for start, end in itertools.pairwise(ends)]
+
+
+def _long_enough(share: Sequence[Recording], rounds: int) -> list[Recording]:
+    return [recording for recording in share if len(recording.actions) >= rounds]
+
+
+def _give_each_a_long_one(units: Sequence[Unit], shares: Mapping[str, list[Recording]]) -> None:
+    """A data set needs a recording as long as its longest match. The most demanding are served first."""
+    served: set[int] = set()
+    for unit in sorted(units, key=lambda unit: -unit.data.rounds.max()):
+        rounds = int(unit.data.rounds.max())
+        own = shares[unit.id]
+        for share in [own, *sorted(shares.values(), key=len, reverse=True)]:
+            free = [recording for recording in _long_enough(share, rounds) if id(recording) not in served]
+            if free:
+                break
+        else:
+            needed = sum(other.data.rounds.max() >= rounds for other in units)
+            raise TooFewRecordings(
+                f"{unit.data.game.name}: that takes at least {counted(needed, 'recorded group')} of "
+                f"{counted(rounds, 'round')} or more, in a game with the same payoffs, and it has {len(served)}"
+            )
+        served.add(id(free[0]))
+        if share is not own:
+            share[:] = [recording for recording in share if recording is not free[0]]
+            own.append(free[0])
+
+
+def cautions(label: str, shares: Shares, corpus: Corpus) -> Iterator[str]:
+    """The ways in which the recordings cannot quite pass for fresh play."""
+    lacking = sum(max(len(unit.data.rounds) - len(shares[unit.id]), 0) for unit in corpus.units)
+    if lacking:
+        yield (
+            f"{label} has too few recordings for {lacking:,} of the data's {_groups_in(corpus.units):,} groups, so "
+            "some come twice in a data set. A detector may notice that."
+        )
+    if any(min(len(own.actions) for own in shares[unit.id]) > unit.data.rounds.min() for unit in corpus.units):
+        yield f"Some recordings of {label} are cut short to fit, and lose their last rounds."
+
+
+def drawn_from(shares: Shares, units: Sequence[Unit], rng: np.random.Generator) -> Plays:
+    """An imitation of each of the data sets."""
+    groups = []
+    for unit in units:
+        share = shares[unit.id]
+        if unit.half is not None and _long_enough(share[unit.half :: 2], unit.data.rounds.max()):
+            share = share[unit.half :: 2]
+        groups += _drawn(share, unit.data.rounds, rng)
+    return flattened(groups)
+
+
+def _drawn(share: Sequence[Recording], rounds: Ints, rng: np.random.Generator) -> list[Ints]:
+    """From one recorded session, and then the next. None comes again until all that are as fitting have come."""
+    sessions = _by_session(share)
+    shuffled = [
+        sessions[session][group].actions
+        for session in rng.permutation(len(sessions))
+        for group in rng.permutation(len(sessions[session]))
+    ]
+    lengths = np.array([len(actions) for actions in shuffled])
+    queues = {}
+    for length in np.unique(rounds).tolist():
+        excess = np.where(lengths >= length, lengths - length, np.inf)
+        long_enough = np.argsort(excess, kind="stable")[: np.isfinite(excess).sum()]
+        queues[length] = itertools.cycle(long_enough)
+    return [shuffled[next(queues[length])][:length] for length in rounds.tolist()]

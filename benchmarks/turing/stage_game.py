@@ -1,0 +1,154 @@
+"""`StageGame`: the `Game` that a group repeats, with the names that the tournament's files give it."""
+
+import functools
+import hashlib
+import string
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gamut.analysis.tolerance import unit_scaled
+from gamut.benchmarks.turing.own_payoffs import OwnPayoffs, from_sums, own_payoffs
+from gamut.core.arrays import Floats
+from gamut.games.contents import Contents
+from gamut.games.game import Game, contents, game_of
+
+GameKey = tuple[tuple[int, ...], bytes]
+"""Identifies a game by its payoffs: the numbers of actions, and a digest of the rest."""
+ActionLabels = Sequence[Sequence[str]]
+
+
+class StageGame(Game):
+    """The game that a group plays in every round of the Turing Tournament. It is a `Game`, with a name.
+
+    Parameters
+    ----------
+    name : str
+        The game's name, as in ``games.json``.
+    payoffs : array_like or Game
+        The payoffs, indexed [player, a1, ..., an]. In a pair, player 0 chooses the row.
+    labels : sequence of sequences of str, optional
+        The names of each player's actions. The default is A, B, C and so on for a pair, and 0, 1, 2 for more players.
+    note : str, optional
+        A remark for the report, such as where the game comes from.
+
+    Attributes
+    ----------
+    name : str
+    payoffs : numpy.ndarray
+        A copy of the payoffs, as floats. A large group's game has too many for that: use `payoff`.
+    players : int
+    actions : tuple of int
+        Each player's number of actions.
+    labels : list of lists of str
+    note : str
+
+    See Also
+    --------
+    Dataset : The play of a stage game in one session.
+
+    Examples
+    --------
+    >>> import gamut
+    >>> row = [[3, 0], [4, 1]]
+    >>> column = [[3, 4], [0, 1]]
+    >>> game = gamut.StageGame("dilemma", [row, column], labels=[["C", "D"], ["C", "D"]])
+    >>> game.actions
+    (2, 2)
+
+    Both players' payoffs when the row player cooperates and the column player defects:
+
+    >>> game.payoffs[:, 0, 1].tolist()
+    [0.0, 4.0]
+
+    Three players have 20 tokens each, and only the first contributes:
+
+    >>> goods = gamut.generate("PublicGoodsGame", players=3, actions=21, multiplier=1.5)
+    >>> gamut.StageGame("goods", goods).payoff([20, 0, 0]).tolist()
+    [10.0, 30.0, 30.0]
+    """
+
+    given_command = ""
+    """The command by which a games.json defined it, if it did."""
+
+    def __init__(
+        self, name: str, payoffs: ArrayLike | Game, labels: ActionLabels | None = None, note: str = ""
+    ) -> None:
+        game = payoffs if isinstance(payoffs, Game) else Game(np.asarray(payoffs, dtype=float), title=str(name))
+        self._contents = contents(game)
+        self.name = name
+        self.note = note
+        if not labels:
+            labels = [_letters(count) for count in self.actions] if self.players == 2 else positions_of(self.actions)
+        self.labels = [list(player_labels) for player_labels in labels]
+
+    @functools.cached_property
+    def payoffs(self) -> Floats:
+        """Indexed [player, a1, ..., an]. Unlike other games' it is a copy, which an entrant may change."""
+        return np.array(super().payoffs, order="C")
+
+    @functools.cached_property
+    def unit(self) -> Floats:
+        """The payoffs, with each player's scaled to 0..1."""
+        return unit_scaled(self.payoffs)
+
+    @functools.cached_property
+    def own(self) -> OwnPayoffs:
+        """The game from each seat. Actions are added up only if they are labelled as amounts."""
+        return own_payoffs(self._contents, may_use_sums=self.players > 2 and self.labels == positions_of(self.actions))
+
+    @property
+    def has_sums(self) -> bool:
+        """Whether its actions are amounts, of which only the others' sum matters to each of three or more players."""
+        return self.players > 2 and self.own.is_by_sum and self.labels == positions_of(self.actions)
+
+    @functools.cached_property
+    def own_unit(self) -> OwnPayoffs:
+        """The same, with each player's payoffs scaled to 0..1."""
+        payoffs = np.zeros_like(self.own.payoffs)
+        for player in range(self.players):
+            (table,) = unit_scaled(self.own.of_player(player)[np.newaxis])
+            rows, columns = table.shape
+            payoffs[player, :rows, :columns] = table
+        return self.own._replace(payoffs=payoffs)
+
+    @functools.cached_property
+    def key(self) -> GameKey:
+        """A dictionary key that is the same for games with the same payoffs, whatever their names."""
+        return self.actions, hashlib.sha256(self.own.payoffs.tobytes() + self.own.weights.tobytes()).digest()
+
+    def __reduce__(self) -> tuple[Callable[..., Game], tuple[object, ...], object]:
+        if self.has_sums:
+            tables = [self.own.of_player(player) for player in range(self.players)]
+            return game_from_sums, (self.name, tables, self.note), None
+        return StageGame, (self.name, self.payoffs, self.labels, self.note), None
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Release 7f82298 pickled the attributes."""
+        StageGame.__init__(self, state["name"], state["payoffs"], state["labels"], state["note"])
+
+
+def game_from_sums(name: str, tables: Sequence[Floats], note: str = "") -> StageGame:
+    """From a table for each player, indexed [own action, sum of the others' actions]. Pickles call this by name."""
+    own = from_sums(tables)
+    labels = positions_of(own.actions.tolist())
+    game = StageGame(name, game_of(Contents(own.as_formula(), title=name)), labels, note)
+    game.own = own
+    return game
+
+
+def positions_of(actions: Sequence[int]) -> list[list[str]]:
+    """Labels that count from 0, as contributions do."""
+    return [[str(action) for action in range(count)] for count in actions]
+
+
+def _letters(count: int) -> list[str]:
+    """A to Z, and then A1, B1 and so on."""
+    labels = []
+    for action in range(count):
+        lap, position = divmod(action, len(string.ascii_uppercase))
+        letter = string.ascii_uppercase[position]
+        labels.append(f"{letter}{lap}" if lap else letter)
+    return labels
