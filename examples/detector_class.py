@@ -12,7 +12,7 @@ PEOPLE = 0
 
 def regularity(dataset: Dataset) -> float:
     """The share of rounds whose outcome is that of two rounds before."""
-    repeated = [(pair[2:] == pair[:-2]).all(axis=1) for pair in dataset.pairs]
+    repeated = [(group[2:] == group[:-2]).all(axis=1) for group in dataset.groups]
     # One made-up observation of 0.5 gives an answer even if every match is too short.
     return float(np.concatenate([[0.5], *repeated]).mean())
 

@@ -12,15 +12,15 @@ class Habit:
     repeat_chance = 0.5
 
     def fit(self, datasets: list[Dataset]) -> None:
-        changes = np.concatenate([np.diff(pair, axis=0) for dataset in datasets for pair in dataset.pairs])
+        changes = np.concatenate([np.diff(group, axis=0) for dataset in datasets for group in dataset.groups])
         if len(changes) > 0:
             self.repeat_chance = float((changes == 0).mean())
 
     def play(self, game: StageGame, rounds: NDArray[np.int64], rng: np.random.Generator) -> list[NDArray[np.int64]]:
-        # Each pair's actions are indexed [round, player]. They start out random.
-        pairs = [rng.integers(game.actions, size=(length, 2)) for length in rounds]
-        for pair in pairs:
-            for t in range(1, len(pair)):
-                repeats = rng.random(2) < self.repeat_chance
-                pair[t] = np.where(repeats, pair[t - 1], pair[t])
-        return pairs
+        # Each group's actions are indexed [round, player]. They start out random.
+        groups = [rng.integers(game.actions, size=(length, game.players)) for length in rounds]
+        for group in groups:
+            for t in range(1, len(group)):
+                repeats = rng.random(game.players) < self.repeat_chance
+                group[t] = np.where(repeats, group[t - 1], group[t])
+        return groups

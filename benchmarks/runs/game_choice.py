@@ -81,7 +81,12 @@ def choose_games(choice: GameChoice, out: PathLike | None, normalize: tuple[floa
     return chosen
 
 
-def _chosen(choice: GameChoice, stored: StoredGames, normalize: tuple[float, float]) -> ChosenGames:
+def choose_unscaled_games(choice: GameChoice) -> ChosenGames:
+    """For a use that needs no table of a named distribution, so that its games may be of any size."""
+    return _chosen(choice, stored_games(None), normalize=None)
+
+
+def _chosen(choice: GameChoice, stored: StoredGames, normalize: tuple[float, float] | None) -> ChosenGames:
     games = as_list(choice.games)
     files = as_paths(choice.files)
     ways = [choice.suite is not None, bool(games), bool(files)]
@@ -120,10 +125,10 @@ def _chosen(choice: GameChoice, stored: StoredGames, normalize: tuple[float, flo
     return ChosenGames(_in_stored_distributions(sources, stored.games), checked_seed(choice.seed))
 
 
-def _from_names(distributions: list[object], choice: GameChoice, normalize: tuple[float, float]) -> ChosenGames:
-    definition = {"distributions": distributions, "sizes": as_list(choice.size), "normalize": normalize}
+def _from_names(distributions: list[object], choice: GameChoice, normalize: tuple[float, float] | None) -> ChosenGames:
+    definition = {"distributions": distributions, "sizes": as_list(choice.size), "normalize": normalize or False}
     try:
-        return _from_suite(definition, choice)
+        return _from_suite(definition, choice, needs_tables=normalize is not None)
     except MissingParameters as error:
         if not choice.size and set(error.names) & set(SIZE_PARAMETERS):
             example = either(shell="a --size, such as 2x10", python='a size, such as size="2x10"')
@@ -131,11 +136,11 @@ def _from_names(distributions: list[object], choice: GameChoice, normalize: tupl
         raise
 
 
-def _from_suite(definition: Definition, choice: GameChoice) -> ChosenGames:
+def _from_suite(definition: Definition, choice: GameChoice, needs_tables: bool = True) -> ChosenGames:
     suite = build_suite(definition, instances=choice.instances, seed=choice.seed)
     sources = []
     for cell in suite.cells:
-        if not cell.is_compact:
+        if needs_tables and not cell.is_compact:
             check_size(table_size(cell.actions), f"{cell.distribution}'s table", cell.series.base.size_limit)
         source = SeriesSource(
             name=f"{cell.distribution} {cell.size}",

@@ -1,22 +1,37 @@
 """Counting the groups whose play copies one that the emulator was fitted on.
 
-Steady play and turn-taking repeat by chance, so only a training group with several *breaks* can be copied. A break is a
-choice that differs from the same player's two rounds before. A copy may swap the seats, stop early, and change one
-choice for every four breaks. People are counted by the same rule, which shows what still repeats by chance.
+Much play repeats by chance, so only a *distinctive* training group can be copied. Its *distinctiveness* is the lesser
+of two counts of choices: those that differ from the same player's two rounds before, and those in which it differs
+from the nearest other training group. A copy may swap the seats, stop early, and change a quarter as many choices.
+People are counted by the same rule, which shows what still repeats by chance.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.datasets import Dataset, Unit
+from gamut.benchmarks.turing.datasets import Dataset, Unit, by_game
 from gamut.benchmarks.turing.stage_game import GameKey
 from gamut.benchmarks.turing.structure import mirror
 from gamut.core.arrays import Ints
 from gamut.execution.compiling import compiled
 
-_FEWEST_BREAKS = 5
-_BREAKS_A_CHANGE = 4
+_LEAST_DISTINCTIVENESS = 6
+_DISTINCTIVENESS_A_CHANGE = 4
+
+
+class _Groups(NamedTuple):
+    """Groups end to end, as the kernels take them."""
+
+    starts: Ints
+    rounds: Ints
+    actions: Ints
+
+    @classmethod
+    def of(cls, groups: Sequence[Ints]) -> "_Groups":
+        rounds = np.array([len(group) for group in groups], dtype=np.int64)
+        return cls(np.cumsum(rounds) - rounds, rounds, np.concatenate(groups))
 
 
 @compiled
@@ -25,38 +40,57 @@ def _breaks(actions: Ints) -> int:
 
 
 @compiled
-def _is_within(group: Ints, original: Ints, most_changes: int) -> bool:
-    """Each player is compared with the original's player who is most like them."""
+def _distance(group: Ints, original: Ints, most: int) -> int:
+    """The choices in which they differ, counted no further than `most`. Each player takes the likest free seat."""
     rounds, players = group.shape
-    changes = 0
+    is_taken = np.zeros(players, np.bool_)
+    distance = 0
     for player in range(players):
-        fewest = rounds
-        for other in range(players):
+        likest, fewest = 0, rounds + 1
+        for seat in range(players):
             differences = 0
             for t in range(rounds):
-                differences += group[t, player] != original[t, other]
-            fewest = min(fewest, differences)
-        changes += fewest
-        if changes > most_changes:
-            return False
-    return True
+                differences += group[t, player] != original[t, seat]
+            if not is_taken[seat] and differences < fewest:
+                likest, fewest = seat, differences
+        is_taken[likest] = True
+        distance += fewest
+        if distance >= most:
+            return most
+    return distance
 
 
 @compiled
-def _count(rounds: Ints, actions: Ints, original_rounds: Ints, original_actions: Ints) -> int:
-    copies = start = 0
-    for length in rounds:
-        group = actions[start : start + length]
-        start += length
-        original_start = 0
-        for original_length in original_rounds:
-            shared = min(length, original_length)
-            original = original_actions[original_start : original_start + shared]
-            original_start += original_length
-            if 2 * shared <= length or shared <= 2:
+def _distinctiveness(originals: _Groups, owners: Ints) -> Ints:
+    """Originals with one owner are the same group, seen from different seats."""
+    found = np.empty(len(owners), np.int64)
+    for index in range(len(owners)):
+        rounds = originals.rounds[index]
+        group = originals.actions[originals.starts[index] :][:rounds]
+        found[index] = _breaks(group)
+        for other in range(len(owners)):
+            if found[index] < _LEAST_DISTINCTIVENESS:
+                break
+            if owners[other] != owners[index] and originals.rounds[other] >= rounds:
+                found[index] = _distance(group, originals.actions[originals.starts[other] :], found[index])
+    return found
+
+
+@compiled
+def _count(groups: _Groups, originals: _Groups, distinctiveness: Ints) -> int:
+    copies = 0
+    for index in range(len(groups.rounds)):
+        rounds = groups.rounds[index]
+        for other in range(len(distinctiveness)):
+            shared = min(rounds, originals.rounds[other])
+            # Only the shared rounds are evidence.
+            evidence = distinctiveness[other] * shared // originals.rounds[other]
+            if evidence < _LEAST_DISTINCTIVENESS or 2 * shared <= rounds:
                 continue
-            breaks = _breaks(original)
-            if breaks >= _FEWEST_BREAKS and _is_within(group[:shared], original, breaks // _BREAKS_A_CHANGE):
+            original = originals.actions[originals.starts[other] :][:shared]
+            too_many = evidence // _DISTINCTIVENESS_A_CHANGE + 1
+            is_near = _distance(groups.actions[groups.starts[index] :][:shared], original, too_many) < too_many
+            if is_near and _breaks(original) >= _LEAST_DISTINCTIVENESS:
                 copies += 1
                 break
     return copies
@@ -66,17 +100,19 @@ class Originals:
     """The groups of one selection that can be copied."""
 
     def __init__(self, units: Sequence[Unit]) -> None:
-        groups: dict[GameKey, list[Ints]] = {}
-        for unit in units:
-            irregular = [group for group in unit.data.groups if _breaks(group) >= _FEWEST_BREAKS]
-            counterparts = mirror(unit.data.game)
+        self._by_game: dict[GameKey, tuple[_Groups, Ints]] = {}
+        datasets = [unit.data for unit in units]
+        for key, positions in by_game(datasets).items():
+            groups = [group for position in positions for group in datasets[position].groups]
+            owners = list(range(len(groups)))
+            counterparts = mirror(datasets[positions[0]].game)
             if counterparts is not None and counterparts[0] != 0:  # Trading seats renames the actions.
-                irregular += [counterparts[group] for group in irregular]
-            groups.setdefault(unit.data.game.key, []).extend(irregular)
-        self._by_game = {
-            key: (np.array([len(group) for group in own]), np.concatenate(own)) for key, own in groups.items() if own
-        }
+                groups += [counterparts[group] for group in groups]
+                owners *= 2
+            distinctiveness = _distinctiveness(_Groups.of(groups), np.array(owners))
+            if len(kept := np.flatnonzero(distinctiveness >= _LEAST_DISTINCTIVENESS)):
+                self._by_game[key] = _Groups.of([groups[index] for index in kept]), distinctiveness[kept]
 
     def copies_in(self, dataset: Dataset) -> int:
         originals = self._by_game.get(dataset.game.key)
-        return 0 if originals is None else _count(dataset.rounds, dataset.actions, *originals)
+        return 0 if originals is None else _count(_Groups.of(dataset.groups), *originals)

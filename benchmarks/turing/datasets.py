@@ -112,6 +112,10 @@ class Unit(NamedTuple):
     half: int | None = None
     """0 or 1 if it has only the even or the odd groups of the data set with its id."""
 
+    @property
+    def key(self) -> tuple[str, int | None]:
+        return self.id, self.half
+
 
 def by_game(datasets: Sequence[Dataset]) -> dict[GameKey, list[int]]:
     """For each game, the positions of its data sets."""

@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 
 def fit_emulator(referee: Referee, emulator: Entry, units: Sequence[Unit], worker: Worker) -> bytes:
     """A task, which gives the emulator's state."""
-    seed = hashed_seed(referee.seed, "fit", emulator.title, [[unit.id, unit.half] for unit in units])
+    seed = hashed_seed(referee.seed, "fit", emulator.title, [unit.key for unit in units])
     arguments = emulator, seed, shapes_of(units), plays_of(units)
     return referee.call(worker, emulator, "fit", worker_calls.fit_emulator, *arguments)
 
@@ -91,10 +91,10 @@ class Fitter:
         imitators = []
         for emulator in emulators:
             if emulator.label in self._shares:
-                imitators.append(Imitator(emulator, shares=self._shares[emulator.label]))
+                imitators.append(Imitator(emulator, self._splits, shares=self._shares[emulator.label]))
             else:
                 states = [self._emulator_states[emulator.label, number] for number in range(len(selections))]
-                imitators.append(Imitator(emulator, states, self._splits.requests))
+                imitators.append(Imitator(emulator, self._splits, states))
         return imitators
 
     def make_training_play(self, emulators: Sequence[Entry]) -> None:

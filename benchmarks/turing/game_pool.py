@@ -8,13 +8,14 @@ import numpy as np
 
 from gamut.benchmarks.experiments import results
 from gamut.benchmarks.runs.folder import stored_header
-from gamut.benchmarks.runs.game_choice import ChosenGames
+from gamut.benchmarks.runs.game_choice import GameChoice, choose_games, choose_unscaled_games
 from gamut.benchmarks.runs.own_games import memory_sources
 from gamut.benchmarks.runs.record import SourceRecord
 from gamut.benchmarks.turing.data.games_file import GAMES_FILE, games_text, playable
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE
 from gamut.benchmarks.turing.stage_game import StageGame, game_from_sums
 from gamut.catalogue import CATALOGUE, from_args, generate
+from gamut.core.checks import as_list
 from gamut.core.errors import GamutError, GamutWarning, require
 from gamut.core.files import make_folder, output
 from gamut.games.game import Game
@@ -58,11 +59,9 @@ def in_points(name: str, game: Game, points: Points, origin: str) -> StageGame:
     return game_from_sums(name, rounded, note) if unscaled.has_sums else StageGame(name, rounded, note=note)
 
 
-def _drawn_game(instance: Instance, players: int) -> Game:
-    """A group's game is not normalised, which would need its whole table."""
-    if players > 2 and isinstance(instance.content, GameSpec):
-        return build(instance.content._replace(bounds=None), CATALOGUE).game
-    return game_in(instance)
+def _drawn_game(instance: Instance) -> Game:
+    """Without its table, which a large group's game does not have."""
+    return build(instance.content, CATALOGUE).game if isinstance(instance.content, GameSpec) else game_in(instance)
 
 
 def first_tournament_games(points: Points | None) -> list[StageGame]:
@@ -72,14 +71,16 @@ def first_tournament_games(points: Points | None) -> list[StageGame]:
     return [in_points(name, game, points, f"{_OUR_OWN_PAYOFFS} They are") for name, game in games.items()]
 
 
-def drawn_games(chosen: ChosenGames, points: Points) -> list[StageGame]:
+def drawn_games(choice: GameChoice, points: Points) -> list[StageGame]:
+    are_pairs = all(size.strip().lower().startswith("2x") for size in as_list(choice.size))
+    chosen = choose_games(choice, out=None) if are_pairs else choose_unscaled_games(choice)
     count = sum(source.instances for source in chosen.sources)
     require(count <= _MOST_GAMES, f"A pool may have {_MOST_GAMES:,} games, not {count:,}. Use fewer --instances.")
     games = []
     for number, (source, index) in enumerate(chosen.interleaved(), start=1):
         planned = source.game(index)
         origin = "From " + str(planned.columns["command"] or Path(source.name).name)
-        game = _drawn_game(planned.instance, len(source.actions))
+        game = _drawn_game(planned.instance)
         games.append(in_points(_numbered(number, source.distribution), game, points, origin))
     return games
 

@@ -1,6 +1,6 @@
 """Having an emulator imitate data sets. Training and scoring both come through here, and differ only in the seed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from gamut.benchmarks.turing.datasets import Dataset, Unit
 from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.recordings import Shares, drawn_from
 from gamut.benchmarks.turing.referee import Referee
-from gamut.benchmarks.turing.splits import Request
+from gamut.benchmarks.turing.splits import Splits
 from gamut.benchmarks.turing.stage_game import GameKey
 from gamut.core.arrays import Ints
 from gamut.core.seeds import hashed_seed
@@ -29,9 +29,9 @@ class Order(NamedTuple):
 
 class Imitator(NamedTuple):
     entry: Entry
+    splits: Splits
     states: Sequence[bytes] = ()
     """The emulator as fitted on each selection."""
-    requests: Mapping[GameKey, Request] | None = None
     shares: Shares | None = None
     """Recorded play has these instead."""
 
@@ -40,23 +40,29 @@ class Imitator(NamedTuple):
         seeds = [hashed_seed(referee.seed, "play", self.entry.label, order.occasion) for order in orders]
         seeded = zip(orders, seeds, strict=True)
         if self.shares is not None:
-            return [drawn_from(self.shares, order.units, np.random.default_rng(seed)) for order, seed in seeded]
+            return [self._from_recordings(self.shares, order, seed) for order, seed in seeded]
         if not self.entry.is_built_in:
             return [self._by_requests(referee, order, seed, worker) for order, seed in seeded]
         # Ours play every group alike wherever it stands, so they can be spared the cutting.
         jobs = [(shapes_of(order.units), order.selections, seed) for order, seed in seeded]
         return referee.call(worker, self.entry, "play", worker_calls.play_built_in, self.states, jobs)
 
+    def _from_recordings(self, shares: Shares, order: Order, seed: int) -> Plays:
+        rng = np.random.default_rng(seed)
+        groups = []
+        for unit, selection in zip(order.units, order.selections, strict=True):
+            groups += drawn_from(shares, unit, self.splits.selections[selection], rng)
+        return flattened(groups)
+
     def _by_requests(self, referee: Referee, order: Order, seed: int, worker: Worker) -> Plays:
         """The emulator never learns which of its data sets and groups are used, or for what."""
-        assert self.requests is not None
         rng = np.random.default_rng(seed)
         spare: dict[tuple[int, GameKey], list[Dataset]] = {}
         imitations = []
         for position, (unit, selection) in enumerate(zip(order.units, order.selections, strict=True)):
             answers = spare.setdefault((selection, unit.data.game.key), [])
             if not answers:
-                request = self.requests[unit.data.game.key]
+                request = self.splits.requests[unit.data.game.key]
                 shapes = [request.shape] * request.datasets
                 arguments = self.entry, self.states[selection], shapes, hashed_seed(seed, position)
                 answers += datasets_of(shapes, referee.call(worker, self.entry, "play", worker_calls.play, *arguments))

@@ -22,7 +22,7 @@ from gamut.execution.workers import Worker
 _LEVEL = 0.05
 
 
-def model_fit(referee: Referee, imitator: Imitator, corpus: Corpus, splits: Splits, worker: Worker) -> ModelFit:
+def model_fit(referee: Referee, imitator: Imitator, corpus: Corpus, worker: Worker) -> ModelFit:
     """A task. A failure here costs the emulator only its place in these tables."""
     entry = imitator.entry
     try:
@@ -30,13 +30,13 @@ def model_fit(referee: Referee, imitator: Imitator, corpus: Corpus, splits: Spli
             return ModelFit()
         if not referee.call(worker, entry, "describe", worker_calls.describes_itself, entry, imitator.states[0]):
             return ModelFit()
-        return _model_fit(referee, imitator, corpus, splits, worker)
+        return _model_fit(referee, imitator, corpus, worker)
     except Disqualified as failure:
         return ModelFit(problem=failure.reason)
 
 
-def _model_fit(referee: Referee, imitator: Imitator, corpus: Corpus, splits: Splits, worker: Worker) -> ModelFit:
-    entry, training = imitator.entry, corpus.training_units
+def _model_fit(referee: Referee, imitator: Imitator, corpus: Corpus, worker: Worker) -> ModelFit:
+    entry, splits, training = imitator.entry, imitator.splits, corpus.training_units
     games = list({unit.data.game.key: unit.data.game for unit in reversed(training)}.values())[::-1]
 
     def described(state: bytes, units: Sequence[Unit]) -> Description:
@@ -87,7 +87,7 @@ def _parts_with(game: StageGame, splits: Splits) -> int:
     for fold in splits.folds:
         for inner in fold.inner:
             held_out = [fold.training[position] for position in inner.held_out]
-            parts.add(frozenset((unit.id, unit.half) for unit in held_out if unit.data.game.key == game.key))
+            parts.add(frozenset(unit.key for unit in held_out if unit.data.game.key == game.key))
     return len(parts - {frozenset()})
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from gamut.benchmarks.turing.data.games_file import GAMES_FILE, games_text
+from gamut.benchmarks.turing.data.games_file import GAMES_FILE, entry_of, games_text
 from gamut.benchmarks.turing.data.sheets import lines_of
 from gamut.benchmarks.turing.data.tidy import PLAYS_FILE, read_plays
 from gamut.benchmarks.turing.data.tidy_writing import play_lines
@@ -31,6 +31,10 @@ def _anonymous_ids(count: int) -> list[str]:
     return [f"d{number:06}" for number in range(1, count + 1)]
 
 
+def _entry_with_actions(game: StageGame) -> dict[str, object]:
+    return {**entry_of(game), "actions": game.actions}
+
+
 class Program:
     def __init__(self, words: Sequence[str]) -> None:
         self._words = words
@@ -50,14 +54,10 @@ class Program:
         """The actions as [data set][group]."""
         by_id = dict(zip(_anonymous_ids(len(shapes)), shapes, strict=True))
         games = {shape.game.name: shape.game for shape in shapes}
-        are_pairs = all(game.players == 2 for game in games.values())
-        columns = (
-            ["dataset_id", "game", "pair", "rounds"]
-            if are_pairs
-            else ["dataset_id", "game", "group", "rounds", "players"]
-        )
+        # A program that was written for pairs knows the group by the name "pair".
+        columns = ["dataset_id", "game", "pair", "rounds", "group"]
         rows = (
-            (dataset_id, game.name, group, length, game.players)[: len(columns)]
+            (dataset_id, game.name, group, length, group)
             for dataset_id, (game, rounds) in by_id.items()
             for group, length in enumerate(rounds.tolist(), start=1)
         )
@@ -105,7 +105,7 @@ class Program:
         """Run the step in a folder that has these files. The folder lasts for the block."""
         with tempfile.TemporaryDirectory(prefix="gamut-") as name:
             folder = Path(name)
-            (folder / GAMES_FILE).write_bytes(games_text(games))
+            (folder / GAMES_FILE).write_bytes(games_text(games, _entry_with_actions))
             (folder / "task.json").write_text(json.dumps({"seed": seed}))
             for file, lines in files.items():
                 (folder / file).write_bytes(b"".join(lines))

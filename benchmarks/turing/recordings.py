@@ -1,6 +1,6 @@
 """Recorded play as an emulator. A *recording* is one group's play.
 
-Every data set of the tournament has a *share* of the recordings to itself, and is only ever imitated from that. So no
+Every data set of the tournament has a *share* of the recordings to itself, which goes wherever its session goes. So no
 recording is on both sides of a fit. And as sessions share none, an interval over sessions allows for the recordings'
 being a sample too.
 """
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.corpus import Corpus, Plays, flattened
+from gamut.benchmarks.turing.corpus import Corpus
 from gamut.benchmarks.turing.datasets import Unit
 from gamut.benchmarks.turing.stage_game import GameKey
 from gamut.core.arrays import Ints
@@ -126,19 +126,40 @@ def cautions(label: str, shares: Shares, corpus: Corpus) -> Iterator[str]:
             f"{label} has too few recordings for {lacking:,} of the data's {_groups_in(corpus.units):,} groups, so "
             "some come twice in a data set. A detector may notice that."
         )
+    folds_of_session: dict[tuple[GameKey, str], set[int]] = {}
+    for game in {game.key for game in corpus.games}:
+        for number, fold in enumerate(_units_by_fold(corpus, game)):
+            for recording in itertools.chain.from_iterable(shares[unit.id] for unit in fold):
+                folds_of_session.setdefault((game, recording.session), set()).add(number)
+    if any(len(folds) > 1 for folds in folds_of_session.values()):
+        yield (
+            f"{label} has so few sessions that some are split between folds. If the groups of one session are alike, as "
+            "people's are, a detector can learn that, and the intervals are too narrow."
+        )
     if any(min(len(own.actions) for own in shares[unit.id]) > unit.data.rounds.min() for unit in corpus.units):
         yield f"Some recordings of {label} are cut short to fit, and lose their last rounds."
 
 
-def drawn_from(shares: Shares, units: Sequence[Unit], rng: np.random.Generator) -> Plays:
-    """An imitation of each of the data sets."""
-    groups = []
-    for unit in units:
-        share = shares[unit.id]
-        if unit.half is not None and _long_enough(share[unit.half :: 2], unit.data.rounds.max()):
-            share = share[unit.half :: 2]
-        groups += _drawn(share, unit.data.rounds, rng)
-    return flattened(groups)
+def drawn_from(shares: Shares, unit: Unit, selection: Sequence[Unit], rng: np.random.Generator) -> list[Ints]:
+    """An imitation of the data set, as each group's actions.
+
+    If its share is too small, recordings come twice, and the data set varies more than one of people does. A detector
+    should not learn that. So a data set that is in the selection, and not held out, borrows from the others there.
+    """
+    share = _share_of(unit, shares)
+    lacking = len(unit.data.rounds) - len(share)
+    if lacking > 0 and any(other.key == unit.key for other in selection):
+        lenders = [other for other in selection if other.key != unit.key and other.data.game.key == unit.data.game.key]
+        on_offer = [recording for other in lenders for recording in _share_of(other, shares)]
+        share = [*share, *(on_offer[position] for position in rng.permutation(len(on_offer))[:lacking])]
+    return _drawn(share, unit.data.rounds, rng)
+
+
+def _share_of(unit: Unit, shares: Shares) -> Sequence[Recording]:
+    share = shares[unit.id]
+    if unit.half is not None and _long_enough(share[unit.half :: 2], unit.data.rounds.max()):
+        return share[unit.half :: 2]
+    return share
 
 
 def _drawn(share: Sequence[Recording], rounds: Ints, rng: np.random.Generator) -> list[Ints]:

@@ -66,7 +66,7 @@ def splits_of(corpus: Corpus) -> Splits:
         inner = []
         for kept, held_out in _inner_folds(corpus, fold, training):
             selection = [training[position] for position in kept]
-            key = tuple((unit.id, unit.half) for unit in selection)
+            key = tuple(unit.key for unit in selection)
             if key not in numbers:
                 numbers[key] = len(selections)
                 selections.append(selection)

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from gamut.benchmarks.runs.plan import log
 from gamut.benchmarks.runs.store import RowSelection, Store
 from gamut.benchmarks.turing.abilities import refusal_behind, stated_refusal
 from gamut.benchmarks.turing.announcement import absences
@@ -29,6 +30,7 @@ from gamut.core.errors import GamutError, GamutWarning
 from gamut.core.progress import progress_bar
 from gamut.core.seeds import hashed_seed
 from gamut.core.spelling import option
+from gamut.core.text import printable
 from gamut.execution.pool import WorkerPool
 
 _SAMPLED_ITERATIONS = 10
@@ -184,7 +186,7 @@ class Tournament:
         notes = list(self._corpus.notes)
         for label, shares in self._shares.items():
             for caution in cautions(label, shares, self._corpus):
-                warnings.warn(caution, GamutWarning, stacklevel=1)
+                log.warning(printable(caution))
                 notes.append(caution)
         self._start_afresh(roster, notes=notes)
 
@@ -213,7 +215,7 @@ class Tournament:
 
         to_play = [entry for entry in emulators if not all(self._kept.has(entry, own) for own in occasions(iterations))]
         fitted = {imitator.entry.label: imitator for imitator in self._fitter.imitators(to_play)}
-        imitators = [fitted.get(entry.label, Imitator(entry)) for entry in emulators]
+        imitators = [fitted.get(entry.label, Imitator(entry, self._splits)) for entry in emulators]
         blocks = [iterations[start : start + size] for start in range(0, len(iterations), size)]
         return (Block(block, folds, imitators, kept(block)) for block in blocks)
 
@@ -285,7 +287,7 @@ class Tournament:
         """They come last, since they show an emulator the play on which it is scored."""
         emulators = [entry for entry in self._remaining("emulator") if entry.label not in self._facts.models]
         tasks: dict[str, Task[ModelFit]] = {
-            imitator.entry.label: functools.partial(model_fit, self._referee, imitator, self._corpus, self._splits)
+            imitator.entry.label: functools.partial(model_fit, self._referee, imitator, self._corpus)
             for imitator in self._fitter.imitators(emulators)
         }
         return dict(sorted(run_named_tasks(self._workers, tasks)))

@@ -4,7 +4,7 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from gamut.benchmarks.runs.game_choice import GameChoice, choose_games
+from gamut.benchmarks.runs.game_choice import GameChoice
 from gamut.benchmarks.turing import game_pool
 from gamut.benchmarks.turing.data import studies
 from gamut.benchmarks.turing.data.tidy import games_in
@@ -74,7 +74,7 @@ def _pool(flags: Namespace) -> int:
     if flags.from_run is not None:
         games = game_pool.divisive_games(Path(path_text(flags.from_run)), flags.count or _GAMES_FROM_A_RUN, points)
     elif names_games:
-        games = game_pool.drawn_games(choose_games(choice, out=None), points)
+        games = game_pool.drawn_games(choice, points)
     else:
         games = game_pool.first_tournament_games(points if flags.points else None)
     game_pool.write_pool(Path(path_text(flags.out)), games)

@@ -75,6 +75,11 @@ def test_a_stored_run_opens_whole_reports_and_resumes(kind, cli, tmp_path, unsav
     assert len(gamut.results(kind)) == len(stored)
     assert "<img" in gamut.report(kind).read_text()
     command, count = RUNS[kind]
+    if kind == "turing":
+        assert "played under the first protocol" in gamut.report(kind).read_text()
+        assert "it is not continued" in cli(f"{command} {2 * count} --jobs 1 --out {kind}")[2]
+        assert (tmp_path / kind / "run.sqlite").read_bytes() == (STORED / kind / "run.sqlite").read_bytes()
+        return
     assert cli(f"{command} {2 * count} --jobs 1 --out {kind}")[0] == 0
     grown = exported()
     assert len(grown) == 2 * len(stored)

@@ -56,7 +56,15 @@ def test_it_opens_and_reports_without_being_changed(kind, unfinished, unsaved_fi
     assert Path(kind, "run.sqlite").read_bytes() == before
 
 
-@pytest.mark.parametrize("kind", COMMANDS)
+def test_a_tournament_of_the_first_protocol_is_not_continued(unfinished, cli):
+    before = cli("export turing")
+    status, _, said = cli(f"{COMMANDS['turing']} --jobs 1 --out turing")
+    assert status == 1
+    assert "first protocol" in said
+    assert cli("export turing") == before
+
+
+@pytest.mark.parametrize("kind", ["solvers", "learning", "taikun"])
 def test_it_resumes_to_the_rows_that_the_release_would_have_had(kind, unfinished, cli, unsaved_figures):
     _, before, _ = cli("export", kind)
     status, _, said = cli(f"{COMMANDS[kind]} --jobs 1 --out {kind}")

@@ -4,7 +4,7 @@ import base64
 import json
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -192,10 +192,10 @@ def entry_of(game: StageGame) -> dict[str, object]:
     return entry
 
 
-def games_text(games: Iterable[StageGame]) -> bytes:
+def games_text(games: Iterable[StageGame], entry: Callable[[StageGame], object] = entry_of) -> bytes:
     """The content of the file, with one line for each name among the games."""
     by_name = {game.name: game for game in games}
-    lines = [f"  {json.dumps(name)}: {json.dumps(entry_of(game))}" for name, game in by_name.items()]
+    lines = [f"  {json.dumps(name)}: {json.dumps(entry(game))}" for name, game in by_name.items()]
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 

@@ -20,6 +20,8 @@ from gamut.core.arrays import Floats, Ints
 _PEOPLE = 0
 _FIRST_EMULATOR = 1
 _MOST_BORROWED_MODELS = 4
+_SLOPE_VARIANCE = 5
+"""Of the prior of a calibration's slope. With less, detectors are too timid where there are few sessions."""
 
 
 class _Calibration(NamedTuple):
@@ -31,7 +33,7 @@ class _Calibration(NamedTuple):
 
 def _platt_scaling(scores: Floats, is_human: Ints) -> tuple[float, float]:
     """The slope and intercept, with both sides weighted equally. No evidence, or contrary evidence, gives even odds."""
-    regression = sklearn("linear_model").LogisticRegression()
+    regression = sklearn("linear_model").LogisticRegression(C=_SLOPE_VARIANCE)
     regression.fit(scores[:, None], is_human, balanced_weights(is_human))
     slope = regression.coef_.item()
     intercept = regression.intercept_.item()

@@ -68,21 +68,45 @@ class _Terms(NamedTuple):
     """The share of the player's earlier contributions that were the same."""
     loyalty: float
     """Minus its distance from the player's mean so far."""
+    first_round_number: float
+    rising: float
+    """It is more than the player's last."""
+    steep_rising: float
+    """How far it exceeds the player's last."""
+    returning: float
+    """It is the player's last but one, and not the last."""
+    keeping_full: float
+    """It is everything, and the whole group just gave everything."""
+    steadiness: float
+    """It repeats the player's last, times the share of steps so far in which the player repeated."""
+    restlessness: float
+    """Its distance from the player's last, times the player's mean step so far."""
+    rounding_habit: float
+    """It is a round number, times the player's lean so far towards round numbers over other amounts."""
 
 
 _TERM_COUNT = len(_Terms._fields)
 _OWN_TERMS = _Terms._fields.index("half")
 
-_USUAL = _Terms(*[0.0] * _TERM_COUNT)._replace(
-    nothing=1.5, everything=1.5, round_number=1.0, inertia=0.5, reciprocity=3.0, anchoring=2.0, half=0.5, decline=1.5,
+_NO_WEIGHTS = _Terms(*[0.0] * _TERM_COUNT)
+_USUAL = _NO_WEIGHTS._replace(
+    nothing=1.5,
+    everything=1.5,
+    round_number=1.0,
+    inertia=0.5,
+    reciprocity=3.0,
+    anchoring=2.0,
+    half=0.5,
+    decline=1.5,
     last_round=1.0,
-)  # fmt: skip
+)
 _DEFAULT_TYPES = {
     "conditional": _USUAL._replace(reciprocity=6.0),
-    "free_rider": _USUAL._replace(giving=-2.0, nothing=3.0, reciprocity=1.0, first_giving=-1.0),
+    "coarse": _USUAL._replace(giving=-2.0, nothing=3.0, reciprocity=1.0, first_giving=-1.0),
     "precise": _USUAL._replace(nothing=0.0, everything=0.5, round_number=0.0),
 }
-"""These are ours. They are also where fitting starts."""
+"""One follows the others closely. One gives nothing, everything or a round number, and takes in the free riders. One
+gives other amounts. These weights are ours, and are also where fitting starts."""
 _TYPE_COUNT = len(_DEFAULT_TYPES)
 
 
@@ -108,6 +132,12 @@ def _fill_terms(earlier: Ints, player: int, rounds: int, terms: Floats) -> None:
     were_alike = last.min() == last.max()
     habits = np.bincount(earlier[:, player], minlength=tokens + 1) / max(t, 1)
     usual_level = earlier[:, player].sum() / max(t, 1) / tokens
+    own_before_last = earlier[-2, player] if t > 1 else -1
+    steps = earlier[1:, player] - earlier[:-1, player]
+    repeating = (steps == 0).sum() / (len(steps) + 1)
+    mean_step = np.abs(steps).sum() / tokens / (len(steps) + 1)
+    between = earlier[:, player][(earlier[:, player] > 0) & (earlier[:, player] < tokens)]
+    lean_to_round = (2 * (between % ROUND_NUMBER == 0).sum() - len(between)) / (len(between) + 1)
     last_givers = np.bincount(earlier[-1:].ravel(), minlength=tokens + 1)
     for given in range(tokens + 1):
         level = given / tokens
@@ -116,6 +146,7 @@ def _fill_terms(earlier: Ints, player: int, rounds: int, terms: Floats) -> None:
         is_round = given % ROUND_NUMBER == 0 and 0 < given < tokens
         is_anothers = last_givers[given] > 0 and given != own
         is_a_nudge = 0 < abs(given - own) <= 2
+        is_a_return = given == own_before_last and given != own
         terms[given] = _Terms(
             giving=level * is_later,
             nothing=nothing,
@@ -141,6 +172,14 @@ def _fill_terms(earlier: Ints, player: int, rounds: int, terms: Floats) -> None:
             nudging=indicator(is_a_nudge) * is_later,
             habit=habits[given],
             loyalty=-abs(level - usual_level) * is_later,
+            first_round_number=indicator(is_round) * is_first,
+            rising=indicator(given > own) * is_later,
+            steep_rising=max(given - own, 0) / tokens * is_later,
+            returning=indicator(is_a_return),
+            keeping_full=everything * repeats * indicator(were_alike),
+            steadiness=repeats * repeating,
+            restlessness=abs(given - own) / tokens * mean_step,
+            rounding_habit=indicator(is_round) * lean_to_round,
         )
 
 
@@ -216,7 +255,7 @@ def _default_point() -> Floats:
 
 @emulator("conditional-cooperator", fit_option(default=True))
 class ConditionalCooperators(ModelForEachGame[Types]):
-    """For public goods: a mixture of conditional cooperators, free riders, and people who give precise amounts."""
+    """For public goods: a mixture of types that follow the others' contributions, more or less closely."""
 
     scope = "only public goods games"
     bounds = dict.fromkeys((f"{name} share" for name in _DEFAULT_TYPES), (0, 1))

@@ -93,7 +93,7 @@ def _entry(game: StageGame) -> dict[str, object]:
     exported = cell_text(game)
     require(
         len(exported) <= csv.field_size_limit(),
-        f"{game.name!r} has too many different payoffs to go into the export. Give it by its command, or make it smaller.",
+        f"{game.name!r} has too many payoffs for the export. Give it by its command, or make it smaller.",
     )
     return {"name": game.name, "is_by_sum": game.has_sums, "seats": seats, "for_the_export": exported}
 

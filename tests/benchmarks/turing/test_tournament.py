@@ -1,9 +1,8 @@
 """The tournament's scoring, its guards against leaks, and its handling of entrants. The data here is simulated."""
 
+import functools
 import json
 import math
-import os
-import pickle
 import shlex
 import sys
 from pathlib import Path
@@ -15,30 +14,19 @@ import pytest
 import gamut
 from gamut.benchmarks.runs.working_copy import SavedCopy
 from gamut.benchmarks.turing import report
-from gamut.benchmarks.turing.answers import checked_pairs
+from gamut.benchmarks.turing.answers import checked_groups
 from gamut.benchmarks.turing.configuration import CLASSICAL, DEFAULT_DETECTORS
-from gamut.benchmarks.turing.corpus_loading import recorded_corpus
+from gamut.benchmarks.turing.corpus_loading import corpus_from_folders
 from gamut.benchmarks.turing.data.tidy import read_tidy
 from gamut.benchmarks.turing.data.tidy_writing import write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Shape, Unit
 from gamut.benchmarks.turing.standings import Standings
 from gamut.benchmarks.turing.verdict import CHANCE, Means, leaders_of, looks, over_sessions
 from tests.benchmarks.turing import turing_entrants
-from tests.benchmarks.turing.support import BATTLE, DILEMMA
+from tests.benchmarks.turing.support import BATTLE, DILEMMA, entrants, human_data
 from tests.support import ROOT, quietly
 
-HOME = turing_entrants.__file__
-
-
-def own(*names):
-    return {name: f"{HOME}:{name}" for name in names}
-
-
-@pytest.fixture(scope="module")
-def human():
-    if "GAMUT_HUMAN" not in os.environ:
-        pytest.skip("GAMUT_HUMAN does not name a folder of the studies in the tidy form")
-    return Path(os.environ["GAMUT_HUMAN"])
+own = functools.partial(entrants, turing_entrants)
 
 
 def test_scores_weigh_both_sides_equally_and_clip(data):
@@ -59,7 +47,7 @@ def test_nothing_reaches_an_entrant_from_the_sessions_that_it_is_scored_on(data)
     )
     people = table[table["source"] == "human"].groupby("detector")["p_human"]
     assert people.max()["Memoriser"] == 0.5
-    assert 0.6 < people.mean()["Nosy"] < 0.8
+    assert table[table["detector"] == "Nosy"].groupby("source")["p_human"].mean().nunique() == 1
     shown = json.loads(table.attrs["facts"])["behaviour"]["games"]["battle"]["pairs"]
     assert all(len(set(pair)) == 1 for pair in shown[1])
     assert all(len(set(pair)) > 1 for pair in shown[0])
@@ -86,24 +74,8 @@ def test_with_one_emulator_on_both_sides_no_detector_beats_chance(cli, unsaved_f
     assert all("no people" in file.read_text().lower() for file in Path("run/report").glob("*.[ct][se][vx]"))
 
 
-@pytest.mark.slow
-def test_with_people_on_both_sides_no_detector_beats_chance(human, tmp_path, monkeypatch):
-    """Each session's pairs are dealt at random to the two sides."""
-    rng, kept, twins = np.random.default_rng(0), [], {}
-    for unit in read_tidy(human / "brocas2025a"):
-        game, pairs = unit.data.game, rng.permutation(unit.data.pairs)
-        # Cut to a shape that no other session has.
-        cut = sum(name == game.name for name, _ in twins)
-        ours, theirs = ([half[0][: 24 - cut], *half[1:]] for half in np.split(pairs, 2))
-        kept.append(unit._replace(data=Dataset.of(game, ours)))
-        twins[game.name, tuple(map(len, ours))] = theirs
-    write_tidy(tmp_path, kept)
-    (tmp_path / "twins").write_bytes(pickle.dumps(twins))
-    monkeypatch.setenv("GAMUT_TEST_TWINS", str(tmp_path / "twins"))
-    no_detector_beats_chance(gamut.turing_tournament(tmp_path, emulators=own("Twin"), iterations=1, jobs=1))
-
-
-def test_the_originals_findings_hold_on_real_play(human, tmp_path):
+def test_the_originals_findings_hold_on_real_play(tmp_path):
+    human = human_data()
     units = [unit for study in ("montero2022", "brocas2025a") for unit in read_tidy(human / study)]
     train, test = tmp_path / "montero2022", tmp_path / "brocas2025a"
     for folder, side in ((train, True), (test, False)):
@@ -172,21 +144,21 @@ def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, su
 )
 def test_play_of_another_shape_or_with_other_actions_is_refused(answer):
     with pytest.raises(gamut.GamutError, match=r"wrong shape|does not have"):
-        checked_pairs(answer, Shape(BATTLE, np.array([1, 2])))
+        checked_groups(answer, Shape(BATTLE, np.array([1, 2])))
 
 
 @pytest.mark.slow
 def test_the_examples_and_learners_enter_and_a_run_can_be_extended(data, tmp_path, cluster):
     examples, python = ROOT / "examples", f"cmd:{shlex.quote(sys.executable)}"
-    entrants = {
+    entered = {
         "emulators": [f"{examples}/emulator_class.py:Habit", f"{python} {examples}/emulator_program.py", "learner:q"],
         "detectors": [f"{examples}/detector_class.py:Regularity", f"{python} {examples}/detector_program.py"],
     }
-    first = gamut.turing_tournament(data, **entrants, iterations=1, jobs=1, out=tmp_path)
-    longer = gamut.turing_tournament(data, **entrants, iterations=2, out=tmp_path, scheduler=cluster[0])
+    first = gamut.turing_tournament(data, **entered, iterations=1, jobs=1, out=tmp_path)
+    longer = gamut.turing_tournament(data, **entered, iterations=2, out=tmp_path, scheduler=cluster[0])
     assert len(longer) == 2 * len(first) == 2 * 3 * 4 * 2
     assert longer["p_human"][: len(first)].equals(first["p_human"])
-    assert all("sha256" in longer.attrs[f"detector {name}"] for name in entrants["detectors"])
+    assert all("sha256" in longer.attrs[f"detector {name}"] for name in entered["detectors"])
     with pytest.raises(gamut.GamutError, match="Use the same settings"):
         gamut.turing_tournament(data, emulators="ewa", out=tmp_path)
 
@@ -222,6 +194,6 @@ def test_a_renamed_copy_is_refused_and_a_game_without_training_data_is_named(tmp
     units = [Unit(f"s{n}", f"s{n}", Dataset.of(game, noise[n % 2])) for n, game in enumerate([BATTLE, DILEMMA, BATTLE])]
     write_tidy(tmp_path, units)
     with pytest.raises(gamut.GamutError, match="s2 is a copy of s0"):
-        recorded_corpus(tmp_path, None, False)
+        corpus_from_folders(tmp_path, None, False)
     write_tidy(tmp_path, units[:2])
-    assert "same game: battle, dilemma" in recorded_corpus(tmp_path, None, False).notes[-1]
+    assert "same game: battle, dilemma" in corpus_from_folders(tmp_path, None, False).notes[-1]

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import pickle
 import random
 import sqlite3
 import time
@@ -23,17 +22,6 @@ class Careless:
 class Sticky:
     def play(self, game, rounds, rng):
         return [np.tile(rng.integers(game.actions), (length, 1)) for length in rounds]
-
-
-class Twin:
-    """Gives each data set's shape the play that the test has put aside for it."""
-
-    def __init__(self):
-        with open(os.environ["GAMUT_TEST_TWINS"], "rb") as file:
-            self.twins = pickle.load(file)
-
-    def play(self, game, rounds, rng):
-        return self.twins[game.name, tuple(rounds)]
 
 
 class Half:
@@ -110,3 +98,35 @@ class Hangs:
 class Nonsense:
     def rate(self, datasets):
         return [float("nan")] * len(datasets)
+
+
+class Choosy(Coin):
+    def can_play(self, game):
+        return game.players == 2
+
+
+class Boastful(Coin):
+    """Says that it takes any game, but plays only pairs."""
+
+    def can_play(self, game):
+        return True
+
+
+class Described(Coin):
+    def fit(self, datasets):
+        self.share = np.concatenate([dataset.actions for dataset in datasets]).mean()
+
+    def estimates(self, game):
+        return {"share": self.share}
+
+    def log_likelihood(self, dataset):
+        return np.log(np.where(dataset.actions, self.share, 1 - self.share)).sum()
+
+
+class WithOwnHelpers(Coin):
+    """Uses the optional methods' names for something else."""
+
+    estimates = (1, 2)
+
+    def log_likelihood(self, parameters, datasets):
+        return 0
