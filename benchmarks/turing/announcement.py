@@ -74,11 +74,10 @@ def copy_lines(counts: Mapping[str, Copies], roster: Roster) -> list[str]:
     )
     if not emulators:
         return []
-    by_chance = f"Among {roster.reference_in_words}, {counts[roster.reference]} repeat it by chance."
     if copying := [f"{label} in {counts[label]} groups" for label in emulators if counts[label].is_beyond_chance]:
+        by_chance = f"Among {roster.reference_in_words}, {counts[roster.reference]} repeat it by chance."
         return [f"Training play is copied, by {listing(copying)}. {by_chance}"]
-    most = f"the most copies are {counts[emulators[0]]} groups"
-    return [f"No emulator clearly copies training play: {most}. {by_chance}"]
+    return [f"No emulator copies training play beyond chance: none does in more than {counts[emulators[0]]} groups."]
 
 
 def verdict_lines(verdict: Verdict, roster: Roster) -> list[str]:

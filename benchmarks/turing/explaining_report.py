@@ -57,7 +57,10 @@ def features_section(standings: Standings) -> Section:
         ]
         columns = ["Emulator", "Game", "Feature", "Distance", f"Mean of {reference}", "Emulator's mean"]
         terms = _DISTANCE | {separation.feature: separation.meaning for _, _, separation in separations}
-        caption = "They are picked from some 70 after the fact, so with few groups chance alone gives some distance."
+        caption = (
+            "The features that most separate each emulator. They are picked from over 60 after the fact, so with few "
+            "groups chance alone gives some distance."
+        )
         items.append(ReportTable("features", caption, columns, rows, terms, decimals=2, key_columns=3))
     return Section("What gives each emulator away", [*items, *_copies_tables(standings)])
 

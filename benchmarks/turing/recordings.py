@@ -133,8 +133,8 @@ def cautions(label: str, shares: Shares, corpus: Corpus) -> Iterator[str]:
                 folds_of_session.setdefault((game, recording.session), set()).add(number)
     if any(len(folds) > 1 for folds in folds_of_session.values()):
         yield (
-            f"{label} has so few sessions that some are split between folds. If the groups of one session are alike, as "
-            "people's are, a detector can learn that, and the intervals are too narrow."
+            f"{label} has so few sessions that some are split between folds. If the groups of one session are alike, "
+            "as people's are, a detector can learn that, and the intervals are too narrow."
         )
     if any(min(len(own.actions) for own in shares[unit.id]) > unit.data.rounds.min() for unit in corpus.units):
         yield f"Some recordings of {label} are cut short to fit, and lose their last rounds."

@@ -142,14 +142,17 @@ def _best_and_tied(values: Floats, sessions: Sessions, level: float) -> list[int
 def places(values: Floats, first: Sequence[int], sessions: Sessions, level: float) -> list[str]:
     """Each entrant's place, as "3", or as "3=" if others share it. `values` is as [entrant, data set].
 
-    Those in `first` share the first place. Each later one is shared by the best of the rest, and all who tie with it.
+    Those in `first` share the first place. Each later one goes to the best of the rest, and to those after it up to
+    the first that is clearly behind.
     """
     found: dict[int, str] = {}
     sharing = list(first)
     while sharing:
         found |= dict.fromkeys(sharing, f"{len(found) + 1}{'=' if len(sharing) > 1 else ''}")
         rest = [entrant for entrant in range(len(values)) if entrant not in found]
-        sharing = [rest[position] for position in _best_and_tied(values[rest], sessions, level)] if rest else []
+        rest.sort(key=lambda entrant: -values[entrant].mean())
+        tied = _best_and_tied(values[rest], sessions, level) if rest else []
+        sharing = [rest[position] for position in itertools.takewhile(tied.__contains__, itertools.count())]
     return [found[entrant] for entrant in range(len(values))]
 
 

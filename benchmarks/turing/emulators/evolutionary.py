@@ -8,15 +8,17 @@ them in proportion to its utility, which is
 
 A selfish player has neither altruism nor envy. Anyone else draws each evenly, from 0 to a bound. The defaults are the
 paper's as we recall them, and are unverified. The tremble is ours: without it, most people's play would be impossible.
+
+Play shows little more than a player's *aim*: to give nothing, as much as the others, or everything. The shares of the
+three aims can pin down only two parameters, so fitting leaves the bound of altruism as it is.
 """
 
-import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from gamut.benchmarks.turing.datasets import Dataset
+from gamut.benchmarks.turing.datasets import Dataset, joined
 from gamut.benchmarks.turing.emulators import ModelForEachGame, bounds_of, emulator, fit_option
 from gamut.benchmarks.turing.emulators._sampling import draw
 from gamut.benchmarks.turing.stage_game import GameKey, StageGame
@@ -30,19 +32,22 @@ _MUTATION_CHANCE = 0.033
 _MUTATION_DEVIATION = 0.1
 """As a share of the tokens."""
 
-# For the likelihood, the players who are not selfish are sorted into cells between these edges.
-_ALTRUISM_EDGES = np.array([0.0, 1, 2, 4, 8, 16, 32])
-_ENVY_EDGES = np.array([0.0, 1, 2, 4, 8, 16])
-_PLAYERS_A_CELL = 8
+_AIMS = 3
+_PLAYERS_AN_AIM = 60
+"""The likelihood simulates so many."""
+_EVEN_POINTS = (np.arange(150) + 0.5) / 150
 _SMALLEST_TREMBLE = 1e-4
-_MOST_DATASETS_REMEMBERED = 256
+_MOST_DATASETS_REMEMBERED = 1024
 
 _PARAMS = (
     Real("selfish", 0, 1, "the share of players with no regard for others", default=0.48),
-    Real("altruism", 0.01, 32, "the bound of the weight of the group's mean payoff", default=22.0),
-    Real("envy", 0.01, 16, "the bound of the weight of earning less than the mean", default=8.0),
+    Real("altruism", 0, 1000, "the bound of the weight of the group's mean payoff; never fitted", default=22.0),
+    Real("envy", 0.01, 64, "the bound of the weight of earning less than the mean", default=8.0),
     Real("tremble", 0, 1, "the chance of a random contribution", default=0.01),
 )
+_FITTED = ("selfish", "envy", "tremble")
+_FIRST_POINTS = np.array([[0.5, 8, 0.2], [0.3, 8, 0.2], [0.5, 16, 0.2], [0.5, 8, 0.4]])
+"""Values of those, from which the search starts."""
 
 
 class Regard(NamedTuple):
@@ -119,62 +124,77 @@ def _simulate(payoffs: Floats, regard: Regard, rounds: Ints, rng: np.random.Gene
 
 
 @compiled
-def _chances_of_choices(
-    payoffs: Floats, cells: Floats, rounds: Ints, actions: Ints, rng: np.random.Generator
-) -> Floats:
-    """The chance of each choice without a tremble, indexed [round, player, cell].
+def _mean_chances(payoffs: Floats, regards: Floats, rounds: Ints, actions: Ints, rng: np.random.Generator) -> Floats:
+    """The chance of each choice without a tremble, indexed [round, player].
 
-    It is the mean over simulated players from that cell, who face the others' real contributions.
+    It is the mean over simulated players who face the others' real play. `regards` has their altruism and envy.
     """
     players, choices, _ = payoffs.shape
-    found = np.zeros((len(actions), players, len(cells)))
+    found = np.zeros((len(actions), players))
     chances = np.empty(choices)
     start = 0
     for length in rounds:
         for player in range(players):
-            for cell in range(len(cells)):
-                least_altruism, most_altruism, least_envy, most_envy = cells[cell]
-                for _ in range(_PLAYERS_A_CELL):
-                    altruism, envy = rng.uniform(least_altruism, most_altruism), rng.uniform(least_envy, most_envy)
-                    remembered = _first_memory(choices, rng)
-                    chances[:] = 1 / choices
-                    for t in range(start, start + length):
-                        found[t, player, cell] += chances[actions[t, player]] / _PLAYERS_A_CELL
-                        _learn(remembered, _utilities(payoffs, actions[t], player, altruism, envy), chances, rng)
+            for altruism, envy in regards:
+                remembered = _first_memory(choices, rng)
+                chances[:] = 1 / choices
+                for t in range(start, start + length):
+                    found[t, player] += chances[actions[t, player]] / len(regards)
+                    _learn(remembered, _utilities(payoffs, actions[t], player, altruism, envy), chances, rng)
         start += length
     return found
+
+
+def _aims(game: StageGame, altruism: Floats, envy: Floats) -> Ints:
+    """0, 1 or 2, as a player would rather give nothing, half or everything while the others give half."""
+    tokens = game.actions[0] - 1
+    profiles = np.full((_AIMS, game.players), tokens // 2)
+    profiles[:, 0] = 0, tokens // 2, tokens
+    payoffs = game.own.at(profiles)
+    own, mean = payoffs[:, 0], payoffs.mean(axis=1)
+    utilities = own + altruism[..., None] * mean - envy[..., None] * np.maximum(mean - own, 0)
+    aims: Ints = utilities.argmax(axis=-1)
+    return aims
+
+
+def _shares_of_aims(game: StageGame, regard: Regard) -> Floats:
+    aims = _aims(game, _EVEN_POINTS[:, None] * regard.altruism, _EVEN_POINTS * regard.envy)
+    shares = (1 - regard.selfish) * np.bincount(aims.ravel(), minlength=_AIMS) / aims.size
+    shares[0] += regard.selfish
+    return shares
 
 
 _CHANCES: dict[tuple[GameKey, bytes, bytes], Floats] = {}
 
 
-def _simulated_chances(dataset: Dataset) -> Floats:
-    """The first cell has the selfish. No chance depends on the model, so all fits share them."""
-    key = dataset.game.key, dataset.rounds.tobytes(), dataset.actions.tobytes()
+def _chances_by_aim(dataset: Dataset) -> Floats:
+    """Indexed [round, player, aim]. They depend on no parameter, so all fits share them."""
+    game = dataset.game
+    key = game.key, dataset.rounds.tobytes(), dataset.actions.tobytes()
     if key not in _CHANCES:
         if len(_CHANCES) == _MOST_DATASETS_REMEMBERED:
             _CHANCES.clear()
-        ranges = itertools.product(itertools.pairwise(_ALTRUISM_EDGES), itertools.pairwise(_ENVY_EDGES))
-        cells = np.array([(0.0, 0.0, 0.0, 0.0), *((*altruism, *envy) for altruism, envy in ranges)])
-        payoffs, rng = dataset.game.own.payoffs, np.random.default_rng(0)
-        _CHANCES[key] = _chances_of_choices(payoffs, cells, dataset.rounds, dataset.actions, rng)
+        rng = np.random.default_rng(0)
+        altruism, envy = np.meshgrid(*[np.geomspace(0.1, 100, 50)] * 2)
+        regards, aims = np.dstack([altruism, envy]), _aims(game, altruism, envy)
+        by_aim = []
+        for aim in range(_AIMS):
+            # Giving nothing is played as the selfish do, and so is an aim that nobody would have.
+            candidates = regards[aims == aim] if aim > 0 and aim in aims else np.zeros((1, 2))
+            simulated = rng.choice(candidates, _PLAYERS_AN_AIM)
+            by_aim.append(_mean_chances(game.own.payoffs, simulated, dataset.rounds, dataset.actions, rng))
+        _CHANCES[key] = np.dstack(by_aim)
     return _CHANCES[key]
 
 
-def _shares_of_cells(regard: Regard) -> Floats:
-    altruism = np.diff(np.minimum(_ALTRUISM_EDGES / regard.altruism, 1))
-    envy = np.diff(np.minimum(_ENVY_EDGES / regard.envy, 1))
-    return np.concatenate([[regard.selfish], (1 - regard.selfish) * np.outer(altruism, envy).ravel()])
-
-
-def _log_likelihood(regard: Regard, dataset: Dataset) -> float:
-    """It is simulated, and takes a player's choices to be independent once their cell is known."""
+def _log_likelihood(regard: Regard, dataset: Dataset, chances: Floats) -> float:
+    """It takes a player's choices to be independent, given their aim and the others' play."""
     from scipy.special import logsumexp
 
     tremble = max(regard.tremble, _SMALLEST_TREMBLE)
-    chances = (1 - tremble) * _simulated_chances(dataset) + tremble / dataset.game.actions[0]
-    by_group = np.add.reduceat(np.log(chances), np.cumsum(dataset.rounds) - dataset.rounds)
-    return float(np.sum(logsumexp(by_group, axis=-1, b=_shares_of_cells(regard))))
+    with_trembles = (1 - tremble) * chances + tremble / dataset.game.actions[0]
+    by_person = np.add.reduceat(np.log(with_trembles), np.cumsum(dataset.rounds) - dataset.rounds)
+    return float(np.sum(logsumexp(by_person, axis=-1, b=_shares_of_aims(dataset.game, regard))))
 
 
 @emulator("evolutionary", *_PARAMS, fit_option(default=True))
@@ -195,21 +215,29 @@ class Evolutionary(ModelForEachGame[Regard]):
         return self._regard
 
     def fitted(self, datasets: Sequence[Dataset]) -> Regard:
-        """The likelihood has a kink at each edge of a cell, so the search uses no derivatives."""
+        """The shares of the aims change in small steps, so the search uses no derivatives."""
         from scipy.optimize import minimize
 
-        def loss(point: Floats) -> float:
-            return -sum(_log_likelihood(Regard(*point), dataset) for dataset in datasets)
+        everyone = joined(datasets)
+        chances = np.concatenate([_chances_by_aim(dataset) for dataset in datasets])
 
-        bounds = [self.bounds[name] for name in Regard._fields]
-        best = minimize(loss, np.array(self._regard), bounds=bounds, method="Powell", options={"xtol": 1e-3})
-        return Regard(*best.x.tolist())
+        def regard_at(point: Floats) -> Regard:
+            return self._regard._replace(**dict(zip(_FITTED, point.tolist(), strict=True)))
+
+        best = minimize(  # type: ignore[call-overload]  # SciPy's stubs take no array as the simplex.
+            lambda point: -_log_likelihood(regard_at(point), everyone, chances),
+            _FIRST_POINTS[0],
+            bounds=[self.bounds[name] for name in _FITTED],
+            method="Nelder-Mead",
+            options={"xatol": 2e-3, "fatol": 1e-2, "initial_simplex": _FIRST_POINTS},
+        )
+        return regard_at(best.x)
 
     def simulate(self, model: Regard, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
         return _simulate(game.own.payoffs, model, rounds, rng)
 
     def log_likelihood_under(self, model: Regard, dataset: Dataset) -> float:
-        return _log_likelihood(model, dataset)
+        return _log_likelihood(model, dataset, _chances_by_aim(dataset))
 
     def estimates_in(self, model: Regard) -> dict[str, float]:
-        return model._asdict()
+        return {name: getattr(model, name) for name in _FITTED}

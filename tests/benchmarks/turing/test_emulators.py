@@ -145,11 +145,10 @@ def test_fitting_recovers_a_mixture_of_contributors():
 
 @pytest.mark.slow
 def test_fitting_recovers_the_regard_for_others():
-    truth = make_emulator("evolutionary", selfish=0.3, altruism=8.0, envy=4.0, tremble=0.1)
+    truth = make_emulator("evolutionary", selfish=0.3, envy=16.0, tremble=0.1)
     emulator = make_emulator("evolutionary")
     emulator.fit([played(truth, PUBLIC_GOODS, groups=200, rounds=15)])
     found = emulator.estimates(PUBLIC_GOODS)
     assert found["selfish"] == pytest.approx(0.3, abs=0.1)
-    assert found["altruism"] == pytest.approx(8, rel=0.4)
-    assert found["envy"] == pytest.approx(4, rel=0.4)
+    assert found["envy"] == pytest.approx(16, rel=0.25)
     assert found["tremble"] == pytest.approx(0.1, abs=0.03)

@@ -124,4 +124,4 @@ def test_on_real_contributions_the_classical_five_are_found_out_and_the_mixture_
     assert classical.scores()[classical.best_detector].value > -0.15
     alone = Standings(gamut.turing_tournament(data, emulators="conditional-cooperator", iterations=20, out="run"))
     assert alone.mean_ratings(alone.best_detector)["conditional-cooperator"].value > 0.3
-    assert Path(gamut.report("run")).with_name("contributions-public_goods_3.pdf").is_file()
+    assert Path(gamut.report("run")).with_name("contributions-public-goods-3.pdf").is_file()

@@ -23,7 +23,7 @@ TWO_FACED = ["ByShape", "ByAmountOfData", "ByWhichData", "ByOrder", "BySeed"]
 @pytest.fixture(scope="module")
 def sessions(tmp_path_factory):
     """Five sessions of different sizes, and two more."""
-    emulator = make_emulator("reinforcement")
+    emulator = make_emulator("ewa")
     folder = tmp_path_factory.mktemp("sessions")
     train = write_simulated(folder / "train", emulator, DILEMMA, [5, 6, 6, 7, 8], rounds=30)
     return train, write_simulated(folder / "test", emulator, DILEMMA, [4, 9], rounds=30, seed=1)

@@ -116,7 +116,7 @@ def test_failing_entrants_are_disqualified_and_leave_no_trace(data, tmp_path, su
     monkeypatch.setenv("GAMUT_TEST_STORE", str(tmp_path / "run.sqlite"))
     write_tidy(tmp_path / "two", read_tidy(data)[:2])
     data = tmp_path / "two"
-    common = {"iterations": 3, "cap": 1, "jobs": 1}
+    common = {"iterations": 11, "cap": 1, "jobs": 1}
     good = {"emulators": own("Careless"), "detectors": {"nash": "nash"}}
     bad = {"emulators": own("Crashes", "Illegal", "FailsLate"), "detectors": own("Hangs", "Nonsense")}
     bad["detectors"]["silent"] = f"cmd:{shlex.quote(sys.executable)} -c pass"
