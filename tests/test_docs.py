@@ -27,6 +27,7 @@ SMALLER = {
     r"--instances 2 --cap 5 --out quick\n": "--instances 2 --cap 5 --out quick --solvers lemke-howson\n",
     r"--instances 10 --cap 1 ": "--instances 2 --cap 0.1 ",
     r"--size 2x100 --instances 200": "--size 2x10 --instances 12",
+    r"recorded:my-model": "recorded:cache/turing/montero2022",
     r"--sessions 3": "--sessions 2 --pairs 2",
     r"--out power": r"--sessions 2 \g<0>",
     " gambit-lcp": " gambit-lcp" if importlib.util.find_spec("pygambit") else "",
@@ -41,7 +42,7 @@ SMALLER = {
 }
 UNRENDERED = ("paper.md", "solvers.md", "runs.md", "reports.md")
 """Other pages render the same kinds of figure."""
-SLOW = ("learning.md", "agents.md", "compact-games.md")
+SLOW = ("turing-entrants.md", "turing-explained.md", "learning.md", "agents.md", "compact-games.md")
 SLURM = {
     "sbatch": 'setsid bash -c "$(cat "$1")" >/dev/null 2>&1 &\necho "Submitted batch job $!"',
     "scancel": 'kill -- "-$1"',

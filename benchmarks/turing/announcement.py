@@ -77,7 +77,7 @@ def copy_lines(counts: Mapping[str, Copies], roster: Roster) -> list[str]:
     if copying := [f"{label} in {counts[label]} groups" for label in emulators if counts[label].is_beyond_chance]:
         by_chance = f"Among {roster.reference_in_words}, {counts[roster.reference]} repeat it by chance."
         return [f"Training play is copied, by {listing(copying)}. {by_chance}"]
-    return [f"No emulator copies training play beyond chance: none does in more than {counts[emulators[0]]} groups."]
+    return [f"No emulator copies training play beyond chance. The most copies are {counts[emulators[0]]} groups."]
 
 
 def verdict_lines(verdict: Verdict, roster: Roster) -> list[str]:

@@ -70,15 +70,13 @@ def explain_tournament(run: "PathLike | pandas.DataFrame") -> Explanation:
     --------
     A stand-in plays with a known precision, and fitting finds it again.
 
-    >>> import json, pathlib, tempfile
+    >>> import json, pathlib
     >>> import gamut
-    >>> pool = tempfile.TemporaryDirectory()
     >>> game = {"row": [[5, 1], [1, 3]], "col": [[3, 1], [1, 5]]}
-    >>> _ = pathlib.Path(pool.name, "games.json").write_text(json.dumps({"battle": game}))
+    >>> _ = pathlib.Path("games.json").write_text(json.dumps({"battle": game}))
     >>> ratings = gamut.turing_tournament(
-    ...     pool.name, stand_in="cournot:precision=3", emulators="cournot:fit=1", detectors="nash", iterations=1, jobs=1
+    ...     ".", stand_in="cournot:precision=3", emulators="cournot:fit=1", detectors="nash", iterations=1, jobs=1
     ... )
-    >>> pool.cleanup()
     >>> estimates = gamut.explain_tournament(ratings).estimates
     >>> estimates[["parameter", "estimate"]].round().values.tolist()
     [['precision', 3.0]]

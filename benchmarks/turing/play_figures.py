@@ -105,7 +105,17 @@ def contributions_by_round(axes: Axes, table: Results, game: str) -> None:
 
     Examples
     --------
-    ``gamut.plots.contributions_by_round(axes, gamut.results("run"), "public_goods_3")``
+    >>> import json, pathlib
+    >>> import gamut
+    >>> from matplotlib.figure import Figure
+    >>> goods = {"command": "-g PublicGoodsGame -players 3 -actions 21 -multiplier 1.8"}
+    >>> _ = pathlib.Path("games.json").write_text(json.dumps({"goods": goods}))
+    >>> entrants = {"stand_in": "ewa", "emulators": "cournot", "detectors": "nash"}
+    >>> rows = gamut.turing_tournament(".", **entrants, sessions=3, iterations=1, jobs=1)
+    >>> axes = Figure().add_subplot()
+    >>> gamut.plots.contributions_by_round(axes, rows, "goods")
+    >>> axes.get_ylabel()
+    'Mean contribution, of 20'
     """
     participants = _participants(table)
     sample, whole_run = _sample_of(participants, game), participants.facts.roster
@@ -172,7 +182,17 @@ def separating_features(axes: Axes, table: Results, emulator: str) -> None:
 
     Examples
     --------
-    ``gamut.plots.separating_features(axes, gamut.results("run"), "ewa")``
+    >>> import json, pathlib
+    >>> import gamut
+    >>> from matplotlib.figure import Figure
+    >>> goods = {"command": "-g PublicGoodsGame -players 3 -actions 21 -multiplier 1.8"}
+    >>> _ = pathlib.Path("games.json").write_text(json.dumps({"goods": goods}))
+    >>> entrants = {"stand_in": "ewa", "emulators": "cournot", "detectors": "nash"}
+    >>> rows = gamut.turing_tournament(".", **entrants, sessions=3, iterations=1, jobs=1)
+    >>> axes = Figure().add_subplot()
+    >>> gamut.plots.separating_features(axes, rows, "cournot")
+    >>> len(axes.get_yticks())
+    3
     """
     participants = _participants(table)
     emulators = participants.roster.emulators

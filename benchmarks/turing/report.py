@@ -31,7 +31,10 @@ _FIRST_PROTOCOL = (
     "This tournament was played under the first protocol. An emulator could then tell training play from scored play, "
     "and users' detectors were trained on less honest play than the built-in ones. Run it again, in a new folder."
 )
-_PLACE = {"Place": "by the tournament's rule. Entrants with = are tied: none is clearly behind the best of them."}
+_PLACE = {
+    "Place": "by the tournament's rule. Entrants with = are tied. An emulator shares the first place if it does "
+    "so under any detector that ties for first."
+}
 _PLACES_AT_THE_RIGHT = "At the right is the place, with = for a tie."
 _AUC = {"AUC": "the chance that a data set which is not an emulator's is rated above one that is. Guessing gives 0.5."}
 _INCHES_FOR_A_SOURCES_PLAY = 0.42

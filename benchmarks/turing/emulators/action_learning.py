@@ -24,6 +24,10 @@ from gamut.execution.compiling import compiled
 _SMALLEST_PROPENSITY = 1e-4
 _LARGEST_ATTRACTION = 1e100
 _SMALLEST_PROBABILITY = 1e-300
+_POINTS_TRIED = 200
+_OTHER_STARTS = 3
+"""The best of those points. A mixture has only one, since its search is far slower."""
+_DECIMALS_OF_A_BETTER_FIT = 4
 
 _PRECISION = Real("precision", 0, 200, "lambda of the logit choice", default=8.0)
 _EWA_PARAMS = (
@@ -179,7 +183,7 @@ def _rules_at(families: Sequence[_Family], values: Floats) -> _LearningRules:
 
 
 def _maximum_likelihood(families: Sequence[_Family], start: Floats, dataset: Dataset) -> Floats:
-    """Search, from these values of the families' parameters, for those that best explain the data set."""
+    """Search, from these values of the families' parameters and a few others, for those that best explain the data set."""
     from scipy.optimize import minimize
 
     # The search works in units that make the parameters alike in size.
@@ -190,7 +194,13 @@ def _maximum_likelihood(families: Sequence[_Family], start: Floats, dataset: Dat
     def loss(point: Floats) -> float:
         return -_log_likelihood(_rules_at(families, point * scales), dataset) / len(dataset.actions)
 
-    best: Floats = minimize(loss, start / scales, bounds=bounds, method="L-BFGS-B").x * scales
+    # The likelihood can have several peaks, such as one for repeating a rewarded action and one for leaving it.
+    # The points that are tried favour the ends of each range, and above all the lower.
+    lows, highs = np.transpose(bounds)
+    tried = lows + (highs - lows) * np.random.default_rng(0).beta(0.5, 0.5, (_POINTS_TRIED, len(params))) ** 2
+    starts = [start / scales, *sorted(tried, key=loss)[: _OTHER_STARTS if len(families) == 1 else 1]]
+    searches = [minimize(loss, point, bounds=bounds, method="L-BFGS-B") for point in starts]
+    best: Floats = min(searches, key=lambda search: round(search.fun, _DECIMALS_OF_A_BETTER_FIT)).x * scales
     return best
 
 

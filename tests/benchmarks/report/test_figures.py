@@ -1,6 +1,7 @@
 """The functions of `gamut.plots`, on users' own axes."""
 
 import io
+import json
 import pickle
 
 import matplotlib
@@ -43,6 +44,18 @@ def looks(axes):
     return {line.get_label(): (to_hex(line.get_color()), line.get_marker()) for line in axes.lines}
 
 
+def with_explanations(table):
+    """A stored tournament, with made-up facts of the kinds that are newer than it."""
+    facts = json.loads(table.attrs["facts"])
+    for sample in facts["behaviour"]["games"].values():
+        sample["actions"] = [21] * 3
+        sample["contributions"] = [[[9, 5, 2]] * len(sample["datasets"])] * len(facts["roster"]["sources"])
+        sample["separating"] = [[["decline", "A meaning.", 0.5, [0, 1], [0.2, 0.7], [[0.8, 0.2], [0.3, 0.7]]]]]
+    table = table.copy()
+    table.attrs["facts"] = json.dumps(facts)
+    return table
+
+
 def test_every_function_gives_the_reports_style_and_leaves_the_users_settings_alone():
     tables = {kind: gamut.results(STORED / kind) for kind in ARGUMENTS}
     calls = {name: (tables[kind], *more) for kind, own in ARGUMENTS.items() for name, more in own.items()}
@@ -50,6 +63,9 @@ def test_every_function_gives_the_reports_style_and_leaves_the_users_settings_al
     calls["regret_against_time"] = (ROWS.assign(trace="[[0.001, 0.5], [0.1, 0.01]]", tolerance=1e-6),)
     calls["time_against"] = ROWS, "instance"
     calls["play_side_by_side"] = tables["turing"], tables["turing"]["game"].iloc[0]
+    with_goods = with_explanations(tables["turing"])
+    calls["contributions_by_round"] = with_goods, with_goods["game"].iloc[0]
+    calls["separating_features"] = with_goods, "ewa"
     calls["convergence_curves"] = (tables["learning"].assign(cce_gap_curve=tables["learning"]["row_curve"]),)
     calls["policy_paths"] = (gamut.play(gamut.generate("MatchingPennies"), "wolf", "q", rounds=50),)
     assert sorted(calls) == sorted(plots.__all__)
