@@ -22,10 +22,11 @@ def play(folder: Path) -> None:
         plays = csv.writer(file, lineterminator="\n")
         plays.writerow(["dataset_id", "game", "group", "round", "player", "action"])
         for group in groups:
+            name = group.get("group") or group["pair"]
             for round_number in range(1, int(group["rounds"]) + 1):
                 for player, actions in enumerate(games[group["game"]]["actions"], start=1):
                     action = rng.randrange(actions)
-                    plays.writerow([group["dataset_id"], group["game"], group["group"], round_number, player, action])
+                    plays.writerow([group["dataset_id"], group["game"], name, round_number, player, action])
 
 
 if __name__ == "__main__":

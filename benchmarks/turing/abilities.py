@@ -7,7 +7,6 @@ import numpy as np
 from gamut.benchmarks.turing import worker_calls
 from gamut.benchmarks.turing.corpus import plays_of, shapes_of
 from gamut.benchmarks.turing.datasets import Dataset, Unit
-from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.referee import Disqualified, Referee
 from gamut.benchmarks.turing.stage_game import StageGame
@@ -22,7 +21,7 @@ _TRIAL_ROUNDS = 10
 
 def built_in_refusal(entry: Entry, games: Sequence[StageGame]) -> str | None:
     """For a built-in emulator, which needs no worker to say."""
-    emulator = EMULATORS[str(entry.entrant.built_in)].make(**dict(entry.entrant.options))
+    emulator = entry.new_built_in_emulator()
     refused = next((game for game in games if not emulator.can_play(game)), None)
     return None if refused is None else f"{refused.name}: it takes {emulator.scope}"
 
@@ -57,7 +56,10 @@ def refusal_behind(
         return None
     if _passes(referee, entry, of_groups, worker) or not _passes(referee, entry, _DILEMMA, worker):
         return None
-    return f"{of_groups.name}: it works with pairs, but not with {of_groups.players} players ({disqualified.reason})"
+    return (
+        f"{of_groups.name}: it seems to be written for pairs, since it works with them, and with {of_groups.players} "
+        f"players it failed {disqualified.reason}"
+    )
 
 
 def _passes(referee: Referee, entry: Entry, game: StageGame, worker: Worker) -> bool:

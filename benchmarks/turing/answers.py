@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,18 +55,17 @@ def checked_ratings(answer: ArrayLike, count: int) -> Floats:
 
 def checked_estimates(answer: object) -> dict[str, Estimate]:
     """From a number, or a number and the ends of its interval, by each name."""
-    problem = GamutError("its estimates must be a dict from each name to a number, or to (number, low, high)")
-    if not isinstance(answer, Mapping):
-        raise problem
+    require(isinstance(answer, Mapping), "its estimates must be a dict, by the parameters' names")
     estimates = {}
-    for name, given in answer.items():
+    for name, given in cast(Mapping[object, Any], answer).items():
+        problem = GamutError(f"its estimate {name!r} must be a finite number, or a tuple (number, low, high) around it")
         try:
-            value, *interval = np.array(given, dtype=float, ndmin=1).tolist()
-            estimates[str(name)] = Estimate(float(value), *map(float, interval or [math.nan, math.nan]))
+            estimate = Estimate(*map(float, given if isinstance(given, tuple) else (given, math.nan, math.nan)))
         except (TypeError, ValueError):
             raise problem from None
-        if not math.isfinite(value):
+        if not math.isfinite(estimate.value) or estimate.value < estimate.low or estimate.value > estimate.high:
             raise problem
+        estimates[str(name)] = estimate
     return estimates
 
 

@@ -18,7 +18,7 @@ from gamut.core.arrays import Ints
 from gamut.execution.compiling import compiled
 
 _LEAST_DISTINCTIVENESS = 6
-_DISTINCTIVENESS_A_CHANGE = 4
+_DISTINCTIVENESS_PER_CHANGE = 4
 
 
 class _Groups(NamedTuple):
@@ -88,7 +88,7 @@ def _count(groups: _Groups, originals: _Groups, distinctiveness: Ints) -> int:
             if evidence < _LEAST_DISTINCTIVENESS or 2 * shared <= rounds:
                 continue
             original = originals.actions[originals.starts[other] :][:shared]
-            too_many = evidence // _DISTINCTIVENESS_A_CHANGE + 1
+            too_many = evidence // _DISTINCTIVENESS_PER_CHANGE + 1
             is_near = _distance(groups.actions[groups.starts[index] :][:shared], original, too_many) < too_many
             if is_near and _breaks(original) >= _LEAST_DISTINCTIVENESS:
                 copies += 1
@@ -106,7 +106,8 @@ class Originals:
             groups = [group for position in positions for group in datasets[position].groups]
             owners = list(range(len(groups)))
             counterparts = mirror(datasets[positions[0]].game)
-            if counterparts is not None and counterparts[0] != 0:  # Trading seats renames the actions.
+            # In a Battle of the Sexes, trading seats renames the actions too.
+            if counterparts is not None and (counterparts != np.sort(counterparts)).any():
                 groups += [counterparts[group] for group in groups]
                 owners *= 2
             distinctiveness = _distinctiveness(_Groups.of(groups), np.array(owners))

@@ -46,11 +46,16 @@ class Corpus(NamedTuple):
 
     @property
     def games(self) -> list[StageGame]:
-        return list({unit.data.game.name: unit.data.game for unit in self.units}.values())
+        return distinct_games(self.units)
 
     @property
     def checksum(self) -> str:
         return checksum_of(self.units, repr(self.folds))
+
+
+def distinct_games(units: Sequence[Unit]) -> list[StageGame]:
+    """One for each name."""
+    return list({unit.data.game.name: unit.data.game for unit in units}.values())
 
 
 def checksum_of(units: Sequence[Unit], heading: str = "") -> str:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from gamut.benchmarks.runs.record import EntrantRecord
 from gamut.benchmarks.turing.corpus import checksum_of
 from gamut.benchmarks.turing.data.tidy import read_tidy
 from gamut.benchmarks.turing.datasets import Unit
 from gamut.benchmarks.turing.detectors import DETECTORS
-from gamut.benchmarks.turing.emulators import EMULATORS
+from gamut.benchmarks.turing.emulators import EMULATORS, ModelForEachGame
 from gamut.benchmarks.turing.facts import HUMAN
 from gamut.core.errors import require
 from gamut.execution.entrants import Entrant, Listed, by_label, entrant_of, has_own_file, refuse_sweep
@@ -52,6 +52,11 @@ class Entry(NamedTuple):
     def is_own(self) -> bool:
         """Whether it is a user's code or program."""
         return not (self.is_built_in or self.recorded)
+
+    def new_built_in_emulator(self) -> ModelForEachGame[Any]:
+        emulator = EMULATORS[str(self.entrant.built_in)].make(**dict(self.entrant.options))
+        emulator.held = self.entrant.given
+        return emulator
 
     @property
     def record(self) -> EntrantRecord:

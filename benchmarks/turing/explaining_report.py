@@ -1,9 +1,10 @@
 """The report's sections on why the tournament came out as it did."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
+import numpy as np
 import pandas
 
 from gamut.benchmarks.report.contents import Item, Plot, Section
@@ -22,6 +23,7 @@ from gamut.benchmarks.turing.explanation import (
 from gamut.benchmarks.turing.facts import facts_of
 from gamut.benchmarks.turing.play_tables import INTERVALS
 from gamut.benchmarks.turing.standings import Standings
+from gamut.benchmarks.turing.verdict import places
 
 _HELD_OUT = "Held-out log-likelihood"
 _LIKELIHOOD_TERMS = {
@@ -80,7 +82,7 @@ def _copies_tables(standings: Standings) -> Iterator[ReportTable]:
 
 def models_section(standings: Standings) -> Section:
     paragraphs = [
-        f"{emulator} has no estimates or likelihood here, since it failed {model.problem}."
+        f"{emulator} is missing here, since it failed {model.problem}."
         for emulator, model in models_of(standings).items()
         if model.problem
     ]
@@ -89,14 +91,18 @@ def models_section(standings: Standings) -> Section:
         ranking, sentences = _both_rankings(standings)
         paragraphs = [*sentences, *paragraphs]
         columns = ["Emulator", "Game", "Free parameters", "BIC", _HELD_OUT]
-        rows = [(*row[:3], None if math.isnan(row.bic) else round(row.bic), row.held_out) for row in likelihoods]
+        rows = [
+            (emulator, game, parameters, None if math.isnan(bic) else round(bic), held_out)
+            for emulator, game, parameters, bic, held_out in likelihoods
+        ]
         caption = f"How well each model predicts single choices. {INTERVALS}"
         terms = _LIKELIHOOD_TERMS | _BIC
         items += [ranking, ReportTable("likelihoods", caption, columns, rows, terms, decimals=3, key_columns=2)]
     if estimates := list(estimates_of(standings)):
         caption = (
             "Each model as fitted on all the training data. In brackets, 95% intervals from leaving out sessions, or "
-            "the model's own. There is none where leaving out sessions changed nothing."
+            "the model's own. There is none where leaving out sessions changed nothing: the estimate is then at the "
+            "end of its range, or the data does not identify it."
         )
         columns = ["Emulator", "Game", "Parameter", "Estimate"]
         items.append(ReportTable("estimates", caption, columns, estimates, key_columns=3))
@@ -110,11 +116,12 @@ def _both_rankings(standings: Standings) -> tuple[ReportTable, list[str]]:
         if model.held_out
     }
     by_likelihood = sorted(held_out, key=lambda emulator: -held_out[emulator].value)
+    likelihood_places = _places_by_likelihood(standings, by_likelihood)
     ratings = standings.mean_ratings(standings.best_detector)
     by_rating = [source for source in ratings if source in standings.emulator_places]
     rows: list[list[Cell]] = []
     for emulator in by_rating:
-        place = by_likelihood.index(emulator) + 1 if emulator in held_out else None
+        place = likelihood_places.get(emulator)
         rows.append(
             [emulator, standings.emulator_places[emulator], ratings[emulator].value, place, held_out.get(emulator)]
         )
@@ -123,13 +130,22 @@ def _both_rankings(standings: Standings) -> tuple[ReportTable, list[str]]:
     table = ReportTable("likelihood ranking", caption, columns, rows, _LIKELIHOOD_TERMS, decimals=3)
 
     likeliest, reference = by_likelihood[0], standings.roster.reference
+    lead = "ties for" if likelihood_places[likeliest].endswith("=") else "has"
     sentences = [
         "A likelihood judges each choice given the real history, while a detector judges play that the model made by "
-        f"itself. Here {likeliest} has the highest likelihood, and {standings.best_detector} rates it "
+        f"itself. Here {likeliest} {lead} the highest likelihood, and {standings.best_detector} rates it "
         f"{ratings[likeliest].value:.2f}, against {ratings[reference].value:.2f} for "
         f"{standings.roster.reference_in_words}."
     ]
     return table, sentences
+
+
+def _places_by_likelihood(standings: Standings, emulators: Sequence[str]) -> dict[str, str]:
+    """Ties are judged as in the tournament."""
+    models, datasets = models_of(standings), standings.facts.roster.datasets
+    chosen = [datasets.index(dataset) for dataset in standings.roster.datasets]
+    values = np.array([models[emulator].held_out for emulator in emulators])[:, chosen]
+    return dict(zip(emulators, places(values, standings.roster.sessions, standings.level), strict=True))
 
 
 def entrant_text(table: pandas.DataFrame, entrant: EntrantRecord) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gamut.analysis.estimates import Estimate
 from gamut.benchmarks.turing.announcement import Copies, copy_counts
-from gamut.benchmarks.turing.facts import ModelFit, Separation
+from gamut.benchmarks.turing.facts import REFERENCE, ModelFit, Separation
 from gamut.benchmarks.turing.verdict import over_sessions
 from gamut.core.errors import require
 from gamut.core.extras import require_installed
@@ -34,7 +34,7 @@ class Explanation(NamedTuple):
 class Likelihood(NamedTuple):
     emulator: str
     game: str
-    free_parameters: int
+    free_parameters: int | None
     bic: float
     held_out: Estimate
 
@@ -117,11 +117,16 @@ def explain_tournament(run: "PathLike | pandas.DataFrame") -> Explanation:
     )
 
 
+def _labels_in_the_run(participants: "Participants") -> dict[str, str]:
+    """Each emulator's, by the label that the table has for it."""
+    sources = participants.facts.roster.sources
+    return {name: sources[place] for name, place in participants.places_in_the_run().items() if place != REFERENCE}
+
+
 def models_of(participants: "Participants") -> dict[str, ModelFit]:
     """By the labels that the table has for its emulators."""
-    facts = participants.facts
-    labels = {name: facts.roster.sources[place] for name, place in participants.places_in_the_run().items()}
-    return {name: facts.models[label] for name, label in labels.items() if label in facts.models}
+    models = participants.facts.models
+    return {name: models[label] for name, label in _labels_in_the_run(participants).items() if label in models}
 
 
 def estimates_of(participants: "Participants") -> Iterator[tuple[str, str, str, Estimate]]:
@@ -150,19 +155,19 @@ def likelihoods_of(participants: "Participants") -> Iterator[Likelihood]:
             continue
         fits = {fit.game: fit for fit in model.games}
         for game in dict.fromkeys([*participants.roster.games, *fits]):
-            parameters, bic = (fits[game].free_parameters, fits[game].bic) if game in fits else (0, math.nan)
+            parameters, bic = (fits[game].free_parameters, fits[game].bic) if game in fits else (None, math.nan)
             yield Likelihood(emulator, game, parameters, bic, held_out_likelihood(participants, model, game))
 
 
 def separations_of(participants: "Participants") -> Iterator[tuple[str, str, Separation]]:
     """Each after its emulator and game."""
-    behaviour = participants.facts.behaviour
-    places = participants.places_in_the_run()
-    for emulator in filter(places.__contains__, participants.roster.emulators):
-        for game, sample in behaviour.games.items() if behaviour else ():
+    facts = participants.facts
+    games = facts.behaviour.games if facts.behaviour else {}
+    for emulator, label in _labels_in_the_run(participants).items():
+        for game, sample in games.items():
             if sample.separating and game in participants.roster.games:
-                among_emulators = places[emulator] - 1
-                yield from ((emulator, game, separation) for separation in sample.separating[among_emulators])
+                for separation in sample.separating[facts.roster.emulators.index(label)]:
+                    yield emulator, game, separation
 
 
 def copies_of(participants: "Participants") -> dict[str, Copies]:

@@ -61,6 +61,9 @@ class Roster:
     def emulators(self) -> Sequence[str]:
         return self.sources[EMULATED]
 
+    def has(self, side: str, label: str) -> bool:
+        return label in (self.emulators if side == "emulator" else self.detectors)
+
     @property
     def has_people(self) -> bool:
         return self.reference == HUMAN
@@ -124,7 +127,7 @@ class GameSample:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "GameSample":
-        separating = [[Separation(*fields) for fields in own] for own in stored.get("separating", ())]
+        separating = [[Separation(*fields) for fields in kept] for kept in stored.get("separating", ())]
         return cls(**{**stored, "separating": separating})
 
 
@@ -144,7 +147,7 @@ class GameFit(NamedTuple):
 
     game: str
     estimates: Mapping[str, Estimate]
-    free_parameters: int
+    free_parameters: int | None
     bic: float
 
 

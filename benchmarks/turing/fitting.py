@@ -8,12 +8,12 @@ from gamut.benchmarks.turing import worker_calls
 from gamut.benchmarks.turing.corpus import Plays, plays_of, shapes_of
 from gamut.benchmarks.turing.datasets import Unit
 from gamut.benchmarks.turing.entrants import Entry
-from gamut.benchmarks.turing.imitation import Imitator, Order
+from gamut.benchmarks.turing.imitation import ImitationJob, Imitator
 from gamut.benchmarks.turing.kept_play import KeptPlay
 from gamut.benchmarks.turing.recordings import Shares
 from gamut.benchmarks.turing.referee import Referee, Task, run_named_tasks
 from gamut.benchmarks.turing.splits import OuterFold, Splits
-from gamut.benchmarks.turing.training import labelled_play, training_order
+from gamut.benchmarks.turing.training import labelled_play, training_job
 from gamut.core.progress import progress_bar
 from gamut.core.seeds import hashed_seed
 from gamut.execution.pool import WorkerPool
@@ -30,8 +30,8 @@ def fit_emulator(referee: Referee, emulator: Entry, units: Sequence[Unit], worke
     return referee.call(worker, emulator, "fit", worker_calls.fit_emulator, *arguments)
 
 
-def _imitate(referee: Referee, imitator: Imitator, order: Order, worker: Worker) -> Plays:
-    (plays,) = imitator.imitate(referee, [order], worker)
+def _imitate(referee: Referee, imitator: Imitator, job: ImitationJob, worker: Worker) -> Plays:
+    (plays,) = imitator.imitate(referee, [job], worker)
     return plays
 
 
@@ -98,23 +98,23 @@ class Fitter:
         return imitators
 
     def make_training_play(self, emulators: Sequence[Entry]) -> None:
-        orders = [training_order(fold, inner) for fold in self._splits.folds for inner in fold.inner]
+        jobs = [training_job(fold, inner) for fold in self._splits.folds for inner in fold.inner]
         lacking = []
         for emulator in emulators:
-            for order in orders:
-                if (plays := self._kept.get(emulator, order.occasion)) is not None:
-                    self._training_play[emulator.label, order.occasion] = plays
-            if any((emulator.label, order.occasion) not in self._training_play for order in orders):
+            for job in jobs:
+                if (plays := self._kept.get(emulator, job.occasion)) is not None:
+                    self._training_play[emulator.label, job.occasion] = plays
+            if any((emulator.label, job.occasion) not in self._training_play for job in jobs):
                 lacking.append(emulator)
         tasks: dict[tuple[str, str], Task[Plays]] = {
-            (imitator.entry.label, order.occasion): functools.partial(_imitate, self._referee, imitator, order)
+            (imitator.entry.label, job.occasion): functools.partial(_imitate, self._referee, imitator, job)
             for imitator in self.imitators(lacking)
-            for order in orders
+            for job in jobs
         }
         self._run(tasks, self._training_play, "sets of training play")
         for emulator in lacking:
-            for order in orders:
-                self._kept.put(emulator, order.occasion, self._training_play[emulator.label, order.occasion])
+            for job in jobs:
+                self._kept.put(emulator, job.occasion, self._training_play[emulator.label, job.occasion])
 
     def detector_states(self, detectors: Sequence[Entry], emulators: Sequence[Entry]) -> list[list[bytes]]:
         """Indexed [fold][detector]."""
@@ -122,7 +122,7 @@ class Fitter:
         folds = self._splits.folds
         fits: dict[tuple[str, int], Task[bytes]] = {}
         for fold in folds:
-            occasions = [training_order(fold, inner).occasion for inner in fold.inner]
+            occasions = [training_job(fold, inner).occasion for inner in fold.inner]
             emulated = [[self._training_play[entry.label, occasion] for entry in emulators] for occasion in occasions]
             for detector in detectors:
                 fit = functools.partial(_fit_detector, self._referee, detector, fold, emulated)

@@ -64,6 +64,11 @@ def _drawn_game(instance: Instance) -> Game:
     return build(instance.content, CATALOGUE).game if isinstance(instance.content, GameSpec) else game_in(instance)
 
 
+def _drawn_numbers(game: Game) -> str:
+    """Such as a public good's multiplier, which the command does not show."""
+    return ", ".join(f"{name} {value:.3g}" for name, value in game.params.items() if isinstance(value, float))
+
+
 def first_tournament_games(points: Points | None) -> list[StageGame]:
     games = {name: generate(name, seed=0) for name in GAMES.presets() if name.startswith("Turing-")}
     if points is None:
@@ -81,6 +86,8 @@ def drawn_games(choice: GameChoice, points: Points) -> list[StageGame]:
         planned = source.game(index)
         origin = "From " + str(planned.columns["command"] or Path(source.name).name)
         game = _drawn_game(planned.instance)
+        if game.players > 2 and (drawn := _drawn_numbers(game)):
+            origin += f", with {drawn}"
         games.append(in_points(_numbered(number, source.distribution), game, points, origin))
     return games
 

@@ -12,13 +12,12 @@ from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.recordings import Shares, drawn_from
 from gamut.benchmarks.turing.referee import Referee
 from gamut.benchmarks.turing.splits import Splits
-from gamut.benchmarks.turing.stage_game import GameKey
 from gamut.core.arrays import Ints
 from gamut.core.seeds import hashed_seed
 from gamut.execution.workers import Worker
 
 
-class Order(NamedTuple):
+class ImitationJob(NamedTuple):
     """Data sets to imitate, each by the fit on one selection."""
 
     occasion: str
@@ -35,34 +34,34 @@ class Imitator(NamedTuple):
     shares: Shares | None = None
     """Recorded play has these instead."""
 
-    def imitate(self, referee: Referee, orders: Sequence[Order], worker: Worker) -> list[Plays]:
-        """One play for each order."""
-        seeds = [hashed_seed(referee.seed, "play", self.entry.label, order.occasion) for order in orders]
-        seeded = zip(orders, seeds, strict=True)
+    def imitate(self, referee: Referee, jobs: Sequence[ImitationJob], worker: Worker) -> list[Plays]:
+        """One play for each job."""
+        seeds = [hashed_seed(referee.seed, "play", self.entry.label, job.occasion) for job in jobs]
+        seeded = zip(jobs, seeds, strict=True)
         if self.shares is not None:
-            return [self._from_recordings(self.shares, order, seed) for order, seed in seeded]
+            return [self._from_recordings(self.shares, job, seed) for job, seed in seeded]
         if not self.entry.is_built_in:
-            return [self._by_requests(referee, order, seed, worker) for order, seed in seeded]
+            return [self._by_requests(referee, job, seed, worker) for job, seed in seeded]
         # Ours play every group alike wherever it stands, so they can be spared the cutting.
-        jobs = [(shapes_of(order.units), order.selections, seed) for order, seed in seeded]
-        return referee.call(worker, self.entry, "play", worker_calls.play_built_in, self.states, jobs)
+        plain_jobs = [(shapes_of(job.units), job.selections, seed) for job, seed in seeded]
+        return referee.call(worker, self.entry, "play", worker_calls.play_built_in, self.states, plain_jobs)
 
-    def _from_recordings(self, shares: Shares, order: Order, seed: int) -> Plays:
+    def _from_recordings(self, shares: Shares, job: ImitationJob, seed: int) -> Plays:
         rng = np.random.default_rng(seed)
         groups = []
-        for unit, selection in zip(order.units, order.selections, strict=True):
+        for unit, selection in zip(job.units, job.selections, strict=True):
             groups += drawn_from(shares, unit, self.splits.selections[selection], rng)
         return flattened(groups)
 
-    def _by_requests(self, referee: Referee, order: Order, seed: int, worker: Worker) -> Plays:
+    def _by_requests(self, referee: Referee, job: ImitationJob, seed: int, worker: Worker) -> Plays:
         """The emulator never learns which of its data sets and groups are used, or for what."""
         rng = np.random.default_rng(seed)
-        spare: dict[tuple[int, GameKey], list[Dataset]] = {}
+        spare: dict[tuple[int, str], list[Dataset]] = {}
         imitations = []
-        for position, (unit, selection) in enumerate(zip(order.units, order.selections, strict=True)):
-            answers = spare.setdefault((selection, unit.data.game.key), [])
+        for position, (unit, selection) in enumerate(zip(job.units, job.selections, strict=True)):
+            request = self.splits.requests[unit.data.game.name]
+            answers = spare.setdefault((selection, request.shape.game.name), [])
             if not answers:
-                request = self.splits.requests[unit.data.game.key]
                 shapes = [request.shape] * request.datasets
                 arguments = self.entry, self.states[selection], shapes, hashed_seed(seed, position)
                 answers += datasets_of(shapes, referee.call(worker, self.entry, "play", worker_calls.play, *arguments))
@@ -72,10 +71,11 @@ class Imitator(NamedTuple):
 
 
 def _cut(answer: Dataset, rounds: Ints, rng: np.random.Generator) -> list[Ints]:
-    """Groups of these lengths, drawn at random from the answer."""
+    """Groups of these lengths, drawn at random from the answer. Those of one length keep their order."""
     chosen = np.empty(len(rounds), dtype=np.int64)
     for length in np.unique(rounds):
         is_wanted = rounds == length
-        chosen[is_wanted] = rng.choice(np.flatnonzero(answer.rounds == length), is_wanted.sum(), replace=False)
+        on_offer = np.flatnonzero(answer.rounds == length)
+        chosen[is_wanted] = np.sort(rng.choice(on_offer, is_wanted.sum(), replace=False))
     groups = answer.groups
     return [groups[group] for group in chosen]

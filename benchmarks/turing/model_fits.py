@@ -1,7 +1,7 @@
 """What fitting found for one emulator: its estimates with intervals, its BIC and its held-out log-likelihood."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from gamut.analysis.estimates import Estimate
 from gamut.benchmarks.turing import worker_calls
 from gamut.benchmarks.turing.corpus import Corpus, plays_of, shapes_of
 from gamut.benchmarks.turing.datasets import Unit
-from gamut.benchmarks.turing.emulators import EMULATORS, UNBOUNDED, Bounds
+from gamut.benchmarks.turing.emulators import UNBOUNDED, Bounds
+from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.facts import GameFit, ModelFit
 from gamut.benchmarks.turing.fitting import fit_emulator
 from gamut.benchmarks.turing.imitation import Imitator
@@ -20,6 +21,7 @@ from gamut.benchmarks.turing.worker_calls import Description
 from gamut.execution.workers import Worker
 
 _LEVEL = 0.05
+_NO_ESTIMATE = Estimate(math.nan, math.nan, math.nan)
 
 
 def model_fit(referee: Referee, imitator: Imitator, corpus: Corpus, worker: Worker) -> ModelFit:
@@ -28,7 +30,9 @@ def model_fit(referee: Referee, imitator: Imitator, corpus: Corpus, worker: Work
     try:
         if not imitator.states:
             return ModelFit()
-        if not referee.call(worker, entry, "describe", worker_calls.describes_itself, entry, imitator.states[0]):
+        if not referee.call(
+            worker, entry, "estimates or likelihood", worker_calls.describes_itself, entry, imitator.states[0]
+        ):
             return ModelFit()
         return _model_fit(referee, imitator, corpus, worker)
     except Disqualified as failure:
@@ -37,57 +41,89 @@ def model_fit(referee: Referee, imitator: Imitator, corpus: Corpus, worker: Work
 
 def _model_fit(referee: Referee, imitator: Imitator, corpus: Corpus, worker: Worker) -> ModelFit:
     entry, splits, training = imitator.entry, imitator.splits, corpus.training_units
-    games = list({unit.data.game.key: unit.data.game for unit in reversed(training)}.values())[::-1]
+    games = corpus.games
 
     def described(state: bytes, units: Sequence[Unit]) -> Description:
         arguments = entry, state, games, shapes_of(units), plays_of(units)
-        return referee.call(worker, entry, "describe", worker_calls.describe, *arguments)
+        return referee.call(worker, entry, "estimates or likelihood", worker_calls.describe, *arguments)
 
     # This fit never plays, so it may see every training session.
-    whole = described(fit_emulator(referee, entry, training, worker), training)
-    partial = []
-    held_out: dict[str, list[float]] = {unit.id: [] for unit in corpus.scored_units}
-    for selection, state in enumerate(imitator.states):
-        scored = [
-            unit for fold in splits.folds for unit in fold.scored if selection in fold.taking_turns[unit.data.game.key]
-        ]
-        partial.append(described(state, scored))
-        for unit, log_likelihood in zip(scored, partial[-1].log_likelihoods or (), strict=False):
-            held_out[unit.id].append(log_likelihood / unit.data.actions.size)
+    of_whole = described(fit_emulator(referee, entry, training, worker), training)
+    imitated = [_imitated_by(selection, splits) for selection in range(len(splits.selections))]
+    of_selections = [described(state, units) for state, units in zip(imitator.states, imitated, strict=True)]
 
-    bounds = {}
-    if entry.is_built_in:
-        bounds = dict(EMULATORS[str(entry.entrant.built_in)].make(**dict(entry.entrant.options)).bounds)
     fits = []
-    for position, game in enumerate(games):
-        kept = [_choices(selection, game) / _choices(training, game) for selection in splits.selections]
-        estimates = {}
-        for name, estimate in whole.estimates[position].items():
-            others = [
-                own.estimates[position][name].value if name in own.estimates[position] else math.nan for own in partial
-            ]
-            if math.isnan(estimate.low):
-                estimate = jackknifed(
-                    estimate.value, others, kept, _parts_with(game, splits), bounds.get(name, UNBOUNDED)
-                )
-            estimates[name] = estimate
-        parameters = whole.free_parameters[position]
-        fits.append(GameFit(game.name, estimates, parameters, _bic(whole, training, game, parameters)))
-    has_likelihood = all(held_out.values())
-    return ModelFit(fits, [float(np.mean(values)) for values in held_out.values()] if has_likelihood else [])
+    for game in games:
+        units = _fitted_together(game, training, entry)
+        if not units:
+            continue
+        estimates = _with_intervals(game.name, of_whole, of_selections, units, imitator)
+        parameters = of_whole.free_parameters[game.name]
+        bic = math.nan
+        if of_whole.log_likelihoods is not None and parameters is not None:
+            log_likelihoods = dict(zip((unit.id for unit in training), of_whole.log_likelihoods, strict=True))
+            bic = parameters * math.log(_choices(units)) - 2 * sum(log_likelihoods[unit.id] for unit in units)
+        fits.append(GameFit(game.name, estimates, parameters, bic))
+    return ModelFit(fits, _held_out_likelihoods(corpus.scored_units, imitated, of_selections))
 
 
-def _choices(units: Sequence[Unit], game: StageGame) -> int:
-    return sum(unit.data.actions.size for unit in units if unit.data.game.key == game.key)
+def _imitated_by(selection: int, splits: Splits) -> list[Unit]:
+    """The scored units at which this selection's fit takes a turn."""
+    units = []
+    for fold in splits.folds:
+        units += [unit for unit, turns in zip(fold.scored, fold.taking_turns, strict=True) if selection in turns]
+    return units
 
 
-def _parts_with(game: StageGame, splits: Splits) -> int:
-    """The number of parts of this game's training data that the selections leave out in turn."""
+def _fitted_together(game: StageGame, training: Sequence[Unit], emulator: Entry) -> list[Unit]:
+    """Our emulators pool the games that have the same payoffs. A user's is taken to keep their names apart."""
+    if emulator.is_built_in:
+        return [unit for unit in training if unit.data.game.key == game.key]
+    return [unit for unit in training if unit.data.game.name == game.name]
+
+
+def _choices(units: Sequence[Unit]) -> int:
+    return sum(unit.data.actions.size for unit in units)
+
+
+def _held_out_likelihoods(
+    scored: Sequence[Unit], imitated: Sequence[Sequence[Unit]], descriptions: Sequence[Description]
+) -> list[float]:
+    """For each scored unit, that of a choice, averaged over the fits that imitate it. It may have none."""
+    by_unit: dict[str, list[float]] = {unit.id: [] for unit in scored}
+    for units, description in zip(imitated, descriptions, strict=True):
+        if description.log_likelihoods is None:
+            return []
+        for unit, log_likelihood in zip(units, description.log_likelihoods, strict=True):
+            by_unit[unit.id].append(log_likelihood / _choices([unit]))
+    return [float(np.mean(values)) for values in by_unit.values()]
+
+
+def _with_intervals(
+    game: str, of_whole: Description, of_selections: Sequence[Description], units: Sequence[Unit], imitator: Imitator
+) -> dict[str, Estimate]:
+    """The estimates for one game, whose training data is `units`. An interval that the emulator gave stands."""
+    ids, splits = {unit.id for unit in units}, imitator.splits
+    shares_kept = [
+        _choices([unit for unit in selection if unit.id in ids]) / _choices(units) for selection in splits.selections
+    ]
+    bounds = imitator.entry.new_built_in_emulator().bounds if imitator.entry.is_built_in else {}
+    estimates = dict(of_whole.estimates[game])
+    for name, estimate in estimates.items():
+        if math.isnan(estimate.low):
+            from_parts = [part.estimates[game].get(name, _NO_ESTIMATE).value for part in of_selections]
+            parts = _parts_left_out(ids, splits)
+            estimates[name] = jackknifed(estimate.value, from_parts, shares_kept, parts, bounds.get(name, UNBOUNDED))
+    return estimates
+
+
+def _parts_left_out(ids: Collection[str], splits: Splits) -> int:
+    """The number of parts of these units that the selections leave out in turn."""
     parts = set()
     for fold in splits.folds:
         for inner in fold.inner:
             held_out = [fold.training[position] for position in inner.held_out]
-            parts.add(frozenset(unit.key for unit in held_out if unit.data.game.key == game.key))
+            parts.add(frozenset(unit.key for unit in held_out if unit.id in ids))
     return len(parts - {frozenset()})
 
 
@@ -110,11 +146,3 @@ def jackknifed(
     margin = t.isf(_LEVEL / 2, parts - 1) * math.sqrt(np.mean(variances))
     low, high = np.clip([value - margin, value + margin], *bounds).tolist()
     return Estimate(value, low, high)
-
-
-def _bic(whole: Description, training: Sequence[Unit], game: StageGame, parameters: int) -> float:
-    if whole.log_likelihoods is None:
-        return math.nan
-    by_unit = zip(training, whole.log_likelihoods, strict=True)
-    log_likelihood = sum(value for unit, value in by_unit if unit.data.game.key == game.key)
-    return parameters * math.log(_choices(training, game)) - 2 * log_likelihood

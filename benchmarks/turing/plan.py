@@ -2,17 +2,15 @@
 
 import dataclasses
 import functools
-from collections.abc import Sequence
 
 from gamut.benchmarks.runs.plan import Plan, log
-from gamut.benchmarks.runs.record import RunRecord
+from gamut.benchmarks.runs.record import EntrantRecord, RunRecord
 from gamut.benchmarks.runs.store import Store
 from gamut.benchmarks.turing import worker_calls
 from gamut.benchmarks.turing.abilities import built_in_refusal, stated_refusal
 from gamut.benchmarks.turing.configuration import DEFAULT_DETECTORS, DEFAULT_EMULATORS, TuringConfiguration
 from gamut.benchmarks.turing.corpus import Corpus, Plays, datasets_of, shapes_of
 from gamut.benchmarks.turing.corpus_loading import blank_corpus, corpus_from_folders
-from gamut.benchmarks.turing.datasets import Shape
 from gamut.benchmarks.turing.entrants import Entry, entries_of, stand_in_entry
 from gamut.benchmarks.turing.facts import PROTOCOL, Facts
 from gamut.benchmarks.turing.referee import Disqualified, Referee, log_failure, run_tasks
@@ -60,7 +58,7 @@ class TuringPlan(Plan):
             "protocol": PROTOCOL,
         }
         self.record = RunRecord(settings, entrants=entrants)
-        self._replaced: list[str] = []
+        self._replaced: list[EntrantRecord] = []
 
     def prepare(self, workers: WorkerPool) -> None:
         for note in self._corpus.notes:
@@ -76,19 +74,18 @@ class TuringPlan(Plan):
                 "continued. It still opens and reports. Use another folder."
             )
         roster = Facts.from_json(store.facts).roster
-        taking_part = {"emulator": roster.emulators, "detector": roster.detectors}
         wanted = {entrant.title: entrant for entrant in self.record.entrants}
         entrants = []
         for stored in store.record.entrants:
             entrant = wanted.get(stored.title)
-            if stored.role == "stand-in" or stored.label in taking_part[stored.role]:
+            if stored.role == "stand-in" or roster.has(stored.role, stored.label):
                 cure = "Use the same settings and entrants, with any new ones added, or another folder."
                 require(entrant, f"{store.folder} holds a tournament with the {stored.title}. {cure}")
                 entrants.append(stored)
             elif entrant and entrant.has_the_code_of(stored) and entrant.has_the_options_of(stored):
                 entrants.append(stored)
             else:
-                self._replaced.append(stored.title)
+                self._replaced.append(stored)
         settings = {**store.record.settings, "entrants": self.record.settings["entrants"]}
         return RunRecord(settings, entrants=entrants)
 
@@ -108,7 +105,7 @@ def _corpus_settings(corpus: Corpus) -> dict[str, str]:
 def _played_by(stand_in: Entry, blank: Corpus, referee: Referee, workers: WorkerPool) -> Corpus:
     shapes = shapes_of(blank.units)
     try:
-        (plays,) = run_tasks(workers, [functools.partial(_play_unfitted, referee, stand_in, shapes)])
+        (plays,) = run_tasks(workers, [functools.partial(_play_unfitted, referee, stand_in, blank)])
     except Disqualified as disqualification:
         log_failure(disqualification.failure)
         raise GamutError(f"The stand-in {stand_in.label} failed {disqualification.reason}.") from None
@@ -116,10 +113,10 @@ def _played_by(stand_in: Entry, blank: Corpus, referee: Referee, workers: Worker
     return blank._replace(units=[unit._replace(data=data) for unit, data in zip(blank.units, datasets, strict=True)])
 
 
-def _play_unfitted(referee: Referee, stand_in: Entry, shapes: Sequence[Shape], worker: Worker) -> Plays:
+def _play_unfitted(referee: Referee, stand_in: Entry, blank: Corpus, worker: Worker) -> Plays:
     """A stand-in has no people to be fitted to."""
-    if refusal := stated_refusal(referee, stand_in, list({game.name: game for game, _ in shapes}.values()), worker):
+    if refusal := stated_refusal(referee, stand_in, blank.games, worker):
         raise GamutError(f"The stand-in {stand_in.label} cannot play {refusal}. Choose another.")
     state = referee.call(worker, stand_in, "fit", worker_calls.unfitted_emulator, stand_in, referee.seed)
     seed = hashed_seed(referee.seed, "play", stand_in.label, "stand-in")
-    return referee.call(worker, stand_in, "play", worker_calls.play, stand_in, state, shapes, seed)
+    return referee.call(worker, stand_in, "play", worker_calls.play, stand_in, state, shapes_of(blank.units), seed)

@@ -29,7 +29,7 @@ _FEATURES_SHOWN = 4
 _TALLEST_BAR = 0.44
 """As a share of a feature's row."""
 _MARGIN_FOR_NUMBERS = 0.17
-_REFERENCE_COLOUR = "#444444"
+_REFERENCE_COLOUR = "#A0A0A0"
 
 
 def _participants(table: Results) -> Participants:
@@ -125,6 +125,7 @@ def contributions_by_round(axes: Axes, table: Results, game: str) -> None:
     sessions = [whole_run.sessions[position] for position in itertools.compress(sample.datasets, is_chosen)]
     tokens = sample.actions[0] - 1
 
+    axes.locator_params("x", integer=True)
     legend: list[LegendEntry] = []
     for source, place in participants.places_in_the_run().items():
         by_dataset = list(itertools.compress(sample.contributions[place], is_chosen))
@@ -135,9 +136,12 @@ def contributions_by_round(axes: Axes, table: Results, game: str) -> None:
             (line,) = axes.plot(rounds, means, color="black", linewidth=1.6, zorder=3)
         else:
             (line,) = axes.plot(rounds, means, linewidth=0.9, **line_style(participants.emulator_styles[source]))
+        if len(rounds) == 1:  # A line through one point would not show.
+            axes.plot(rounds, means, "o", color=line.get_color())
+            axes.vlines(rounds, lows, highs, color=line.get_color(), linewidth=0.9)
+            axes.set(xlim=(0, 2), xticks=[1])
         legend.append((line, short_name(source)))
     axes.set(ylim=(0, None), ylabel=f"Mean contribution, of {tokens}")
-    axes.locator_params("x", integer=True)
     label_with_warning(axes, participants.roster, f"Round of {label_text(game)}")
     legend_above(axes, legend)
 

@@ -40,10 +40,12 @@ class Program:
         self._words = words
         self._model: bytes | None = None
         self._estimates: bytes | None = None
+        self._fitted_games: set[str] = set()
 
     def fit(self, seed: int, datasets: Sequence[Dataset], **columns: Sequence[int]) -> None:
         named = list(zip(_anonymous_ids(len(datasets)), datasets, strict=True))
         games = [dataset.game for dataset in datasets]
+        self._fitted_games = {game.name for game in games}
         with self._folder_after("fit", seed, games, {"train.csv": play_lines(named, **columns)}) as folder:
             if (folder / _MODEL_FILE).is_file():
                 self._model = (folder / _MODEL_FILE).read_bytes()
@@ -54,10 +56,10 @@ class Program:
         """The actions as [data set][group]."""
         by_id = dict(zip(_anonymous_ids(len(shapes)), shapes, strict=True))
         games = {shape.game.name: shape.game for shape in shapes}
-        # A program that was written for pairs knows the group by the name "pair".
-        columns = ["dataset_id", "game", "pair", "rounds", "group"]
+        are_pairs = all(game.players == 2 for game in games.values())
+        columns = ["dataset_id", "game", "pair" if are_pairs else "group", "rounds"]
         rows = (
-            (dataset_id, game.name, group, length, group)
+            (dataset_id, game.name, group, length)
             for dataset_id, (game, rounds) in by_id.items()
             for group, length in enumerate(rounds.tolist(), start=1)
         )
@@ -76,11 +78,16 @@ class Program:
     def has_estimates(self) -> bool:
         return self._estimates is not None
 
-    def estimates(self, game: StageGame) -> object:
+    def estimates(self, game: StageGame) -> dict[str, object]:
+        """JSON has no tuples, so an estimate with its interval is a list there."""
         try:
-            return json.loads(self._estimates or b"{}").get(game.name, {})
+            by_game = json.loads(self._estimates or b"{}")
+            is_by_game = set(by_game.keys()) <= self._fitted_games
+            items = by_game.get(game.name, {}).items()
         except (ValueError, AttributeError):
-            raise GamutError(f"its {_ESTIMATES_FILE} must hold a JSON object, with each game's estimates") from None
+            is_by_game = False
+        require(is_by_game, f"its {_ESTIMATES_FILE} must hold an object of estimates under each game's name")
+        return {name: tuple(value) if isinstance(value, list) else value for name, value in items}
 
     def log_likelihoods(self, datasets: Sequence[Dataset]) -> list[float] | None:
         with self._folder_after_reading("likelihood", 0, datasets) as folder:

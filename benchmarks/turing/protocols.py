@@ -1,7 +1,7 @@
 """What a class must offer to enter the Turing Tournament. It need not inherit from anything here."""
 
 from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +10,14 @@ from gamut.benchmarks.turing.datasets import Dataset
 from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.core.arrays import Ints
 
-TrainingFold = tuple[list[Dataset], list[int], list[int], list[bool]]
-"""The data sets of one inner fold, and for each its source, its session, and whether that session is held out."""
+
+class TrainingFold(NamedTuple):
+    """The data sets of one inner fold, and for each its source, its session, and whether that session is held out."""
+
+    datasets: list[Dataset]
+    sources: list[int]
+    sessions: list[int]
+    is_held_out: list[bool]
 
 
 @runtime_checkable

@@ -39,10 +39,11 @@ def shares_of(recorded: Sequence[Unit], corpus: Corpus) -> Shares:
         by_fold = _units_by_fold(corpus, game)
         units = [unit for fold in by_fold for unit in fold]
         of_game, unclaimed = _twins(units, [unit for unit in recorded if unit.data.game.key == game])
-        if waiting := [kept for fold in by_fold if (kept := [unit for unit in fold if not of_game[unit.id]])]:
-            for fold, recordings in zip(waiting, _dealt(unclaimed, list(map(_groups_in, waiting))), strict=True):
-                needs = [_groups_in([unit]) for unit in fold]
-                of_game.update(zip((unit.id for unit in fold), _dealt(recordings, needs), strict=True))
+        without_twins = [[unit for unit in fold if not of_game[unit.id]] for fold in by_fold]
+        waiting = [fold for fold in without_twins if fold]
+        for fold, recordings in zip(waiting, _dealt(unclaimed, [_groups_in(fold) for fold in waiting]), strict=True):
+            for unit, share in zip(fold, _dealt(recordings, [_groups_in([unit]) for unit in fold]), strict=True):
+                of_game[unit.id] = share
         _give_each_a_long_one(units, of_game)
         shares |= of_game
     return shares
@@ -80,6 +81,8 @@ def _by_session(recordings: Sequence[Recording]) -> list[list[Recording]]:
 
 def _dealt(recordings: Sequence[Recording], needs: Sequence[int]) -> list[list[Recording]]:
     """In proportion to the needs: by whole sessions, unless that leaves somebody less than half of their part."""
+    if not needs:
+        return []
     hands: list[list[Recording]] = [[] for _ in needs]
     for session in sorted(_by_session(recordings), key=len, reverse=True):
         neediest = min(range(len(needs)), key=lambda hand: (len(hands[hand]) / needs[hand], -needs[hand]))
@@ -98,24 +101,27 @@ def _long_enough(share: Sequence[Recording], rounds: int) -> list[Recording]:
 
 def _give_each_a_long_one(units: Sequence[Unit], shares: Mapping[str, list[Recording]]) -> None:
     """A data set needs a recording as long as its longest match. The most demanding are served first."""
-    served: set[int] = set()
+    served: set[str] = set()
     for unit in sorted(units, key=lambda unit: -unit.data.rounds.max()):
         rounds = int(unit.data.rounds.max())
-        own = shares[unit.id]
-        for share in [own, *sorted(shares.values(), key=len, reverse=True)]:
-            free = [recording for recording in _long_enough(share, rounds) if id(recording) not in served]
-            if free:
-                break
-        else:
-            needed = sum(other.data.rounds.max() >= rounds for other in units)
-            raise TooFewRecordings(
-                f"{unit.data.game.name}: that takes at least {counted(needed, 'recorded group')} of "
-                f"{counted(rounds, 'round')} or more, in a game with the same payoffs, and it has {len(served)}"
-            )
-        served.add(id(free[0]))
-        if share is not own:
-            share[:] = [recording for recording in share if recording is not free[0]]
-            own.append(free[0])
+        if not _long_enough(shares[unit.id], rounds):
+            # One that has been served must keep a recording that is long enough for itself.
+            donors = [
+                other
+                for other in units
+                if len(_long_enough(shares[other.id], rounds)) > (1 if other.id in served else 0)
+            ]
+            if not donors:
+                needed = sum(other.data.rounds.max() >= rounds for other in units)
+                found = sum(len(_long_enough(share, rounds)) for share in shares.values())
+                raise TooFewRecordings(
+                    f"{unit.data.game.name}: that takes at least {counted(needed, 'recorded group')} of "
+                    f"{counted(rounds, 'round')} or more, in a game with the same payoffs, and it has {found}"
+                )
+            share = max((shares[donor.id] for donor in donors), key=len)
+            lengths = [len(recording.actions) for recording in share]
+            shares[unit.id].append(share.pop(lengths.index(min(length for length in lengths if length >= rounds))))
+        served.add(unit.id)
 
 
 def cautions(label: str, shares: Shares, corpus: Corpus) -> Iterator[str]:
@@ -136,8 +142,12 @@ def cautions(label: str, shares: Shares, corpus: Corpus) -> Iterator[str]:
             f"{label} has so few sessions that some are split between folds. If the groups of one session are alike, "
             "as people's are, a detector can learn that, and the intervals are too narrow."
         )
-    if any(min(len(own.actions) for own in shares[unit.id]) > unit.data.rounds.min() for unit in corpus.units):
+    if any(_is_cut_short(shares[unit.id], unit) for unit in corpus.units):
         yield f"Some recordings of {label} are cut short to fit, and lose their last rounds."
+
+
+def _is_cut_short(share: Sequence[Recording], unit: Unit) -> bool:
+    return not set(unit.data.rounds.tolist()) <= {len(recording.actions) for recording in share}
 
 
 def drawn_from(shares: Shares, unit: Unit, selection: Sequence[Unit], rng: np.random.Generator) -> list[Ints]:
@@ -163,17 +173,19 @@ def _share_of(unit: Unit, shares: Shares) -> Sequence[Recording]:
 
 
 def _drawn(share: Sequence[Recording], rounds: Ints, rng: np.random.Generator) -> list[Ints]:
-    """From one recorded session, and then the next. None comes again until all that are as fitting have come."""
-    sessions = _by_session(share)
-    shuffled = [
-        sessions[session][group].actions
-        for session in rng.permutation(len(sessions))
-        for group in rng.permutation(len(sessions[session]))
-    ]
-    lengths = np.array([len(actions) for actions in shuffled])
-    queues = {}
-    for length in np.unique(rounds).tolist():
-        excess = np.where(lengths >= length, lengths - length, np.inf)
-        long_enough = np.argsort(excess, kind="stable")[: np.isfinite(excess).sum()]
-        queues[length] = itertools.cycle(long_enough)
-    return [shuffled[next(queues[length])][:length] for length in rounds.tolist()]
+    """From one recorded session, and then the next. None comes again while another that is long enough has not come.
+
+    Matches of one length keep the order in which they were recorded, as people's do.
+    """
+    _, sessions = np.unique([recording.session for recording in share], return_inverse=True)
+    session_order = rng.permutation(sessions.max() + 1)[sessions]
+    chance_order = rng.permutation(len(share))
+    lengths = np.array([len(recording.actions) for recording in share])
+    uses = np.zeros(len(share), dtype=np.int64)
+    chosen = np.empty(len(rounds), dtype=np.int64)
+    for length in np.unique(rounds)[::-1]:
+        preferred = np.lexsort([chance_order, session_order, lengths, uses])  # The last key counts most.
+        taken = np.resize(preferred[lengths[preferred] >= length], np.count_nonzero(rounds == length))
+        np.add.at(uses, taken, 1)
+        chosen[rounds == length] = np.sort(taken)
+    return [share[position].actions[:length] for position, length in zip(chosen.tolist(), rounds, strict=True)]

@@ -49,7 +49,7 @@ class Referee(NamedTuple):
         self,
         worker: Worker,
         entry: Entry,
-        step: Literal["can_play", "fit", "play", "rate", "describe"],
+        step: Literal["can_play", "fit", "play", "rate", "estimates or likelihood"],
         function: Callable[[*Arguments], Result],
         *arguments: *Arguments,
     ) -> Result:

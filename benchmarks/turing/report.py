@@ -32,8 +32,9 @@ _FIRST_PROTOCOL = (
     "and users' detectors were trained on less honest play than the built-in ones. Run it again, in a new folder."
 )
 _PLACE = {
-    "Place": "by the tournament's rule. Entrants with = are tied. An emulator shares the first place if it does "
-    "so under any detector that ties for first."
+    "Place": "by the tournament's rule, which asks for more evidence than a single p-value does. Those with = are not "
+    "clearly behind the best of them. An emulator shares the first place if it does so under any detector that "
+    "ties for first."
 }
 _PLACES_AT_THE_RIGHT = "At the right is the place, with = for a tie."
 _AUC = {"AUC": "the chance that a data set which is not an emulator's is rated above one that is. Guessing gives 0.5."}

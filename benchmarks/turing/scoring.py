@@ -10,7 +10,7 @@ from gamut.benchmarks.turing import worker_calls
 from gamut.benchmarks.turing.corpus import Plays, flattened, plays_of, shapes_of, split_by_dataset
 from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.facts import EMULATED, REFERENCE
-from gamut.benchmarks.turing.imitation import Imitator, Order
+from gamut.benchmarks.turing.imitation import ImitationJob, Imitator
 from gamut.benchmarks.turing.ratings import Ratings
 from gamut.benchmarks.turing.referee import Referee
 from gamut.benchmarks.turing.splits import OuterFold
@@ -44,17 +44,17 @@ def scored_occasion(fold: OuterFold, iteration: int) -> str:
 
 def emulate(referee: Referee, block: Block, worker: Worker) -> PlayByOccasion:
     """Every emulator's play in each of the block's iterations and folds."""
-    orders = [
-        Order(scored_occasion(fold, iteration), fold.scored, fold.selections_in(iteration))
+    jobs = [
+        ImitationJob(scored_occasion(fold, iteration), fold.scored, fold.selections_in(iteration))
         for fold in block.folds
         for iteration in block.iterations
     ]
     played = dict(block.kept)
     for imitator in block.imitators:
         label = imitator.entry.label
-        if missing := [order for order in orders if (label, order.occasion) not in played]:
-            for order, plays in zip(missing, imitator.imitate(referee, missing, worker), strict=True):
-                played[label, order.occasion] = plays
+        if missing := [job for job in jobs if (label, job.occasion) not in played]:
+            for job, plays in zip(missing, imitator.imitate(referee, missing, worker), strict=True):
+                played[label, job.occasion] = plays
     return played
 
 

@@ -5,7 +5,7 @@ Each fold's training sessions are dealt into *inner folds*. An emulator is fitte
 """
 
 import collections
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from gamut.benchmarks.turing.datasets import Dataset, Shape, Unit
 from gamut.benchmarks.turing.stage_game import GameKey
 
 _INNER_FOLDS = 4
-_ROUNDS_A_REQUEST = 5000
+_ROUNDS_PER_REQUEST = 5000
 _MOST_SPARE_DATASETS = 8
 """Starting a program is slow, so a request is for several data sets if they are small."""
 
@@ -39,20 +39,20 @@ class OuterFold(NamedTuple):
     training: Sequence[Unit]
     scored: Sequence[Unit]
     inner: Sequence[InnerFold]
-    taking_turns: Mapping[GameKey, Sequence[int]]
-    """For each game, the selections whose fits take turns at making the scored play."""
+    taking_turns: Sequence[Sequence[int]] = ()
+    """For each scored unit, the selections whose fits take turns at imitating it."""
 
     def selections_in(self, iteration: int) -> list[int]:
         """For each scored unit, the selection whose fit imitates it."""
-        turns = [self.taking_turns[unit.data.game.key] for unit in self.scored]
-        return [selections[(iteration - 1) % len(selections)] for selections in turns]
+        return [selections[(iteration - 1) % len(selections)] for selections in self.taking_turns]
 
 
 class Splits(NamedTuple):
     selections: Sequence[Sequence[Unit]]
     """Folds share those that are the same."""
     folds: Sequence[OuterFold]
-    requests: Mapping[GameKey, Request]
+    requests: Mapping[str, Request]
+    """By the name of a game."""
 
 
 def splits_of(corpus: Corpus) -> Splits:
@@ -71,13 +71,12 @@ def splits_of(corpus: Corpus) -> Splits:
                 numbers[key] = len(selections)
                 selections.append(selection)
             inner.append(InnerFold(numbers[key], held_out))
-        turns = {game: _taking_turns(game, training, inner) for game in _games_of(scored)}
-        folds.append(OuterFold(number, training, scored, inner, turns))
-    return Splits(selections, folds, _requests(corpus))
+        folds.append(OuterFold(number, training, scored, inner))
 
-
-def _games_of(units: Sequence[Unit]) -> set[GameKey]:
-    return {unit.data.game.key for unit in units}
+    requests: dict[str, Request] = {}
+    for names in _asked_alike(corpus, folds):
+        requests |= dict.fromkeys(names, _request(corpus, names))
+    return Splits(selections, [_with_turns(fold, requests) for fold in folds], requests)
 
 
 def _halved(units: Sequence[Unit]) -> list[Unit]:
@@ -99,25 +98,51 @@ def _inner_folds(corpus: Corpus, fold: Fold, training: Sequence[Unit]) -> list[F
     return [inner for inner in folds_by_session(training, _INNER_FOLDS) if inner.train] or [nothing_held_out]
 
 
-def _taking_turns(game: GameKey, training: Sequence[Unit], inner: Sequence[InnerFold]) -> list[int]:
-    """Only fits whose play of this game every detector has learnt from, unless there are none."""
-    of_game = {position for position, unit in enumerate(training) if unit.data.game.key == game}
-    known = [fold.selection for fold in inner if of_game & set(fold.held_out) and of_game - set(fold.held_out)]
-    return known or [fold.selection for fold in inner]
+def _known_to_detectors(fold: OuterFold, names: Collection[str]) -> list[int]:
+    """The selections whose play of the games with these names every detector learns from."""
+    of_games = {position for position, unit in enumerate(fold.training) if unit.data.game.name in names}
+    return [
+        inner.selection
+        for inner in fold.inner
+        if of_games.intersection(inner.held_out) and of_games.difference(inner.held_out)
+    ]
 
 
-def _requests(corpus: Corpus) -> dict[GameKey, Request]:
-    """A request has as many groups of each length as any data set of its game."""
-    units_of_game: dict[GameKey, list[Unit]] = {}
-    for unit in corpus.units:
-        units_of_game.setdefault(unit.data.game.key, []).append(unit)
-    requests = {}
-    for key, units in units_of_game.items():
-        most_groups: collections.Counter[int] = collections.Counter()
-        for unit in units:
-            most_groups |= collections.Counter(unit.data.rounds.tolist())
-        rounds = np.array(sorted(most_groups.elements()), dtype=np.int64)
-        in_a_fold = max(sum(unit.data.game.key == key for unit in corpus.select(fold.test)) for fold in corpus.folds)
-        affordable = min(_ROUNDS_A_REQUEST // int(rounds.sum()), _MOST_SPARE_DATASETS)
-        requests[key] = Request(Shape(units[0].data.game, rounds), datasets=max(in_a_fold, affordable, 1))
-    return requests
+def _with_turns(fold: OuterFold, requests: Mapping[str, Request]) -> OuterFold:
+    turns = []
+    for unit in fold.scored:
+        names = [name for name, request in requests.items() if request is requests[unit.data.game.name]]
+        turns.append(_known_to_detectors(fold, names) or [inner.selection for inner in fold.inner])
+    return fold._replace(taking_turns=turns)
+
+
+def _asked_alike(corpus: Corpus, folds: Sequence[OuterFold]) -> Iterator[list[str]]:
+    """The names that share each request.
+
+    Games with the same payoffs may be different treatments, so each has its own request. But if one of the names is
+    hardly ever trained on, it would show that its play is scored, and then they all share one.
+    """
+    names_of_payoffs: dict[GameKey, list[str]] = {}
+    for game in corpus.games:
+        names_of_payoffs.setdefault(game.key, []).append(game.name)
+    scored = {(fold.number, unit.data.game.name) for fold in folds for unit in fold.scored}
+    telling = {name for number, name in scored if not _known_to_detectors(folds[number], [name])}
+    for names in names_of_payoffs.values():
+        if telling.isdisjoint(names):
+            yield from ([name] for name in names)
+        else:
+            yield names
+
+
+def _request(corpus: Corpus, names: Collection[str]) -> Request:
+    """It has as many groups of each length as any data set of these games."""
+    units = [unit for unit in corpus.units if unit.data.game.name in names]
+    most_groups: collections.Counter[int] = collections.Counter()
+    for unit in units:
+        most_groups |= collections.Counter(unit.data.rounds.tolist())
+    # Each length is spread evenly, so that a group that is early in the request is early in a data set too.
+    spread = [((group + 0.5) / count, length) for length, count in most_groups.items() for group in range(count)]
+    rounds = np.array([length for _, length in sorted(spread)], dtype=np.int64)
+    in_a_fold = max(sum(unit.data.game.name in names for unit in corpus.select(fold.test)) for fold in corpus.folds)
+    affordable = min(_ROUNDS_PER_REQUEST // int(rounds.sum()), _MOST_SPARE_DATASETS)
+    return Request(Shape(units[0].data.game, rounds), datasets=max(in_a_fold, affordable, 1))

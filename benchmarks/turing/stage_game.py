@@ -18,6 +18,8 @@ from gamut.games.game import Game, contents, game_of
 GameKey = tuple[tuple[int, ...], bytes]
 """Identifies a game by its payoffs: the numbers of actions, and a digest of the rest."""
 ActionLabels = Sequence[Sequence[str]]
+_NOT_PICKLED = ("payoffs", "payoffs_by_sum", "actions", "unit", "own", "own_unit", "key", "given_command")
+"""As attributes. They follow from the payoffs, and a command would be no use to a program."""
 
 
 class StageGame(Game):
@@ -96,13 +98,13 @@ class StageGame(Game):
 
     @functools.cached_property
     def own(self) -> OwnPayoffs:
-        """The game from each seat. Actions are added up only if they are labelled as amounts."""
-        return own_payoffs(self._contents, may_use_sums=self.players > 2 and self.labels == positions_of(self.actions))
+        """The game from each seat."""
+        return own_payoffs(self._contents, may_use_sums=self.players > 2)
 
     @property
     def has_sums(self) -> bool:
-        """Whether its actions are amounts, of which only the others' sum matters to each of three or more players."""
-        return self.players > 2 and self.own.is_by_sum and self.labels == positions_of(self.actions)
+        """Whether only the sum of the others' actions matters, to each of three or more players."""
+        return self.players > 2 and self.own.is_by_sum
 
     @functools.cached_property
     def own_unit(self) -> OwnPayoffs:
@@ -119,22 +121,36 @@ class StageGame(Game):
         """A dictionary key that is the same for games with the same payoffs, whatever their names."""
         return self.actions, hashlib.sha256(self.own.payoffs.tobytes() + self.own.weights.tobytes()).digest()
 
+    def __eq__(self, other: object) -> bool:
+        """Two stage games with different names may be different treatments, so they are not equal."""
+        if isinstance(other, StageGame):
+            return self.name == other.name and self.key == other.key
+        return super().__eq__(other)
+
+    __hash__ = Game.__hash__
+
     def __reduce__(self) -> tuple[Callable[..., Game], tuple[object, ...], object]:
+        state = {name: value for name, value in vars(self).items() if name not in _NOT_PICKLED}
         if self.has_sums:
-            tables = [self.own.of_player(player) for player in range(self.players)]
-            return game_from_sums, (self.name, tables, self.note), None
-        return StageGame, (self.name, self.payoffs, self.labels, self.note), None
+            state["payoffs_by_sum"] = [self.own.of_player(player) for player in range(self.players)]
+        else:
+            state["payoffs"] = self.payoffs
+        return object.__new__, (type(self),), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """Release 7f82298 pickled the attributes."""
-        StageGame.__init__(self, state["name"], state["payoffs"], state["labels"], state["note"])
+        attributes = {name: value for name, value in state.items() if name not in _NOT_PICKLED}
+        if "payoffs_by_sum" in state:
+            self.own = from_sums(state["payoffs_by_sum"])
+            self._contents = Contents(self.own.as_formula())
+        else:
+            self._contents = contents(Game(state["payoffs"]))
+        vars(self).update(attributes)
 
 
 def game_from_sums(name: str, tables: Sequence[Floats], note: str = "") -> StageGame:
-    """From a table for each player, indexed [own action, sum of the others' actions]. Pickles call this by name."""
+    """From a table for each player, indexed [own action, sum of the others' actions]."""
     own = from_sums(tables)
-    labels = positions_of(own.actions.tolist())
-    game = StageGame(name, game_of(Contents(own.as_formula(), title=name)), labels, note)
+    game = StageGame(name, game_of(Contents(own.as_formula(), title=name)), positions_of(own.actions.tolist()), note)
     game.own = own
     return game
 

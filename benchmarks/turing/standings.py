@@ -91,8 +91,8 @@ class Standings(Participants):
         sessions = self.roster.sessions
         self.leaders = leaders_of(self.means, sessions, self.level)
         ratings = self.means.rating[self.detectors.index(self.best_detector), EMULATED]
-        of_detectors = places(self.means.score, self.leaders.detectors, sessions, self.level)
-        of_emulators = places(ratings, self.leaders.emulators, sessions, self.level)
+        of_detectors = places(self.means.score, sessions, self.level, first=self.leaders.detectors)
+        of_emulators = places(ratings, sessions, self.level, first=self.leaders.emulators)
         self.detector_places = dict(zip(self.detectors, of_detectors, strict=True))
         self.emulator_places = dict(zip(self.roster.emulators, of_emulators, strict=True))
 

@@ -3,10 +3,11 @@
 import dataclasses
 import functools
 import warnings
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gamut.benchmarks.runs.plan import log
+from gamut.benchmarks.runs.record import EntrantRecord
 from gamut.benchmarks.runs.store import RowSelection, Store
 from gamut.benchmarks.turing.abilities import refusal_behind, stated_refusal
 from gamut.benchmarks.turing.announcement import absences
@@ -34,8 +35,8 @@ from gamut.core.text import printable
 from gamut.execution.pool import WorkerPool
 
 _SAMPLED_ITERATIONS = 10
-_ROUNDS_A_TASK = 4_000_000
-_MOST_ITERATIONS_A_TASK = 40
+_ROUNDS_PER_TASK = 4_000_000
+_MOST_ITERATIONS_PER_TASK = 40
 _MOST_WITH_OWN_ENTRANTS = 2
 
 
@@ -62,8 +63,8 @@ class Tournament:
         self._shares: dict[str, Shares] = {}
         self._fitter = Fitter(self._splits, self._shares, self._kept, self._referee, workers, configuration.progress)
 
-    def run(self, replaced: Collection[str]) -> None:
-        """`replaced` has the titles of entrants that did not take part, and have since been changed or dropped."""
+    def run(self, replaced: Sequence[EntrantRecord]) -> None:
+        """`replaced` has the entrants that did not take part, and have since been changed or dropped."""
         self._readmit(as_list(self._configuration.retry), replaced)
         while True:
             try:
@@ -76,21 +77,26 @@ class Tournament:
         self._store.set_facts(facts.as_json(), removing)
         self._facts = facts
 
-    def _readmit(self, statuses: Sequence[str], replaced: Collection[str]) -> None:
-        """They then join as new entrants do."""
-        for title in replaced:
-            side, _, label = title.partition(" ")
-            if side == "detector":
-                self._store.remove_rows({"detector": label})
+    def _readmit(self, statuses: Sequence[str], replaced: Sequence[EntrantRecord]) -> None:
+        """Forget what kept out the entrants that are retried or replaced, so that they join as new ones do."""
+        for entrant in replaced:
+            if entrant.role == "detector":
+                self._store.remove_rows({"detector": entrant.label})
+        facts, titles = self._facts, {entrant.title for entrant in replaced}
         failures = {
             title: failure
-            for title, failure in self._facts.failures.items()
-            if failure.status not in statuses and title not in replaced
+            for title, failure in facts.failures.items()
+            if failure.status not in statuses and title not in titles
         }
         self._save(
             failures=failures,
-            disqualified={title: self._facts.disqualified[title] for title in failures},
-            unable={title: reason for title, reason in self._facts.unable.items() if title not in replaced},
+            disqualified={title: facts.disqualified[title] for title in failures},
+            unable={title: reason for title, reason in facts.unable.items() if title not in titles and not statuses},
+            models={
+                label: model
+                for label, model in facts.models.items()
+                if label in facts.roster.emulators and not (model.problem and statuses)
+            },
         )
 
     def _play_out(self) -> None:
@@ -104,13 +110,11 @@ class Tournament:
         self._save(models={**self._facts.models, **self._new_model_fits()})
 
     def _leave_out_the_unable(self) -> None:
-        roster = self._facts.roster
-        in_the_run = {"emulator": roster.emulators, "detector": roster.detectors}
         entries = self._remaining("emulator") + self._remaining("detector")
         tasks: dict[str, Task[str | None]] = {
             entry.title: functools.partial(stated_refusal, self._referee, entry, self._corpus.games)
             for entry in entries
-            if entry.label not in in_the_run[entry.side]
+            if not self._facts.roster.has(entry.side, entry.label)
         }
         reasons = dict(run_named_tasks(self._workers, tasks))
         for entry in entries:
@@ -161,9 +165,9 @@ class Tournament:
             are_disqualified = all(entry.title in self._facts.disqualified for entry in entered)
             problem = f"Every {side} is disqualified" if are_disqualified else f"No {side} is left"
             reasons = " ".join(absent[entry.title] for entry in entered)
-            cure = f"Mend the code or name another {side}."
+            cure = f"Name another {side}."
             if are_disqualified:
-                cure += f" {option('retry')} lets them in again as they are."
+                cure = f"Mend the code, or let them in again as they are with {option('retry')}."
             raise GamutError(f"{problem}. {reasons} {cure}")
         stored = list(self._facts.roster.emulators)
         if side == "emulator" and {entry.label for entry in remaining} == set(stored):
@@ -183,12 +187,22 @@ class Tournament:
             sessions=[unit.session for unit in units],
             games=[unit.data.game.name for unit in units],
         )
-        notes = list(self._corpus.notes)
+        notes = list(self._cautions(emulators))
+        for note in notes:
+            log.warning(printable(note))
+        self._start_afresh(roster, notes=[*self._corpus.notes, *notes])
+
+    def _cautions(self, emulators: Sequence[Entry]) -> Iterator[str]:
         for label, shares in self._shares.items():
-            for caution in cautions(label, shares, self._corpus):
-                log.warning(printable(caution))
-                notes.append(caution)
-        self._start_afresh(roster, notes=notes)
+            yield from cautions(label, shares, self._corpus)
+        if any(entry.is_own for entry in emulators):
+            for name, request in self._splits.requests.items():
+                if request.shape.game.name != name:
+                    yield (
+                        f"{name} has the payoffs of {request.shape.game.name}, and one of them has too few sessions to "
+                        "hide which is scored. So users' emulators are asked for "
+                        f"{request.shape.game.name} in its place."
+                    )
 
     def _admit_detectors(self) -> None:
         """A newcomer joins the roster once it has rated all the stored iterations."""
@@ -213,7 +227,11 @@ class Tournament:
             found = {(entry.label, occasion): self._kept.get(entry, occasion) for entry, occasion in wanted}
             return {key: plays for key, plays in found.items() if plays is not None}
 
-        to_play = [entry for entry in emulators if not all(self._kept.has(entry, own) for own in occasions(iterations))]
+        to_play = [
+            entry
+            for entry in emulators
+            if not all(self._kept.has(entry, occasion) for occasion in occasions(iterations))
+        ]
         fitted = {imitator.entry.label: imitator for imitator in self._fitter.imitators(to_play)}
         imitators = [fitted.get(entry.label, Imitator(entry, self._splits)) for entry in emulators]
         blocks = [iterations[start : start + size] for start in range(0, len(iterations), size)]
@@ -279,15 +297,21 @@ class Tournament:
     def _iterations_a_task(self, detectors: Sequence[Entry]) -> int:
         emulators = self._remaining("emulator")
         has_own_entrants = any(entry.is_own for entry in [*emulators, *detectors])
-        most = _MOST_WITH_OWN_ENTRANTS if has_own_entrants else _MOST_ITERATIONS_A_TASK
+        most = _MOST_WITH_OWN_ENTRANTS if has_own_entrants else _MOST_ITERATIONS_PER_TASK
         rounds = len(emulators) * sum(len(unit.data.actions) for unit in self._corpus.scored_units)
-        return min(max(_ROUNDS_A_TASK // rounds, 1), most)
+        return min(max(_ROUNDS_PER_TASK // rounds, 1), most)
 
     def _new_model_fits(self) -> dict[str, ModelFit]:
-        """They come last, since they show an emulator the play on which it is scored."""
+        """Describe the emulators that lack it. This comes last, since it shows them the play that is scored."""
         emulators = [entry for entry in self._remaining("emulator") if entry.label not in self._facts.models]
         tasks: dict[str, Task[ModelFit]] = {
             imitator.entry.label: functools.partial(model_fit, self._referee, imitator, self._corpus)
             for imitator in self._fitter.imitators(emulators)
         }
-        return dict(sorted(run_named_tasks(self._workers, tasks)))
+        fits = dict(sorted(run_named_tasks(self._workers, tasks)))
+        for label, fit in fits.items():
+            if fit.problem:
+                log.warning(
+                    printable(f"The emulator {label} is missing from the tables of models: it failed {fit.problem}.")
+                )
+        return fits

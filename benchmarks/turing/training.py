@@ -14,11 +14,11 @@ import numpy as np
 from gamut.benchmarks.turing.corpus import Plays, flattened, plays_of, shapes_of, split_by_dataset
 from gamut.benchmarks.turing.datasets import Unit
 from gamut.benchmarks.turing.facts import REFERENCE
-from gamut.benchmarks.turing.imitation import Order
+from gamut.benchmarks.turing.imitation import ImitationJob
 from gamut.benchmarks.turing.splits import InnerFold, OuterFold
 from gamut.benchmarks.turing.worker_calls import LabelledPlay
 
-_FEWEST_GROUPS_AN_EMULATOR = 400
+_FEWEST_GROUPS_PER_EMULATOR = 400
 _GROUPS_IN_ALL = 1200
 """Of each game, for the detectors to learn from."""
 _MOST_REPLAYS = 20
@@ -29,7 +29,7 @@ def _replays(units: Sequence[Unit], emulators: int) -> list[int]:
     groups_of_game: collections.Counter[str] = collections.Counter()
     for unit in units:
         groups_of_game[unit.data.game.name] += len(unit.data.rounds)
-    wanted = max(_GROUPS_IN_ALL / emulators, _FEWEST_GROUPS_AN_EMULATOR)
+    wanted = max(_GROUPS_IN_ALL / emulators, _FEWEST_GROUPS_PER_EMULATOR)
     return [min(math.ceil(wanted / groups_of_game[unit.data.game.name]), _MOST_REPLAYS) for unit in units]
 
 
@@ -38,14 +38,14 @@ def _ordered_replays(units: Sequence[Unit]) -> list[tuple[int, int]]:
     return [(position, replay) for position, count in enumerate(_replays(units, 1)) for replay in range(count)]
 
 
-def training_order(fold: OuterFold, inner: InnerFold) -> Order:
+def training_job(fold: OuterFold, inner: InnerFold) -> ImitationJob:
     """It does not depend on the other entrants, so the play can be kept when one is added."""
     units = [fold.training[position] for position, _ in _ordered_replays(fold.training)]
-    return Order(f"training {fold.number} by {inner.selection}", units, [inner.selection] * len(units))
+    return ImitationJob(f"training {fold.number} by {inner.selection}", units, [inner.selection] * len(units))
 
 
 def labelled_play(fold: OuterFold, inner: InnerFold, emulated: Sequence[Plays]) -> LabelledPlay:
-    """The reference's data sets, and then each emulator's, from its answer to the `training_order`."""
+    """The reference's data sets, and then each emulator's, from its answer to the `training_job`."""
     ordered = _ordered_replays(fold.training)
     ordered_shapes = shapes_of([fold.training[position] for position, _ in ordered])
     replays = _replays(fold.training, len(emulated))

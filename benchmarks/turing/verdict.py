@@ -139,20 +139,18 @@ def _best_and_tied(values: Floats, sessions: Sessions, level: float) -> list[int
     return [best, *tied]
 
 
-def places(values: Floats, first: Sequence[int], sessions: Sessions, level: float) -> list[str]:
+def places(values: Floats, sessions: Sessions, level: float, first: Sequence[int] = ()) -> list[str]:
     """Each entrant's place, as "3", or as "3=" if others share it. `values` is as [entrant, data set].
 
-    Those in `first` share the first place. Each later one goes to the best of the rest, and to those after it up to
-    the first that is clearly behind.
+    A place goes to the best of the rest, and to those after it up to the first that is clearly behind. If `first` names
+    any entrants, they have the first place instead.
     """
     found: dict[int, str] = {}
-    sharing = list(first)
-    while sharing:
+    while rest := [entrant for entrant in np.argsort(-values.mean(axis=1), kind="stable") if entrant not in found]:
+        tied = _best_and_tied(values[rest], sessions, level)
+        first_behind = min(set(range(len(rest))) - set(tied), default=len(rest))
+        sharing = first if first and not found else rest[:first_behind]
         found |= dict.fromkeys(sharing, f"{len(found) + 1}{'=' if len(sharing) > 1 else ''}")
-        rest = [entrant for entrant in range(len(values)) if entrant not in found]
-        rest.sort(key=lambda entrant: -values[entrant].mean())
-        tied = _best_and_tied(values[rest], sessions, level) if rest else []
-        sharing = [rest[position] for position in itertools.takewhile(tied.__contains__, itertools.count())]
     return [found[entrant] for entrant in range(len(values))]
 
 

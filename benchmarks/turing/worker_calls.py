@@ -5,7 +5,7 @@ module, can reach another step. Between steps an entrant is its *state*, which i
 """
 
 import functools
-import operator
+import itertools
 import pickle
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -23,13 +23,13 @@ from gamut.benchmarks.turing.answers import (
 from gamut.benchmarks.turing.corpus import Plays, datasets_of, flattened
 from gamut.benchmarks.turing.datasets import Dataset, Shape
 from gamut.benchmarks.turing.detectors import DETECTORS
-from gamut.benchmarks.turing.emulators import EMULATORS
 from gamut.benchmarks.turing.emulators._learners import LearnerEmulator
 from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.programs import Program
 from gamut.benchmarks.turing.protocols import TrainingFold
 from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.core.arrays import Floats
+from gamut.core.errors import require
 from gamut.core.extras import optional
 from gamut.execution.isolation import isolated
 from gamut.execution.user_code import UserCode, load
@@ -48,15 +48,15 @@ class LabelledPlay(NamedTuple):
     is_held_out: list[bool]
 
     def unpacked(self) -> TrainingFold:
-        return datasets_of(self.shapes, self.plays), self.sources, self.sessions, self.is_held_out
+        return TrainingFold(datasets_of(self.shapes, self.plays), self.sources, self.sessions, self.is_held_out)
 
 
 class Description(NamedTuple):
     """What a fitted emulator says of itself."""
 
-    estimates: Sequence[dict[str, Estimate]]
-    free_parameters: Sequence[int]
-    """Both for each game."""
+    estimates: dict[str, dict[str, Estimate]]
+    free_parameters: dict[str, int | None]
+    """Both by the name of a game. The number is None if the emulator is fitted, but does not say what."""
     log_likelihoods: Sequence[float] | None
     """For each data set, if it has a likelihood."""
 
@@ -80,7 +80,11 @@ def can_play(entry: Entry, games: Sequence[StageGame]) -> list[bool] | None:
             if not _has_method(getattr(factory, "func", factory), "can_play"):
                 return None
         entrant = _new(entry)
-        return [bool(entrant.can_play(game)) for game in games] if _has_method(entrant, "can_play") else None
+        if not _has_method(entrant, "can_play"):
+            return None
+        answers = [entrant.can_play(game) for game in games]
+        require(all(answer is not None for answer in answers), "it must return True or False")
+        return [bool(answer) for answer in answers]
 
     return _isolated_if_own(entry, 0, step)
 
@@ -119,15 +123,18 @@ def fit_detector(entry: Entry, seed: int, inner_folds: Sequence[LabelledPlay]) -
 
 def _out_of_sample(folds: Sequence[TrainingFold]) -> tuple[list[Dataset], list[int], list[int]]:
     """The people's data sets, and then each emulator's imitations of the sessions that were held out from it."""
-    chosen = []
-    for datasets, sources, sessions, is_held_out in folds:
-        members = zip(datasets, sources, sessions, is_held_out, strict=True)
-        chosen += [(dataset, source, session) for dataset, source, session, is_held in members if is_held]
-    if not chosen:  # The training data is a single group.
-        datasets, sources, sessions, _ = folds[0]
-        return datasets, sources, sessions
-    chosen.sort(key=operator.itemgetter(1, 2))  # By source and session.
-    datasets, sources, sessions = map(list, zip(*chosen, strict=True))
+    held_out: list[tuple[Dataset, int, int]] = []
+    for fold in folds:
+        members = zip(fold.datasets, fold.sources, fold.sessions, strict=True)
+        held_out += itertools.compress(members, fold.is_held_out)
+    if not held_out:  # The training data is a single group.
+        return folds[0].datasets, folds[0].sources, folds[0].sessions
+
+    def source_and_session(member: tuple[Dataset, int, int]) -> tuple[int, int]:
+        _, source, session = member
+        return source, session
+
+    datasets, sources, sessions = map(list, zip(*sorted(held_out, key=source_and_session), strict=True))
     return datasets, sources, sessions
 
 
@@ -193,10 +200,11 @@ def describe(
     def step() -> Description:
         datasets = datasets_of(shapes, plays)
         has_estimates = _has_method(emulator, "estimates")
-        estimates = [checked_estimates(emulator.estimates(game)) if has_estimates else {} for game in games]
-        counts = [len(of_game) for of_game in estimates]
+        estimates = {game.name: checked_estimates(emulator.estimates(game)) if has_estimates else {} for game in games}
+        without_estimates = None if hasattr(emulator, "fit") else 0
+        counts = {name: len(of_game) or without_estimates for name, of_game in estimates.items()}
         if _has_method(emulator, "free_parameters"):
-            counts = [int(emulator.free_parameters(game)) for game in games]
+            counts = {game.name: int(emulator.free_parameters(game)) for game in games}
         log_likelihoods = None
         if isinstance(emulator, Program):
             log_likelihoods = emulator.log_likelihoods(datasets) if datasets else []
@@ -218,7 +226,7 @@ def _new(entry: Entry) -> Any:
     if entry.is_learner:
         return LearnerEmulator(entrant)
     if entrant.built_in and entry.side == "emulator":
-        return EMULATORS[entrant.built_in].make(**dict(entrant.options))
+        return entry.new_built_in_emulator()
     if entrant.built_in:
         return DETECTORS[entrant.built_in].make(**dict(entrant.options))
     if entrant.code:

@@ -80,7 +80,8 @@ def _pool(flags: Namespace) -> int:
     game_pool.write_pool(Path(path_text(flags.out)), games)
     for game in games:
         print(printable(f"{game.name}: {' x '.join(map(str, game.actions))}. {game.note}"))
-    say(f"Next: gamut turing lab {shlex.quote(flags.out)} --out lab")
+    if len({game.players for game in games}) == 1:
+        say(f"Next: gamut turing lab {shlex.quote(flags.out)} --out lab")
     return 0
 
 

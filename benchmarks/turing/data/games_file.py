@@ -4,7 +4,7 @@ import base64
 import json
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +55,7 @@ def _numbers(given: object, problem: str) -> Floats:
 
 
 def _labels_from(given: object, count: int, what: str) -> list[str]:
-    labels = [str(label).strip() for label in given] if isinstance(given, list) else []
+    labels = [str(label).strip() for label in given] if isinstance(given, list | tuple) else []
     distinct = {folded(label) for label in labels}
     require(len(labels) == len(distinct) == count, f"{what} must list {count} different names.")
     return labels
@@ -76,17 +76,13 @@ def _from_payoffs(name: str, fields: _Fields, where: str) -> StageGame:
     problem = f'{where}: "payoffs" must be numbers in nested lists, indexed [player][a1]...[an].'
     payoffs = _numbers(fields["payoffs"], problem)
     require(payoffs.ndim > 1 and len(payoffs) == payoffs.ndim - 1, problem)
-    return _labelled(name, Game(payoffs), fields.get("labels"), where)
+    return StageGame(name, payoffs)
 
 
-def _labelled(name: str, game: Game, labels: object, where: str) -> StageGame:
-    if labels is None:
-        return StageGame(name, game)
-    if not isinstance(labels, list | tuple) or len(labels) != game.players:
-        raise GamutError(f'{where}: "labels" must have a list for each of {game.players} players.')
-    lists = [list(own) if isinstance(own, tuple) else own for own in labels]
-    checked = [_labels_from(own, count, f"{where}: a player") for own, count in zip(lists, game.actions, strict=True)]
-    return StageGame(name, game, checked)
+def _labels_of_players(given: object, actions: Sequence[int], where: str) -> list[list[str]]:
+    if not isinstance(given, list | tuple) or len(given) != len(actions):
+        raise GamutError(f'{where}: "labels" must have a list for each of {len(actions)} players.')
+    return [_labels_from(labels, count, f"{where}: a player") for labels, count in zip(given, actions, strict=True)]
 
 
 def _from_sums(name: str, given: object, where: str) -> StageGame:
@@ -136,6 +132,8 @@ def game_from(name: str, entry: object, place: str | Path) -> StageGame:
         game = _from_sums(name, fields["payoffs_by_sum"], where)
     else:
         game = _from_command(name, str(fields["command"]), where)
+    if "labels" in fields and "row" not in fields:
+        game.labels = _labels_of_players(fields["labels"], game.actions, where)
     game.note = str(fields.get("note", ""))
     return playable(game, where)
 
@@ -153,7 +151,8 @@ def games_given(path: Path) -> dict[str, StageGame]:
     if path.suffix.lower() not in _GAME_ENDINGS:
         return read_games(path)
     game = read_without_cells_option(path)
-    return {path.stem: playable(_labelled(path.stem, game, game.action_names, str(path)), str(path))}
+    labels = _labels_of_players(game.action_names, game.actions, str(path)) if game.action_names else None
+    return {path.stem: playable(StageGame(path.stem, game, labels), str(path))}
 
 
 def read_games(path: Path) -> dict[str, StageGame]:
@@ -186,7 +185,9 @@ def entry_of(game: StageGame) -> dict[str, object]:
     elif game.has_sums:
         entry = {"payoffs_by_sum": [plain_numbers(game.own.of_player(player)) for player in range(game.players)]}
     else:
-        entry = {"payoffs": plain_numbers(game.payoffs), "labels": game.labels}
+        entry = {"payoffs": plain_numbers(game.payoffs)}
+    if game.players > 2 and game.labels != positions_of(game.actions):
+        entry["labels"] = game.labels
     if game.note:
         entry["note"] = game.note
     return entry

@@ -12,12 +12,12 @@ import numpy as np
 
 from gamut.benchmarks.turing.datasets import Dataset, by_game
 from gamut.benchmarks.turing.detectors._sklearn import Classifier, balanced_weights, sklearn
+from gamut.benchmarks.turing.facts import REFERENCE
 from gamut.benchmarks.turing.features import feature_set
 from gamut.benchmarks.turing.protocols import TrainingFold
 from gamut.benchmarks.turing.stage_game import GameKey, StageGame
 from gamut.core.arrays import Floats, Ints
 
-_PEOPLE = 0
 _FIRST_EMULATOR = 1
 _MOST_BORROWED_MODELS = 4
 _SLOPE_VARIANCE = 5
@@ -47,7 +47,7 @@ def _calibrate(scores: Sequence[Floats], sources: Sequence[int], emulators: int)
         return calibration
     score_array = np.array(scores)
     source_array = np.array(sources)
-    is_human = source_array == _PEOPLE
+    is_human = source_array == REFERENCE
     for emulator in range(emulators):
         compared = is_human | (source_array == _FIRST_EMULATOR + emulator)
         slope, intercept = _platt_scaling(score_array[compared, emulator], is_human[compared].astype(np.int64))
@@ -86,9 +86,9 @@ class Calibrated(abc.ABC):
                     (scores,) = self._scores([model], datasets, held_out)
                     held_out_scores.extend(scores)
                     held_out_sources.extend(sources[position] for position in held_out)
-        last_datasets, last_sources, _, _ = folds[-1]
-        self._for_trained_games = _calibrate(held_out_scores, held_out_sources, emulators=max(last_sources))
-        self._for_new_games = self._calibrate_across_games(last_datasets, last_sources)
+        last = folds[-1]
+        self._for_trained_games = _calibrate(held_out_scores, held_out_sources, emulators=max(last.sources))
+        self._for_new_games = self._calibrate_across_games(last.datasets, last.sources)
 
     def _calibrate_across_games(self, datasets: Sequence[Dataset], sources: Sequence[int]) -> _Calibration:
         """Hold out each game in turn, to learn how far other games' models can be trusted."""
@@ -107,7 +107,7 @@ class Calibrated(abc.ABC):
     def _scores(self, models: Sequence[Classifier], datasets: Sequence[Dataset], positions: Sequence[int]) -> Floats:
         """The scores of the data sets at these positions, indexed [model, data set, emulator]."""
         by_source = self.log_probabilities(models, [datasets[position] for position in positions])
-        return by_source[..., _PEOPLE, None] - by_source[..., _FIRST_EMULATOR:]
+        return by_source[..., REFERENCE, None] - by_source[..., _FIRST_EMULATOR:]
 
     def rate(self, datasets: Sequence[Dataset]) -> Floats:
         """Each data set's probability of being human. A game without training data is rated by other games' models."""

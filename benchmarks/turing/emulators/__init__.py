@@ -2,7 +2,7 @@
 
 import abc
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -30,6 +30,8 @@ class ModelForEachGame(abc.ABC, Generic[Model]):
     """What it can play, in words."""
     bounds: Mapping[str, Bounds] = MappingProxyType({})
     """The range of each estimate that has one."""
+    held: Collection[str] = ()
+    """The options that the user set. Fitting leaves them as they are."""
 
     def __init__(self, fit: bool) -> None:
         self._should_fit = fit

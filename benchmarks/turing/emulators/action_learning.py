@@ -6,7 +6,7 @@ chooses in proportion to the actions' *propensities*.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -158,6 +158,11 @@ class _Family(NamedTuple):
         """The values of the `params`, with the default for any that is not among the options."""
         return [options.get(param.name, cast(float, param.default)) for param in self.params]
 
+    def holding(self, names: Collection[str], options: Mapping[str, float]) -> "_Family":
+        """The narrower family in which the parameters with these names have the options' values."""
+        held = {param.name: options[param.name] for param in self.params if param.name in names}
+        return _Family([param for param in self.params if param.name not in held], {**self.fixed, **held})
+
     def rule(self, values: Sequence[float] | Floats) -> _LearningRules:
         """An array of one rule, with these values of the `params`."""
         rule = np.zeros(1, _LEARNING_RULE)
@@ -183,7 +188,7 @@ def _rules_at(families: Sequence[_Family], values: Floats) -> _LearningRules:
 
 
 def _maximum_likelihood(families: Sequence[_Family], start: Floats, dataset: Dataset) -> Floats:
-    """Search, from these values of the families' parameters and a few others, for those that best explain the data set."""
+    """The families' parameters that best explain the data set. The search starts from these, and a few others."""
     from scipy.optimize import minimize
 
     # The search works in units that make the parameters alike in size.
@@ -198,7 +203,8 @@ def _maximum_likelihood(families: Sequence[_Family], start: Floats, dataset: Dat
     # The points that are tried favour the ends of each range, and above all the lower.
     lows, highs = np.transpose(bounds)
     tried = lows + (highs - lows) * np.random.default_rng(0).beta(0.5, 0.5, (_POINTS_TRIED, len(params))) ** 2
-    starts = [start / scales, *sorted(tried, key=loss)[: _OTHER_STARTS if len(families) == 1 else 1]]
+    other_starts = _OTHER_STARTS if len(families) == 1 else 1
+    starts = [start / scales, *sorted(tried, key=loss)[:other_starts]]
     searches = [minimize(loss, point, bounds=bounds, method="L-BFGS-B") for point in starts]
     best: Floats = min(searches, key=lambda search: round(search.fun, _DECIMALS_OF_A_BETTER_FIT)).x * scales
     return best
@@ -210,7 +216,7 @@ class _Population(ModelForEachGame[_LearningRules]):
     def __init__(self, family_names: Sequence[str], fit: bool, options: Mapping[str, float]) -> None:
         super().__init__(fit)
         self._families = [_FAMILIES[name] for name in family_names]
-        self._values = np.concatenate([family.values(options) for family in self._families])
+        self._options = options
         self._prefixes = [f"{name} " for name in family_names] if len(family_names) > 1 else [""]
         self.bounds = {
             prefix + name: bounds
@@ -219,10 +225,12 @@ class _Population(ModelForEachGame[_LearningRules]):
         }
 
     def default(self, game: StageGame) -> _LearningRules:
-        return _rules_at(self._families, self._values)
+        return np.concatenate([family.rule(family.values(self._options)) for family in self._families])
 
     def fitted(self, datasets: Sequence[Dataset]) -> _LearningRules:
-        return _rules_at(self._families, _maximum_likelihood(self._families, self._values, joined(datasets)))
+        families = [family.holding(self.held, self._options) for family in self._families]
+        start = np.concatenate([family.values(self._options) for family in families])
+        return _rules_at(families, _maximum_likelihood(families, start, joined(datasets)) if len(start) else start)
 
     def simulate(self, model: _LearningRules, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
         followed = (rng.random((len(rounds), game.players)) * len(model)).astype(np.int64)
@@ -238,6 +246,7 @@ class _Population(ModelForEachGame[_LearningRules]):
             prefix + param.name: float(rule[param.name])
             for prefix, family, rule in zip(self._prefixes, self._families, model, strict=True)
             for param in family.params
+            if param.name not in self.held
         }
 
 

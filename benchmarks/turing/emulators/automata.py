@@ -7,7 +7,7 @@ laboratory, where they play the pairs of a data set.
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -233,17 +233,18 @@ def _trained_population(game: StageGame, rule: _LearningRule) -> _Population:
     return population
 
 
-_CANDIDATES_BY_GAME: dict[GameKey, list[_Population]] = {}
+_CANDIDATES: dict[tuple[GameKey, _LearningRule], _Population] = {}
 
 
-def _candidates(game: StageGame) -> list[_Population]:
+def _candidates(game: StageGame, held: Mapping[str, float]) -> list[_Population]:
     """Populations whose rules are drawn log-uniformly. They do not depend on the data, so every fold shares them."""
-    if game.key not in _CANDIDATES_BY_GAME:
-        size = _CANDIDATE_POPULATIONS, len(_LearningRule._fields)
-        logarithms = np.random.default_rng(0).uniform(np.log(_LOWEST_RULE), np.log(_HIGHEST_RULE), size)
-        rules = [_LearningRule(*values) for values in np.exp(logarithms).tolist()]
-        _CANDIDATES_BY_GAME[game.key] = [_trained_population(game, rule) for rule in rules]
-    return _CANDIDATES_BY_GAME[game.key]
+    size = _CANDIDATE_POPULATIONS, len(_LearningRule._fields)
+    logarithms = np.random.default_rng(0).uniform(np.log(_LOWEST_RULE), np.log(_HIGHEST_RULE), size)
+    rules = [_LearningRule(*values)._replace(**held) for values in np.exp(logarithms).tolist()]
+    for rule in rules:
+        if (game.key, rule) not in _CANDIDATES:
+            _CANDIDATES[game.key, rule] = _trained_population(game, rule)
+    return [_CANDIDATES[game.key, rule] for rule in rules]
 
 
 _PARAMS = (
@@ -284,7 +285,8 @@ class Automata(ModelForEachGame[_Population]):
             differences = simulated.mean(axis=0) - observed.mean(axis=0)
             return float((differences**2 / (observed.var(axis=0) + _VARIANCE_FLOOR)).sum())
 
-        return min([self.default(game), *_candidates(game)], key=distance)
+        held = {name: value for name, value in self._rule._asdict().items() if name in self.held}
+        return min([self.default(game), *_candidates(game, held)], key=distance)
 
     def simulate(self, model: _Population, game: StageGame, rounds: Ints, rng: np.random.Generator) -> Ints:
         members = (rng.random((len(rounds), 2)) * _POPULATION_SIZE).astype(np.int64)
@@ -303,4 +305,4 @@ class Automata(ModelForEachGame[_Population]):
         return total
 
     def estimates_in(self, model: _Population) -> dict[str, float]:
-        return model.rule._asdict()
+        return {name: value for name, value in model.rule._asdict().items() if name not in self.held}

@@ -33,7 +33,8 @@ _MUTATION_DEVIATION = 0.1
 """As a share of the tokens."""
 
 _AIMS = 3
-_PLAYERS_AN_AIM = 60
+_NOTHING, _MATCHING, _EVERYTHING = range(_AIMS)
+_PLAYERS_PER_AIM = 60
 """The likelihood simulates so many."""
 _EVEN_POINTS = (np.arange(150) + 0.5) / 150
 _SMALLEST_TREMBLE = 1e-4
@@ -45,9 +46,8 @@ _PARAMS = (
     Real("envy", 0.01, 64, "the bound of the weight of earning less than the mean", default=8.0),
     Real("tremble", 0, 1, "the chance of a random contribution", default=0.01),
 )
-_FITTED = ("selfish", "envy", "tremble")
-_FIRST_POINTS = np.array([[0.5, 8, 0.2], [0.3, 8, 0.2], [0.5, 16, 0.2], [0.5, 8, 0.4]])
-"""Values of those, from which the search starts."""
+_FIRST_GUESSES = {"selfish": 0.5, "envy": 8.0, "tremble": 0.2}
+"""Of the parameters that are fitted."""
 
 
 class Regard(NamedTuple):
@@ -146,7 +146,7 @@ def _mean_chances(payoffs: Floats, regards: Floats, rounds: Ints, actions: Ints,
 
 
 def _aims(game: StageGame, altruism: Floats, envy: Floats) -> Ints:
-    """0, 1 or 2, as a player would rather give nothing, half or everything while the others give half."""
+    """Whether a player would rather give nothing, half or everything, while the others give half."""
     tokens = game.actions[0] - 1
     profiles = np.full((_AIMS, game.players), tokens // 2)
     profiles[:, 0] = 0, tokens // 2, tokens
@@ -160,7 +160,7 @@ def _aims(game: StageGame, altruism: Floats, envy: Floats) -> Ints:
 def _shares_of_aims(game: StageGame, regard: Regard) -> Floats:
     aims = _aims(game, _EVEN_POINTS[:, None] * regard.altruism, _EVEN_POINTS * regard.envy)
     shares = (1 - regard.selfish) * np.bincount(aims.ravel(), minlength=_AIMS) / aims.size
-    shares[0] += regard.selfish
+    shares[_NOTHING] += regard.selfish
     return shares
 
 
@@ -178,10 +178,10 @@ def _chances_by_aim(dataset: Dataset) -> Floats:
         altruism, envy = np.meshgrid(*[np.geomspace(0.1, 100, 50)] * 2)
         regards, aims = np.dstack([altruism, envy]), _aims(game, altruism, envy)
         by_aim = []
-        for aim in range(_AIMS):
+        for aim in (_NOTHING, _MATCHING, _EVERYTHING):
             # Giving nothing is played as the selfish do, and so is an aim that nobody would have.
-            candidates = regards[aims == aim] if aim > 0 and aim in aims else np.zeros((1, 2))
-            simulated = rng.choice(candidates, _PLAYERS_AN_AIM)
+            candidates = regards[aims == aim] if aim != _NOTHING and aim in aims else np.zeros((1, 2))
+            simulated = rng.choice(candidates, _PLAYERS_PER_AIM)
             by_aim.append(_mean_chances(game.own.payoffs, simulated, dataset.rounds, dataset.actions, rng))
         _CHANCES[key] = np.dstack(by_aim)
     return _CHANCES[key]
@@ -218,18 +218,23 @@ class Evolutionary(ModelForEachGame[Regard]):
         """The shares of the aims change in small steps, so the search uses no derivatives."""
         from scipy.optimize import minimize
 
+        free = [name for name in _FIRST_GUESSES if name not in self.held]
+        if not free:
+            return self._regard
         everyone = joined(datasets)
+        start = np.array([_FIRST_GUESSES[name] for name in free])
+        simplex = np.vstack([start, start + np.diag(start) / 2])
         chances = np.concatenate([_chances_by_aim(dataset) for dataset in datasets])
 
         def regard_at(point: Floats) -> Regard:
-            return self._regard._replace(**dict(zip(_FITTED, point.tolist(), strict=True)))
+            return self._regard._replace(**dict(zip(free, point.tolist(), strict=True)))
 
         best = minimize(  # type: ignore[call-overload]  # SciPy's stubs take no array as the simplex.
             lambda point: -_log_likelihood(regard_at(point), everyone, chances),
-            _FIRST_POINTS[0],
-            bounds=[self.bounds[name] for name in _FITTED],
+            start,
+            bounds=[self.bounds[name] for name in free],
             method="Nelder-Mead",
-            options={"xatol": 2e-3, "fatol": 1e-2, "initial_simplex": _FIRST_POINTS},
+            options={"xatol": 2e-3, "fatol": 1e-2, "initial_simplex": simplex},
         )
         return regard_at(best.x)
 
@@ -240,4 +245,4 @@ class Evolutionary(ModelForEachGame[Regard]):
         return _log_likelihood(model, dataset, _chances_by_aim(dataset))
 
     def estimates_in(self, model: Regard) -> dict[str, float]:
-        return {name: getattr(model, name) for name in _FITTED}
+        return {name: getattr(model, name) for name in _FIRST_GUESSES if name not in self.held}

@@ -28,7 +28,7 @@ class Earnings(NamedTuple):
     turn_taking: Annotated[float, "The share of steps in which the best paid player becomes the worst paid."]
 
 
-class Course(NamedTuple):
+class Trajectory(NamedTuple):
     """How the group's mean level moves over the rounds."""
 
     first_level: Annotated[float, "The mean level in the first round."]
@@ -51,21 +51,21 @@ class Habits(NamedTuple):
     lowest: Annotated[float, "How often a player chooses the lowest action."]
     highest: Annotated[float, "How often a player chooses the highest action."]
     middle: Annotated[float, "How often a player chooses the action midway."]
-    round_numbers: Annotated[float, "The chance that an action between the ends is a multiple of 5."]
+    round_numbers: Annotated[float, "The smoothed chance that an action between the ends is a multiple of 5."]
     variety: Annotated[float, "The number of different actions that a player uses, over that of the rounds."]
     inertia: Annotated[float, "How often a player repeats their last action."]
-    inertia_at_lowest: Annotated[float, "The chance of repeating the lowest action."]
-    inertia_at_highest: Annotated[float, "The chance of repeating the highest action."]
-    inertia_between: Annotated[float, "The chance of repeating an action between the ends."]
+    inertia_at_lowest: Annotated[float, "The smoothed chance of repeating the lowest action."]
+    inertia_at_highest: Annotated[float, "The smoothed chance of repeating the highest action."]
+    inertia_between: Annotated[float, "The smoothed chance of repeating an action between the ends."]
     change: Annotated[float, "How far a player's level moves in a step, on average."]
     small_steps: Annotated[float, "How often a player moves by one or two actions."]
     jumps: Annotated[float, "How often a player's level moves by a half or more."]
-    rises: Annotated[float, "The chance that a change is upwards."]
+    rises: Annotated[float, "The smoothed chance that a change is upwards."]
     reversals: Annotated[float, "How often a player's change reverses the one before."]
-    reciprocity: Annotated[float, "The chance that a change is towards the others' last mean level."]
+    reciprocity: Annotated[float, "The smoothed chance that a change is towards the others' last mean level."]
     distance: Annotated[float, "How far a player's level is from the others' last mean level, on average."]
     generosity: Annotated[float, "A player's level minus the others' last mean level, on average."]
-    imitation: Annotated[float, "The chance that a change is to an action that another player just chose."]
+    imitation: Annotated[float, "The smoothed chance that a change is to an action that another player just chose."]
     opens_lowest: Annotated[float, "1 if a player starts with the lowest action."]
     opens_highest: Annotated[float, "1 if a player starts with the highest action."]
     opens_round: Annotated[float, "1 if a player starts with a multiple of 5."]
@@ -74,15 +74,15 @@ class Habits(NamedTuple):
 
 MEANINGS = {
     **meanings_in(Earnings),
-    **meanings_in(Course),
+    **meanings_in(Trajectory),
     **{f"mean_{name}": f"{meaning} The players' mean." for name, meaning in meanings_in(Habits).items()},
     **{f"range_of_{name}": f"{meaning} The players' widest gap." for name, meaning in meanings_in(Habits).items()},
 }
 """By the name of each column of `features`."""
 
 # The columns at which the families start.
-_COURSE = len(Earnings._fields)
-_HABIT_MEANS = _COURSE + len(Course._fields)
+_TRAJECTORY = len(Earnings._fields)
+_HABIT_MEANS = _TRAJECTORY + len(Trajectory._fields)
 _HABIT_COUNT = len(Habits._fields)
 _HABIT_RANGES = _HABIT_MEANS + _HABIT_COUNT
 _FEATURE_COUNT = len(MEANINGS)
@@ -133,11 +133,11 @@ def _earnings(own: OwnPayoffs, actions: Ints) -> Earnings:
 
 
 @compiled
-def _course(levels: Floats) -> Course:
+def _trajectory(levels: Floats) -> Trajectory:
     rounds, players = levels.shape
     means = levels.sum(axis=1) / players
     spreads = np.array([np.ptp(in_round) for in_round in levels])
-    return Course(
+    return Trajectory(
         first_level=means[0],
         last_level=means[-1],
         decline=-_second_half_minus_first(means),
@@ -204,8 +204,8 @@ def _features_of_groups(own: OwnPayoffs, rounds: Ints, all_actions: Ints, all_le
         start = end
         end = start + rounds[group]
         actions, levels = all_actions[start:end], all_levels[start:end]
-        features[group, :_COURSE] = _earnings(own, actions)
-        features[group, _COURSE:_HABIT_MEANS] = _course(levels)
+        features[group, :_TRAJECTORY] = _earnings(own, actions)
+        features[group, _TRAJECTORY:_HABIT_MEANS] = _trajectory(levels)
         for player in range(players):
             habits[player] = _habits(actions, levels, player, own.actions[player] - 1)
         for habit in range(_HABIT_COUNT):

@@ -58,8 +58,8 @@ class Reactions(NamedTuple):
     best_response_to_history: Annotated[float, "How often a player best responds to the other's frequencies so far."]
     imitation: Annotated[float, "How often a player copies the other's last action."]
     two_round_cycle: Annotated[float, "How often a player chooses as two rounds before."]
-    win_stay: Annotated[float, "How often a player repeats an action that paid above the table's mean."]
-    lose_shift: Annotated[float, "How often a player leaves an action that paid no more than the table's mean."]
+    win_stay: Annotated[float, "The smoothed chance of repeating an action that paid above the table's mean."]
+    lose_shift: Annotated[float, "The smoothed chance of leaving an action that paid at most the table's mean."]
 
 
 class Regularity(NamedTuple):
@@ -89,8 +89,8 @@ class Streaks(NamedTuple):
     longest_streak: Annotated[float, "The longest stretch of steady or alternating play, as a share of the match."]
     final_streak: Annotated[float, "The steady or alternating play with which the match ends, as a share of it."]
     first_break: Annotated[float, "The share of the match before steady or alternating play first breaks."]
-    relapse_rate: Annotated[float, "The share of breaks in steady or alternating play that follow another."]
-    lapse_rate: Annotated[float, "The chance of a break after four rounds of steady or alternating play."]
+    relapse_rate: Annotated[float, "The smoothed share of breaks in steady or alternating play that follow another."]
+    lapse_rate: Annotated[float, "The smoothed chance of a break after four rounds of steady or alternating play."]
     log_breaks: Annotated[float, "The breaks in steady or alternating play, as ln(1 + breaks) / 3."]
     log_lapses: Annotated[float, "The breaks after four steady or alternating rounds, as ln(1 + breaks)."]
     log_longest_streak: Annotated[float, "The longest steady or alternating stretch, as ln(1 + rounds) / 3."]
@@ -100,7 +100,9 @@ class Streaks(NamedTuple):
     ends_with_new_streak: Annotated[float, "1 if steady or alternating play resumes only in the last round."]
 
 
-_CELLS = {outcome: f"cell {outcome + 1} of the table, counted along its rows" for outcome in range(_TRACKED_OUTCOMES)}
+_CELLS = {
+    outcome: f"cell {outcome} of the table, counting from 0 along its rows" for outcome in range(_TRACKED_OUTCOMES)
+}
 MEANINGS = {
     **meanings_in(Summary),
     **{f"mean_{name}": f"{meaning} The two players' mean." for name, meaning in meanings_in(Reactions).items()},
@@ -110,7 +112,7 @@ MEANINGS = {
     **{f"share_of_outcome_{outcome}": f"The share of rounds in {cell}." for outcome, cell in _CELLS.items()},
     **{f"opens_with_outcome_{outcome}": f"1 if the first round is in {cell}." for outcome, cell in _CELLS.items()},
     **{
-        f"outcome_{before}_to_{after}": f"The chance that cell {after + 1} follows {cell}."
+        f"outcome_{before}_to_{after}": f"The smoothed chance that cell {after} follows {cell}."
         for before, cell in _CELLS.items()
         for after in _CELLS
     },

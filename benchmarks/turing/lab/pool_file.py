@@ -3,14 +3,17 @@
 import csv
 import itertools
 import json
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from gamut.benchmarks.turing.data.games_file import cell_text, plain_numbers
+from gamut.benchmarks.turing.own_payoffs import own_payoffs
 from gamut.benchmarks.turing.stage_game import StageGame, game_from_sums
 from gamut.core.arrays import Floats
 from gamut.core.errors import require
+from gamut.games.game import contents
 
 _EXAMPLE_PAYOFFS = np.array([[[12, 35], [41, 23]], [[46, 27], [18, 34]]])
 _EXAMPLE_LABELS = [["Top", "Bottom"], ["Left", "Right"]]
@@ -25,13 +28,28 @@ _ROUNDING_SHARE = 0.005
 _MOST_PROFILES_SHOWN = 256
 
 
+def _totals(game: StageGame) -> list[str]:
+    """The sum of the others' amounts in each column. There are none unless all have the same, evenly spaced amounts."""
+    labels = game.labels[0]
+    if not game.has_sums or len(labels) < 2 or any(others != labels for others in game.labels):
+        return []
+    try:
+        amounts = np.array([float(label) for label in labels])
+    except ValueError:
+        return []
+    step = amounts[1] - amounts[0]
+    if not np.allclose(np.diff(amounts), step):
+        return []
+    return [f"{(game.players - 1) * amounts[0] + step * column:g}" for column in range(game.own.columns[0])]
+
+
 def _examples(like: StageGame) -> Iterator[StageGame]:
     """Games whose tables have the same kind of columns. Their payoffs are arbitrary, so that they suggest no play."""
     players, rng = like.players, np.random.default_rng(0)
     for shift in itertools.count():
         if players == 2:
             yield StageGame("example", _EXAMPLE_PAYOFFS + shift, _EXAMPLE_LABELS)
-        elif like.has_sums:
+        elif _totals(like):
             sums = (players - 1) * (_EXAMPLE_AMOUNTS - 1) + 1
             table = rng.integers(*_EXAMPLE_POINTS, size=(_EXAMPLE_AMOUNTS, sums)).astype(float)
             yield game_from_sums("example", [table] * players)
@@ -67,10 +85,8 @@ def _places_to_show(game: StageGame) -> int:
     return _MOST_PLACES
 
 
-def _column_labels(game: StageGame, player: int) -> list[str]:
-    count = int(game.own.columns[player])
-    if game.has_sums:
-        return [str(total) for total in range(count)]
+def _profiles_of_others(game: StageGame, player: int) -> list[str]:
+    count = math.prod(game.actions) // game.actions[player]
     require(
         count <= _MOST_PROFILES_SHOWN,
         f"A subject's table for {game.name!r} would have {count:,} columns, one for each way in which the others can "
@@ -81,12 +97,15 @@ def _column_labels(game: StageGame, player: int) -> list[str]:
 
 
 def _entry(game: StageGame) -> dict[str, object]:
+    totals = _totals(game)
+    columns = [totals or _profiles_of_others(game, player) for player in range(game.players)]
+    own = game.own if totals else own_payoffs(contents(game), may_use_sums=False)
     seats = [
         {
             "own_labels": game.labels[player],
-            "column_labels": _column_labels(game, player),
-            "points": plain_numbers(game.own.of_player(player)),
-            "weights": game.own.weights[player].tolist(),
+            "column_labels": columns[player],
+            "points": plain_numbers(own.of_player(player)),
+            "weights": own.weights[player].tolist(),
         }
         for player in range(game.players)
     ]
@@ -95,7 +114,7 @@ def _entry(game: StageGame) -> dict[str, object]:
         len(exported) <= csv.field_size_limit(),
         f"{game.name!r} has too many payoffs for the export. Give it by its command, or make it smaller.",
     )
-    return {"name": game.name, "is_by_sum": game.has_sums, "seats": seats, "for_the_export": exported}
+    return {"name": game.name, "is_by_sum": bool(totals), "seats": seats, "for_the_export": exported}
 
 
 def pool_text(games: Sequence[StageGame], rounds: int) -> str:

@@ -148,3 +148,11 @@ class ByElimination:
         is_steady = np.array([not dataset.actions.any() for dataset in datasets])
         others_steady = is_steady.sum() - is_steady
         return 0.25 + 0.5 * others_steady / max(len(datasets) - 1, 1)
+
+
+class ByNameAndPlace:
+    """Honest: the row player acts by the game's name, and the column player by how late the group comes."""
+
+    def play(self, game, rounds, rng):
+        is_late = np.arange(len(rounds)) >= len(rounds) / 2
+        return [np.tile([game.name == "chat", late], (length, 1)) for length, late in zip(rounds, is_late, strict=True)]

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import gamut
+from gamut.benchmarks.turing.answers import checked_estimates
 from gamut.benchmarks.turing.data.tidy import read_tidy
 from gamut.benchmarks.turing.model_fits import jackknifed
 from gamut.benchmarks.turing.verdict import places
@@ -77,7 +78,7 @@ def test_users_models_report_theirs_and_are_not_disqualified_for_failing_to(data
     assert likelihoods.index.tolist() == ["Described", "program"]
     assert likelihoods.at["program", "bic"] == pytest.approx(math.log(222) + 180)
     page = gamut.report(table, out=tmp_path / "report").read_text()
-    assert "WithOwnHelpers has no estimates or likelihood here" in page
+    assert "WithOwnHelpers is missing here" in page
 
 
 @pytest.mark.parametrize("left_out", [1, 2])
@@ -93,4 +94,22 @@ def test_intervals_from_leaving_out_folds_cover(left_out):
 
 def test_entrants_that_tie_share_a_place():
     values = np.array([[0.1], [0.9], [0.5], [0.9], [0.1]]) + np.random.default_rng(0).normal(0, 0.02, (5, 10))
-    assert places(values, first=[1, 3], sessions=np.arange(10), level=0.004) == ["4=", "1=", "3", "1=", "4="]
+    assert places(values, np.arange(10), level=0.004) == ["4=", "1=", "3", "1=", "4="]
+
+
+@pytest.mark.slow
+def test_a_parameter_that_is_set_is_held_fixed(tmp_path):
+    data = write_simulated(tmp_path, make_emulator("ewa", **TRUTH), BATTLE, [40] * 3, rounds=30)
+    emulators = {"free": "ewa:fit=1", "held": "ewa:fit=1,delta=0", "none": "cournot:fit=1,precision=2"}
+    explained = gamut.explain_tournament(
+        gamut.turing_tournament(data, emulators=emulators, detectors="nash", iterations=1)
+    )
+    likelihoods = explained.likelihoods.set_index("emulator")
+    assert likelihoods["free_parameters"].to_dict() == {"free": 4, "held": 3, "none": 0}
+    assert likelihoods.at["held", "bic"] > likelihoods.at["free", "bic"] + 50
+
+
+@pytest.mark.parametrize("estimate", [[0.3, 0.2, 0.5], (0.4, 0.9, 0.1), math.nan, "high"])
+def test_an_estimate_that_could_be_misread_is_refused(estimate):
+    with pytest.raises(gamut.GamutError, match="its estimate 'share'"):
+        checked_estimates({"share": estimate})

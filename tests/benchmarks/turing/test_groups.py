@@ -38,6 +38,7 @@ def test_a_stage_game_is_a_game_in_every_form_that_it_takes(game):
     expected = [game.payoff(profile) for profile in profiles]
     unpickled = pickle.loads(pickle.dumps(game))
     from_its_entry = game_from("again", json.loads(json.dumps(entry_of(unpickled))), "the tests")
+    assert unpickled == game != from_its_entry
     for form in (game, unpickled, from_its_entry):
         assert isinstance(form, gamut.Game)
         assert form.key == game.key

@@ -10,8 +10,8 @@ import gamut
 from gamut.benchmarks.turing.corpus_loading import corpus_from_folders
 from gamut.benchmarks.turing.data.tidy import read_tidy
 from gamut.benchmarks.turing.data.tidy_writing import write_tidy
-from gamut.benchmarks.turing.datasets import Dataset
-from gamut.benchmarks.turing.recordings import cautions, shares_of
+from gamut.benchmarks.turing.datasets import Dataset, Unit
+from gamut.benchmarks.turing.recordings import Recording, cautions, drawn_from, shares_of
 from gamut.benchmarks.turing.standings import Standings
 from gamut.benchmarks.turing.verdict import CHANCE
 from tests.benchmarks.turing import cheats
@@ -87,3 +87,16 @@ def test_recordings_that_are_too_short_or_of_another_game_cannot_play(unfit, tmp
     data, recorded = simulated(tmp_path / "data", [2] * 3), simulated(tmp_path / "recorded", [9], seed=1, **unfit)
     with pytest.raises(gamut.GamutError, match="cannot play dilemma: that takes at least 3 recorded groups of 30"):
         quietly(gamut.turing_tournament, data, emulators=f"recorded:{recorded}", detectors="nash", jobs=1)
+
+
+def test_a_draw_repeats_no_recording_needlessly_and_keeps_their_order():
+    def unit_of(lengths):
+        groups = [np.full((length, 2), number) for number, length in enumerate(lengths)]
+        return Unit("a", "a", Dataset.of(DILEMMA, groups))
+
+    def drawn(lengths, recorded):
+        shares = {"a": [Recording("s", group) for group in unit_of(recorded).data.groups]}
+        return [group[0, 0] for group in drawn_from(shares, unit_of(lengths), [], np.random.default_rng(0))]
+
+    assert sorted(drawn([3, 5, 4, 9], recorded=[9] * 4)) == [0, 1, 2, 3]
+    assert drawn([3, 5, 3, 9, 5], recorded=[3, 5, 3, 9, 5]) == [0, 1, 2, 3, 4]

@@ -9,8 +9,10 @@ import pytest
 
 import gamut
 from gamut.benchmarks.turing.copies import Originals
+from gamut.benchmarks.turing.data.tidy_writing import write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Unit
 from gamut.benchmarks.turing.scoring import batches
+from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.benchmarks.turing.standings import Standings
 from gamut.benchmarks.turing.verdict import CHANCE
 from tests.benchmarks.turing import cheats
@@ -129,3 +131,19 @@ def test_play_that_repeats_by_chance_is_no_copy():
     assert not is_a_copy(common)
     assert not is_a_copy(taking_turns)
     assert not is_a_copy(rng.integers(2, size=(24, 2)))
+
+
+@pytest.mark.parametrize(("chat_sessions", "is_asked_by_name"), [(3, True), (1, False)])
+def test_treatments_keep_their_names_where_that_hides_nothing_and_groups_their_order(
+    chat_sessions, is_asked_by_name, tmp_path
+):
+    names = ["silent"] * 3 + ["chat"] * chat_sessions
+    games = [StageGame(name, DILEMMA.payoffs) for name in names]
+    write_tidy(tmp_path, [Unit(f"s{n}", f"s{n}", Dataset.of(game, [[[0, 0]]] * 4)) for n, game in enumerate(games)])
+    table = gamut.turing_tournament(
+        tmp_path, emulators=cheating("ByNameAndPlace"), detectors="nash", iterations=1, jobs=1
+    )
+    facts = json.loads(table.attrs["facts"])
+    _, emulated = facts["behaviour"]["games"]["chat"]["pairs"]
+    assert emulated[:4] == ([[2], [2], [3], [3]] if is_asked_by_name else [[0], [0], [1], [1]])
+    assert any("asked for silent in its place" in note for note in facts["notes"]) != is_asked_by_name

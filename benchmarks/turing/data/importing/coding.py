@@ -12,6 +12,7 @@ from gamut.benchmarks.turing.data.importing.matches import Members
 from gamut.benchmarks.turing.data.importing.notes import Notes
 from gamut.benchmarks.turing.data.importing.options import ImportOptions, Value, value_of
 from gamut.benchmarks.turing.stage_game import StageGame, positions_of
+from gamut.benchmarks.turing.structure import is_public_goods
 from gamut.core.errors import GamutError, require, short_listing
 from gamut.core.text import folded
 
@@ -102,7 +103,7 @@ def _action_codes(rounds: Sequence[Members], game: StageGame | None, given: Sequ
     seen = [{value_of(choice.action) for choice in seat} for seat in zip(*rounds, strict=True)]
     if game and all(own_labels == labels[0] for own_labels in labels):
         seen = [set().union(*seen)] * len(seen)
-    are_positions = game is not None and game.players > 2 and _has_positions_as_labels(game)
+    are_positions = game is not None and _has_positions_as_labels(game) and (game.players > 2 or is_public_goods(game))
     codes = []
     for own_seen, own_labels in zip(seen, labels, strict=True):
         if given:
@@ -131,8 +132,11 @@ def _values_in_action_order(seen: set[Value], labels: Sequence[str], labels_are_
     if seen.issubset(label_values) and not may_count_from_one:
         return label_values
     # A code such as -1 or -99 often stands for no choice.
-    if words or len(numbers) != len(labels) or numbers[0] < 0:
-        choices = short_listing([_shown(value) for value in in_order], _MOST_VALUES_SHOWN)
+    # Among amounts, an uneven step shows such a code too, where one amount happens never to have been chosen.
+    are_uneven = labels_are_positions and len(set(np.diff(numbers).round(9))) > 1
+    if words or len(numbers) != len(labels) or numbers[0] < 0 or are_uneven:
+        strays_first = sorted(in_order, key=lambda value: value in label_values)
+        choices = short_listing([_shown(value) for value in strays_first], _MOST_VALUES_SHOWN)
         actions = short_listing(labels, _MOST_VALUES_SHOWN)
         example = f", as in --values 0..{len(labels) - 1}" if labels_are_positions else " after --values"
         raise GamutError(

@@ -150,3 +150,14 @@ def test_bots_play_a_pool_for_groups(choice, cli):
     with open("lab/bots/all_apps_wide.csv", encoding="utf-8-sig") as file:
         paid = [float(row["games.1.player.payoff"]) for row in csv.DictReader(file)]
     assert paid == game.payoff(unit.data.actions[0]).tolist()
+
+
+@pytest.mark.parametrize(
+    ("labels", "columns"),
+    [(["0", "5"], ["0", "5", "10"]), (["keep", "give"], ["keep, keep", "keep, give", "give, keep", "give, give"])],
+)
+def test_only_amounts_are_added_up_for_a_subject(labels, columns, lab):
+    lab(games={"goods": {"payoffs_by_sum": [[[5, 8, 11], [3, 6, 9]]] * 3, "labels": [labels] * 3}})
+    (game,) = written_pool()["games"]
+    assert game["seats"][0]["column_labels"] == columns
+    assert game["seats"][0]["points"][0][-1] == 11

@@ -290,3 +290,10 @@ def test_an_export_with_the_most_rounds_of_a_laboratory_is_read(importer):
     header = ["session.code", "participant.code", *(f"games.{n}.{column}" for n in rounds for column in columns)]
     rows = [["s", f"p{seat}", *[str(seat), "C", "1", "0"] * MOST_ROUNDS] for seat in (1, 2)]
     assert importer.pairs("\n".join(map(",".join, [header, *rows]))) == {"s": [" ".join(["CC"] * MOST_ROUNDS)]}
+
+
+def test_a_stray_code_does_not_take_the_place_of_an_amount_that_nobody_chose(importer):
+    Path("games.json").write_text(
+        json.dumps({"goods": {"command": "-g PublicGoodsGame -players 3 -actions 3 -multiplier 2"}})
+    )
+    assert "The choices are 99," in importer.error(lines("s,1,a,1,0", "s,1,b,1,2", "s,1,c,1,99"))
