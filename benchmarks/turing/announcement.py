@@ -11,6 +11,8 @@ from gamut.benchmarks.turing.verdict import CHANCE
 from gamut.core.errors import listing
 
 _LEVEL_OF_COPYING = 0.01
+_FEWEST_DISTINCTIVE = 0.01
+"""As a share of the training groups."""
 
 
 def no_people_warning(roster: Roster) -> str:
@@ -28,8 +30,8 @@ def announcement(facts: Facts) -> list[str]:
     if facts.verdict:
         lines += verdict_lines(facts.verdict, facts.roster)
         places = {source: place for place, source in enumerate(facts.roster.sources)}
-        lines += copy_lines(copy_counts(facts, places, facts.roster.datasets), facts.roster)
-    return [*lines, *absences(facts).values()]
+        lines += copy_lines(copy_counts(facts, places, facts.roster.datasets), facts)
+    return [*lines, *facts.cautions, *absences(facts).values()]
 
 
 def absences(facts: Facts) -> dict[str, str]:
@@ -67,17 +69,24 @@ def copy_counts(facts: Facts, places: Mapping[str, int], datasets: Collection[st
     }
 
 
-def copy_lines(counts: Mapping[str, Copies], roster: Roster) -> list[str]:
+def copy_lines(counts: Mapping[str, Copies], facts: Facts) -> list[str]:
     """None for a run that counted no copies."""
+    roster = facts.roster
     emulators = sorted(
         (label for label in roster.emulators if label in counts), key=lambda label: -counts[label].copies
     )
-    if not emulators:
+    if not emulators or facts.behaviour is None:
         return []
+    share = facts.behaviour.distinctive_share
     if copying := [f"{label} in {counts[label]} groups" for label in emulators if counts[label].is_beyond_chance]:
-        by_chance = f"Among {roster.reference_in_words}, {counts[roster.reference]} repeat it by chance."
-        return [f"Training play is copied, by {listing(copying)}. {by_chance}"]
-    return [f"No emulator copies training play beyond chance. The most copies are {counts[emulators[0]]} groups."]
+        found = f"Training play is copied, by {listing(copying)}."
+        detail = f"Among {roster.reference_in_words}, {counts[roster.reference]} repeat it by chance."
+    elif share < _FEWEST_DISTINCTIVE:
+        return ["Copies of training play cannot be told in this data, since hardly any group is distinctive."]
+    else:
+        found = "No emulator is seen to copy training play beyond chance."
+        detail = f"The most copies are {counts[emulators[0]]} groups."
+    return [f"{found} {detail} Copies show only for distinctive training groups, and {share:.1%} are."]
 
 
 def verdict_lines(verdict: Verdict, roster: Roster) -> list[str]:

@@ -45,12 +45,14 @@ def behaviour_of(by_source: Sampled, splits: Splits) -> Behaviour:
         by_iteration = [[_statistics(dataset) for dataset in datasets] for datasets in iterations]
         statistics.append(np.mean(by_iteration, axis=0).tolist())
     groups = [len(dataset.rounds) for dataset in reference]
-    return Behaviour(games, statistics, groups, _copies(by_source, splits))
-
-
-def _copies(by_source: Sampled, splits: Splits) -> list[list[float]]:
-    """The reference is compared with the same selections as the emulators were fitted on."""
     originals = [Originals(selection) for selection in splits.selections]
+    distinctive_share = float(np.mean([own.distinctive_share for own in originals]))
+    copies = _copies(by_source, splits, originals)
+    return Behaviour(games, statistics, groups, copies, distinctive_share, iterations=len(by_source[-1]))
+
+
+def _copies(by_source: Sampled, splits: Splits, originals: Sequence[Originals]) -> list[list[float]]:
+    """The reference is compared with the same selections as the emulators were fitted on."""
     iterations = len(by_source[-1])
     selections = [
         [selection for fold in splits.folds for selection in fold.selections_in(iteration)]

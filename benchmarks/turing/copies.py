@@ -2,8 +2,8 @@
 
 Much play repeats by chance, so only a *distinctive* training group can be copied. Its *distinctiveness* is the lesser
 of two counts of choices: those that differ from the same player's two rounds before, and those in which it differs
-from the nearest other training group. A copy may swap the seats, stop early, and change a quarter as many choices.
-People are counted by the same rule, which shows what still repeats by chance.
+from the nearest other training group. A copy may swap the seats, stop early, be up to three rounds ahead or behind, and
+change a quarter as many choices. People are counted by the same rule, which shows what still repeats by chance.
 """
 
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from gamut.execution.compiling import compiled
 
 _LEAST_DISTINCTIVENESS = 6
 _DISTINCTIVENESS_PER_CHANGE = 4
+_MOST_ROUNDS_SHIFTED = 3
 
 
 class _Groups(NamedTuple):
@@ -32,6 +33,12 @@ class _Groups(NamedTuple):
     def of(cls, groups: Sequence[Ints]) -> "_Groups":
         rounds = np.array([len(group) for group in groups], dtype=np.int64)
         return cls(np.cumsum(rounds) - rounds, rounds, np.concatenate(groups))
+
+
+@compiled
+def is_irregular(actions: Ints) -> bool:
+    """Whether a group breaks its own pattern often enough to be distinctive."""
+    return _breaks(actions) >= _LEAST_DISTINCTIVENESS
 
 
 @compiled
@@ -51,6 +58,8 @@ def _distance(group: Ints, original: Ints, most: int) -> int:
             differences = 0
             for t in range(rounds):
                 differences += group[t, player] != original[t, seat]
+                if differences >= most:
+                    break
             if not is_taken[seat] and differences < fewest:
                 likest, fewest = seat, differences
         is_taken[likest] = True
@@ -77,20 +86,29 @@ def _distinctiveness(originals: _Groups, owners: Ints) -> Ints:
 
 
 @compiled
+def _is_copy(group: Ints, original: Ints, distinctiveness: int) -> bool:
+    for lag in range(-_MOST_ROUNDS_SHIFTED, _MOST_ROUNDS_SHIFTED + 1):
+        start, original_start = max(lag, 0), max(-lag, 0)
+        shared = min(len(group) - start, len(original) - original_start)
+        # Only the shared rounds are evidence.
+        evidence = distinctiveness * shared // len(original)
+        if evidence < _LEAST_DISTINCTIVENESS or 2 * shared <= len(group):
+            continue
+        part = original[original_start : original_start + shared]
+        too_many = evidence // _DISTINCTIVENESS_PER_CHANGE + 1
+        if _distance(group[start : start + shared], part, too_many) < too_many and is_irregular(part):
+            return True
+    return False
+
+
+@compiled
 def _count(groups: _Groups, originals: _Groups, distinctiveness: Ints) -> int:
     copies = 0
     for index in range(len(groups.rounds)):
-        rounds = groups.rounds[index]
+        group = groups.actions[groups.starts[index] :][: groups.rounds[index]]
         for other in range(len(distinctiveness)):
-            shared = min(rounds, originals.rounds[other])
-            # Only the shared rounds are evidence.
-            evidence = distinctiveness[other] * shared // originals.rounds[other]
-            if evidence < _LEAST_DISTINCTIVENESS or 2 * shared <= rounds:
-                continue
-            original = originals.actions[originals.starts[other] :][:shared]
-            too_many = evidence // _DISTINCTIVENESS_PER_CHANGE + 1
-            is_near = _distance(groups.actions[groups.starts[index] :][:shared], original, too_many) < too_many
-            if is_near and _breaks(original) >= _LEAST_DISTINCTIVENESS:
+            original = originals.actions[originals.starts[other] :][: originals.rounds[other]]
+            if _is_copy(group, original, distinctiveness[other]):
                 copies += 1
                 break
     return copies
@@ -102,6 +120,7 @@ class Originals:
     def __init__(self, units: Sequence[Unit]) -> None:
         self._by_game: dict[GameKey, tuple[_Groups, Ints]] = {}
         datasets = [unit.data for unit in units]
+        distinctive = 0
         for key, positions in by_game(datasets).items():
             groups = [group for position in positions for group in datasets[position].groups]
             owners = list(range(len(groups)))
@@ -113,6 +132,8 @@ class Originals:
             distinctiveness = _distinctiveness(_Groups.of(groups), np.array(owners))
             if len(kept := np.flatnonzero(distinctiveness >= _LEAST_DISTINCTIVENESS)):
                 self._by_game[key] = _Groups.of([groups[index] for index in kept]), distinctiveness[kept]
+                distinctive += len({owners[index] for index in kept})
+        self.distinctive_share = distinctive / sum(len(dataset.rounds) for dataset in datasets)
 
     def copies_in(self, dataset: Dataset) -> int:
         originals = self._by_game.get(dataset.game.key)

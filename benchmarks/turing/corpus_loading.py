@@ -162,24 +162,4 @@ def _with_cautions(corpus: Corpus) -> Corpus:
             f"Scored without any training data of the same game: {', '.join(sorted(unseen))}. There the emulators use "
             "their defaults, and the built-in detectors know little. A rating of 0.5 then says nothing of an emulator."
         )
-    if recognisable := sorted(_recognisable_games(corpus) - unseen):
-        cautions.append(
-            f"Too little training play is like the scored play of {', '.join(recognisable)}, in its sessions or its "
-            "lengths. An emulator that was written to cheat might tell the two apart."
-        )
     return corpus._replace(notes=corpus.notes + cautions)
-
-
-def _recognisable_games(corpus: Corpus) -> set[str]:
-    """The names of those for which the splits cannot hide what is scored."""
-    names = set()
-    for fold in corpus.folds:
-        training = corpus.select(fold.train)
-        for unit in corpus.select(fold.test):
-            alike = [other for other in training if other.data.game.key == unit.data.game.key]
-            lengths = [length for other in alike for length in other.data.rounds.tolist()]
-            has_other_lengths = np.isin(unit.data.rounds, lengths).mean() < 1 / 2
-            is_in_one_session = len({other.session for other in alike}) == 1 < len({own.session for own in training})
-            if has_other_lengths or is_in_one_session:
-                names.add(unit.data.game.name)
-    return names

@@ -140,6 +140,10 @@ class Behaviour:
     """The number in each data set."""
     copies: Sequence[Sequence[float]] = ()
     """How many of them copy training play in an iteration, as [source][data set]."""
+    distinctive_share: float = 0
+    """Of the training groups. Only those can be seen to be copied."""
+    iterations: int = 0
+    """The number that were sampled."""
 
 
 class GameFit(NamedTuple):
@@ -194,6 +198,8 @@ class Facts:
 
     roster: Roster = field(default_factory=Roster)
     notes: Sequence[str] = ()
+    cautions: Sequence[str] = ()
+    """Unlike the notes on the data, they go with the verdict."""
     behaviour: Behaviour | None = None
     verdict: Verdict | None = None
     disqualified: Mapping[str, str] = field(default_factory=dict)
@@ -222,6 +228,7 @@ class Facts:
         return cls(
             roster=roster,
             notes=stored.get("notes", ()),
+            cautions=stored.get("cautions", ()),
             behaviour=behaviour,
             verdict=verdict,
             disqualified=disqualified,

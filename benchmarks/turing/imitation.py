@@ -11,7 +11,7 @@ from gamut.benchmarks.turing.datasets import Dataset, Unit
 from gamut.benchmarks.turing.entrants import Entry
 from gamut.benchmarks.turing.recordings import Shares, drawn_from
 from gamut.benchmarks.turing.referee import Referee
-from gamut.benchmarks.turing.splits import Splits
+from gamut.benchmarks.turing.splits import Splits, covering
 from gamut.core.arrays import Ints
 from gamut.core.seeds import hashed_seed
 from gamut.execution.workers import Worker
@@ -71,11 +71,11 @@ class Imitator(NamedTuple):
 
 
 def _cut(answer: Dataset, rounds: Ints, rng: np.random.Generator) -> list[Ints]:
-    """Groups of these lengths, drawn at random from the answer. Those of one length keep their order."""
+    """Groups of these lengths, drawn at random from the answer."""
+    asked = covering(answer.rounds, rounds)
     chosen = np.empty(len(rounds), dtype=np.int64)
-    for length in np.unique(rounds):
-        is_wanted = rounds == length
-        on_offer = np.flatnonzero(answer.rounds == length)
-        chosen[is_wanted] = np.sort(rng.choice(on_offer, is_wanted.sum(), replace=False))
+    for length in np.unique(asked):
+        is_wanted = asked == length
+        chosen[is_wanted] = rng.choice(np.flatnonzero(answer.rounds == length), is_wanted.sum(), replace=False)
     groups = answer.groups
-    return [groups[group] for group in chosen]
+    return [groups[group][:length] for group, length in zip(chosen, rounds, strict=True)]

@@ -71,7 +71,7 @@ def _imitated_by(selection: int, splits: Splits) -> list[Unit]:
     """The scored units at which this selection's fit takes a turn."""
     units = []
     for fold in splits.folds:
-        units += [unit for unit, turns in zip(fold.scored, fold.taking_turns, strict=True) if selection in turns]
+        units += [unit for unit in fold.scored if selection in fold.playing[unit.data.game.name]]
     return units
 
 

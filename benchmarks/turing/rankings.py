@@ -73,7 +73,7 @@ def answers(standings: Standings, ranked: list[Ranking]) -> list[Answer]:
     warning = [text] if (text := no_people_warning(roster)) else []
     if leaders.are_clear and len(roster.detectors) > 1 and len(roster.emulators) > 1:
         winners.append("By the tournament's rule, both leads are statistically clear.")
-    winners += copy_lines(copies_of(standings), roster)
+    winners += [*copy_lines(copies_of(standings), standings.facts), *standings.facts.cautions]
 
     detectors, emulators = ranked
     on_detectors = [*warning, *winners, *_why_the_table_differs(detectors, verdict.detectors)]

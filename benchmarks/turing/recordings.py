@@ -6,7 +6,7 @@ being a sample too.
 """
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +36,7 @@ def shares_of(recorded: Sequence[Unit], corpus: Corpus) -> Shares:
     """Recorded sessions stay whole where they can, since their groups may be alike, or have the same players."""
     shares: dict[str, list[Recording]] = {}
     for game in dict.fromkeys(unit.data.game.key for unit in corpus.units):
-        by_fold = _units_by_fold(corpus, game)
+        by_fold = units_by_fold(corpus, game)
         units = [unit for fold in by_fold for unit in fold]
         of_game, unclaimed = _twins(units, [unit for unit in recorded if unit.data.game.key == game])
         without_twins = [[unit for unit in fold if not of_game[unit.id]] for fold in by_fold]
@@ -49,7 +49,7 @@ def shares_of(recorded: Sequence[Unit], corpus: Corpus) -> Shares:
     return shares
 
 
-def _units_by_fold(corpus: Corpus, game: GameKey) -> list[list[Unit]]:
+def units_by_fold(corpus: Corpus, game: GameKey) -> list[list[Unit]]:
     """With test data, the training sessions count as a fold."""
     first, *others = corpus.folds
     parts = [fold.test for fold in corpus.folds] if others else [first.train, first.test]
@@ -124,32 +124,6 @@ def _give_each_a_long_one(units: Sequence[Unit], shares: Mapping[str, list[Recor
         served.add(unit.id)
 
 
-def cautions(label: str, shares: Shares, corpus: Corpus) -> Iterator[str]:
-    """The ways in which the recordings cannot quite pass for fresh play."""
-    lacking = sum(max(len(unit.data.rounds) - len(shares[unit.id]), 0) for unit in corpus.units)
-    if lacking:
-        yield (
-            f"{label} has too few recordings for {lacking:,} of the data's {_groups_in(corpus.units):,} groups, so "
-            "some come twice in a data set. A detector may notice that."
-        )
-    folds_of_session: dict[tuple[GameKey, str], set[int]] = {}
-    for game in {game.key for game in corpus.games}:
-        for number, fold in enumerate(_units_by_fold(corpus, game)):
-            for recording in itertools.chain.from_iterable(shares[unit.id] for unit in fold):
-                folds_of_session.setdefault((game, recording.session), set()).add(number)
-    if any(len(folds) > 1 for folds in folds_of_session.values()):
-        yield (
-            f"{label} has so few sessions that some are split between folds. If the groups of one session are alike, "
-            "as people's are, a detector can learn that, and the intervals are too narrow."
-        )
-    if any(_is_cut_short(shares[unit.id], unit) for unit in corpus.units):
-        yield f"Some recordings of {label} are cut short to fit, and lose their last rounds."
-
-
-def _is_cut_short(share: Sequence[Recording], unit: Unit) -> bool:
-    return not set(unit.data.rounds.tolist()) <= {len(recording.actions) for recording in share}
-
-
 def drawn_from(shares: Shares, unit: Unit, selection: Sequence[Unit], rng: np.random.Generator) -> list[Ints]:
     """An imitation of the data set, as each group's actions.
 
@@ -173,10 +147,7 @@ def _share_of(unit: Unit, shares: Shares) -> Sequence[Recording]:
 
 
 def _drawn(share: Sequence[Recording], rounds: Ints, rng: np.random.Generator) -> list[Ints]:
-    """From one recorded session, and then the next. None comes again while another that is long enough has not come.
-
-    Matches of one length keep the order in which they were recorded, as people's do.
-    """
+    """From one recorded session, and then the next. None comes again while another that is long enough has not come."""
     _, sessions = np.unique([recording.session for recording in share], return_inverse=True)
     session_order = rng.permutation(sessions.max() + 1)[sessions]
     chance_order = rng.permutation(len(share))
@@ -187,5 +158,5 @@ def _drawn(share: Sequence[Recording], rounds: Ints, rng: np.random.Generator) -
         preferred = np.lexsort([chance_order, session_order, lengths, uses])  # The last key counts most.
         taken = np.resize(preferred[lengths[preferred] >= length], np.count_nonzero(rounds == length))
         np.add.at(uses, taken, 1)
-        chosen[rounds == length] = np.sort(taken)
+        chosen[rounds == length] = taken
     return [share[position].actions[:length] for position, length in zip(chosen.tolist(), rounds, strict=True)]

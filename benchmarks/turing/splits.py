@@ -13,6 +13,7 @@ import numpy as np
 from gamut.benchmarks.turing.corpus import Corpus, Fold, folds_by_session
 from gamut.benchmarks.turing.datasets import Dataset, Shape, Unit
 from gamut.benchmarks.turing.stage_game import GameKey
+from gamut.core.arrays import Ints
 
 _INNER_FOLDS = 4
 _ROUNDS_PER_REQUEST = 5000
@@ -27,6 +28,12 @@ class Request(NamedTuple):
     datasets: int
 
 
+def covering(lengths: Ints, rounds: Ints) -> Ints:
+    """For each number of rounds, the shortest of the lengths that is as long."""
+    on_offer = np.unique(lengths)
+    return on_offer[np.searchsorted(on_offer, rounds)]
+
+
 class InnerFold(NamedTuple):
     selection: int
     """The position of the selection that has all the training units but those held out."""
@@ -39,12 +46,17 @@ class OuterFold(NamedTuple):
     training: Sequence[Unit]
     scored: Sequence[Unit]
     inner: Sequence[InnerFold]
-    taking_turns: Sequence[Sequence[int]] = ()
-    """For each scored unit, the selections whose fits take turns at imitating it."""
+    playing: Mapping[str, Sequence[int]] = {}
+    """By the name of a game, the selections whose fits play it, both for training and to be scored."""
+
+    def in_turn(self, unit: Unit, turn: int) -> int:
+        """The selection whose fit imitates the unit when they take turns."""
+        selections = self.playing[unit.data.game.name]
+        return selections[turn % len(selections)]
 
     def selections_in(self, iteration: int) -> list[int]:
         """For each scored unit, the selection whose fit imitates it."""
-        return [selections[(iteration - 1) % len(selections)] for selections in self.taking_turns]
+        return [self.in_turn(unit, iteration - 1) for unit in self.scored]
 
 
 class Splits(NamedTuple):
@@ -74,9 +86,12 @@ def splits_of(corpus: Corpus) -> Splits:
         folds.append(OuterFold(number, training, scored, inner))
 
     requests: dict[str, Request] = {}
-    for names in _asked_alike(corpus, folds):
+    for names in list(_asked_alike(corpus, folds)):
         requests |= dict.fromkeys(names, _request(corpus, names))
-    return Splits(selections, [_with_turns(fold, requests) for fold in folds], requests)
+        for number, outer in enumerate(folds):
+            playing = _known_to_detectors(outer, names) or [inner.selection for inner in outer.inner]
+            folds[number] = outer._replace(playing={**outer.playing, **dict.fromkeys(names, playing)})
+    return Splits(selections, folds, requests)
 
 
 def _halved(units: Sequence[Unit]) -> list[Unit]:
@@ -108,14 +123,6 @@ def _known_to_detectors(fold: OuterFold, names: Collection[str]) -> list[int]:
     ]
 
 
-def _with_turns(fold: OuterFold, requests: Mapping[str, Request]) -> OuterFold:
-    turns = []
-    for unit in fold.scored:
-        names = [name for name, request in requests.items() if request is requests[unit.data.game.name]]
-        turns.append(_known_to_detectors(fold, names) or [inner.selection for inner in fold.inner])
-    return fold._replace(taking_turns=turns)
-
-
 def _asked_alike(corpus: Corpus, folds: Sequence[OuterFold]) -> Iterator[list[str]]:
     """The names that share each request.
 
@@ -135,14 +142,24 @@ def _asked_alike(corpus: Corpus, folds: Sequence[OuterFold]) -> Iterator[list[st
 
 
 def _request(corpus: Corpus, names: Collection[str]) -> Request:
-    """It has as many groups of each length as any data set of these games."""
+    """It has as many groups of each length as any data set of these games needs.
+
+    A length that is scored but not trained on would give itself away. Such groups are cut from longer ones.
+    """
+
+    def lengths_in(units: Sequence[Unit]) -> set[int]:
+        return {length for unit in units if unit.data.game.name in names for length in unit.data.rounds.tolist()}
+
+    lengths = lengths_in(corpus.units)
+    longest = max(lengths)
+    for fold in corpus.folds:
+        lengths -= lengths_in(corpus.select(fold.test)) - lengths_in(corpus.select(fold.train))
+    asked_lengths = np.array([*lengths, longest])
+
     units = [unit for unit in corpus.units if unit.data.game.name in names]
     most_groups: collections.Counter[int] = collections.Counter()
     for unit in units:
-        most_groups |= collections.Counter(unit.data.rounds.tolist())
-    # Each length is spread evenly, so that a group that is early in the request is early in a data set too.
-    spread = [((group + 0.5) / count, length) for length, count in most_groups.items() for group in range(count)]
-    rounds = np.array([length for _, length in sorted(spread)], dtype=np.int64)
-    in_a_fold = max(sum(unit.data.game.name in names for unit in corpus.select(fold.test)) for fold in corpus.folds)
+        most_groups |= collections.Counter(covering(asked_lengths, unit.data.rounds).tolist())
+    rounds = np.array(sorted(most_groups.elements()), dtype=np.int64)
     affordable = min(_ROUNDS_PER_REQUEST // int(rounds.sum()), _MOST_SPARE_DATASETS)
-    return Request(Shape(units[0].data.game, rounds), datasets=max(in_a_fold, affordable, 1))
+    return Request(Shape(units[0].data.game, rounds), datasets=max(affordable, 1))

@@ -9,6 +9,7 @@ from typing import Any
 from gamut.benchmarks.runs.plan import log
 from gamut.benchmarks.runs.record import EntrantRecord
 from gamut.benchmarks.runs.store import RowSelection, Store
+from gamut.benchmarks.turing import cautions
 from gamut.benchmarks.turing.abilities import refusal_behind, stated_refusal
 from gamut.benchmarks.turing.announcement import absences
 from gamut.benchmarks.turing.behaviour import behaviour_of
@@ -21,7 +22,7 @@ from gamut.benchmarks.turing.imitation import Imitator
 from gamut.benchmarks.turing.kept_play import KeptPlay
 from gamut.benchmarks.turing.model_fits import model_fit
 from gamut.benchmarks.turing.ratings import packed_rows, stored_ratings
-from gamut.benchmarks.turing.recordings import Shares, TooFewRecordings, cautions, shares_of
+from gamut.benchmarks.turing.recordings import Shares, TooFewRecordings, shares_of
 from gamut.benchmarks.turing.referee import Disqualified, Referee, Task, log_failure, run_named_tasks, run_tasks
 from gamut.benchmarks.turing.scoring import Block, PlayByOccasion, emulate, run_block, scored_occasion
 from gamut.benchmarks.turing.splits import splits_of
@@ -103,8 +104,9 @@ class Tournament:
         self._leave_out_the_unable()
         self._admit_emulators()
         self._admit_detectors()
-        if self._facts.behaviour is None:
-            self._save(behaviour=self._sample_behaviour())
+        sampled = min(_SAMPLED_ITERATIONS, self._configuration.iterations)
+        if self._facts.behaviour is None or self._facts.behaviour.iterations < sampled:
+            self._save(behaviour=self._sample_behaviour(range(1, sampled + 1)))
         self._save(verdict=None)
         self._save(verdict=self._iterate_to_a_verdict())
         self._save(models={**self._facts.models, **self._new_model_fits()})
@@ -187,22 +189,19 @@ class Tournament:
             sessions=[unit.session for unit in units],
             games=[unit.data.game.name for unit in units],
         )
-        notes = list(self._cautions(emulators))
-        for note in notes:
-            log.warning(printable(note))
-        self._start_afresh(roster, notes=[*self._corpus.notes, *notes])
+        stored, wanted = len(self._store.tally("iteration")), self._configuration.iterations
+        if stored > wanted:
+            log.warning(
+                f"With other emulators, the {stored:,} stored iterations no longer stand. At most {wanted:,} are rated "
+                f"again, unless you raise {option('iterations')}."
+            )
+        self._start_afresh(roster, notes=self._corpus.notes, cautions=list(self._cautions(emulators)))
 
     def _cautions(self, emulators: Sequence[Entry]) -> Iterator[str]:
         for label, shares in self._shares.items():
-            yield from cautions(label, shares, self._corpus)
+            yield from cautions.on_recordings(label, shares, self._corpus)
         if any(entry.is_own for entry in emulators):
-            for name, request in self._splits.requests.items():
-                if request.shape.game.name != name:
-                    yield (
-                        f"{name} has the payoffs of {request.shape.game.name}, and one of them has too few sessions to "
-                        "hide which is scored. So users' emulators are asked for "
-                        f"{request.shape.game.name} in its place."
-                    )
+            yield from cautions.on_own_emulators(self._corpus, self._splits)
 
     def _admit_detectors(self) -> None:
         """A newcomer joins the roster once it has rated all the stored iterations."""
@@ -242,8 +241,7 @@ class Tournament:
         for (label, occasion), plays in play.items():
             self._kept.put(emulators[label], occasion, plays)
 
-    def _sample_behaviour(self) -> Behaviour:
-        iterations = range(1, min(_SAMPLED_ITERATIONS, self._configuration.iterations) + 1)
+    def _sample_behaviour(self, iterations: Sequence[int]) -> Behaviour:
         blocks = self._blocks(iterations, _MOST_WITH_OWN_ENTRANTS)
         played: PlayByOccasion = {}
         for play in run_tasks(self._workers, (functools.partial(emulate, self._referee, block) for block in blocks)):

@@ -41,7 +41,12 @@ def _ordered_replays(units: Sequence[Unit]) -> list[tuple[int, int]]:
 def training_job(fold: OuterFold, inner: InnerFold) -> ImitationJob:
     """It does not depend on the other entrants, so the play can be kept when one is added."""
     units = [fold.training[position] for position, _ in _ordered_replays(fold.training)]
-    return ImitationJob(f"training {fold.number} by {inner.selection}", units, [inner.selection] * len(units))
+    # A fit whose play of a game is never scored could spoil the detector at no cost, so others stand in for it there.
+    selections = [
+        inner.selection if inner.selection in fold.playing[unit.data.game.name] else fold.in_turn(unit, turn)
+        for turn, unit in enumerate(units)
+    ]
+    return ImitationJob(f"training {fold.number} by {inner.selection}", units, selections)
 
 
 def labelled_play(fold: OuterFold, inner: InnerFold, emulated: Sequence[Plays]) -> LabelledPlay:

@@ -7,6 +7,7 @@ module, can reach another step. Between steps an entrant is its *state*, which i
 import functools
 import itertools
 import pickle
+import zlib
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -109,6 +110,8 @@ def fit_detector(entry: Entry, seed: int, inner_folds: Sequence[LabelledPlay]) -
     def step() -> bytes:
         detector = _new(entry)
         folds = [fold.unpacked() for fold in inner_folds]
+        if not entry.is_built_in:
+            folds = [fold._replace(datasets=_without_order(fold.datasets)) for fold in folds]
         if isinstance(detector, Program):
             datasets, sources, sessions = _out_of_sample(folds)
             detector.fit(seed, datasets, source=sources, session=sessions)
@@ -119,6 +122,11 @@ def fit_detector(entry: Entry, seed: int, inner_folds: Sequence[LabelledPlay]) -
         return _state_of(detector)
 
     return _isolated_if_own(entry, seed, step)
+
+
+def _without_order(datasets: Sequence[Dataset]) -> list[Dataset]:
+    """The order of groups in a file can show its source. So they are sorted by a hash of their play."""
+    return [Dataset.of(own.game, sorted(own.groups, key=lambda group: zlib.crc32(group.data))) for own in datasets]
 
 
 def _out_of_sample(folds: Sequence[TrainingFold]) -> tuple[list[Dataset], list[int], list[int]]:
@@ -170,7 +178,7 @@ def rate(entry: Entry, state: bytes, shapes: Sequence[Shape], plays: Plays, seed
     detector = _restored(state, entry.entrant.code)
 
     def step() -> Floats:
-        datasets = datasets_of(shapes, plays)
+        datasets = _without_order(datasets_of(shapes, plays))
         answer = detector.rate(seed, datasets) if isinstance(detector, Program) else detector.rate(datasets)
         return checked_ratings(answer, len(datasets))
 

@@ -67,6 +67,16 @@ class BySeed(TwoFaced):
         return rng.bit_generator.seed_seq.entropy not in scored
 
 
+class ByLength:
+    """Plays steadily in matches of a length that it was not fitted on, and otherwise the other way."""
+
+    def fit(self, datasets):
+        self.lengths = {length for dataset in datasets for length in dataset.rounds}
+
+    def play(self, game, rounds, rng):
+        return [np.full((length, game.players), int(length in self.lengths)) for length in rounds]
+
+
 class Replay:
     def fit(self, datasets):
         self.groups = [(dataset.game.key, group) for dataset in datasets for group in dataset.groups]
@@ -84,10 +94,10 @@ class Replay:
 
 
 class DisguisedReplay(Replay):
-    """Swaps the seats, and changes one choice."""
+    """Swaps the seats, starts a round late, and changes one choice."""
 
     def disguised(self, group, game, rng):
-        group = group[:, ::-1].copy()
+        group = np.concatenate([group[:1], group[:-1]])[:, ::-1]
         t = rng.integers(len(group))
         group[t, 0] = (group[t, 0] + 1) % game.actions[0]
         return group
@@ -102,12 +112,16 @@ def digest(actions):
     return zlib.crc32(np.asarray(actions, dtype=np.int64).tobytes())
 
 
+def digest_in_any_order(dataset):
+    return sum(digest(group) for group in dataset.groups)
+
+
 class SpyingEmulator:
     """Logs all that it is given, beside a digest of each group that it plays."""
 
     def fit(self, datasets):
         log(step="fit emulator")
-        self.fitted_on = sorted(digest(dataset.actions) for dataset in datasets)
+        self.fitted_on = sorted(digest_in_any_order(dataset) for dataset in datasets)
         self.calls = 0
 
     def play(self, game, rounds, rng):
@@ -121,7 +135,7 @@ class SpyingEmulator:
 class SpyingDetector:
     def fit(self, datasets, sources, sessions):
         people = zip(datasets, sources, sessions, strict=True)
-        self.people = {session: digest(dataset.actions) for dataset, source, session in people if source == 0}
+        self.people = {session: digest_in_any_order(dataset) for dataset, source, session in people if source == 0}
         for dataset, source, session in zip(datasets, sources, sessions, strict=True):
             if source:
                 groups = [digest(group) for group in dataset.groups]
@@ -150,9 +164,16 @@ class ByElimination:
         return 0.25 + 0.5 * others_steady / max(len(datasets) - 1, 1)
 
 
-class ByNameAndPlace:
-    """Honest: the row player acts by the game's name, and the column player by how late the group comes."""
+class ByOrderOfGroups:
+    """Bets on the people if the groups are sorted by their first choices."""
+
+    def rate(self, datasets):
+        openings = [[group[0].tolist() for group in dataset.groups] for dataset in datasets]
+        return [0.9 if opening == sorted(opening) else 0.1 for opening in openings]
+
+
+class ByName:
+    """Honest: it acts by the game's name."""
 
     def play(self, game, rounds, rng):
-        is_late = np.arange(len(rounds)) >= len(rounds) / 2
-        return [np.tile([game.name == "chat", late], (length, 1)) for length, late in zip(rounds, is_late, strict=True)]
+        return [np.tile([game.name == "chat", 0], (length, 1)) for length in rounds]

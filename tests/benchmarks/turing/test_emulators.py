@@ -147,7 +147,8 @@ def test_fitting_recovers_a_mixture_of_contributors():
 def test_fitting_recovers_the_regard_for_others():
     truth = make_emulator("evolutionary", selfish=0.3, envy=16.0, tremble=0.1)
     emulator = make_emulator("evolutionary")
-    emulator.fit([played(truth, PUBLIC_GOODS, groups=200, rounds=15)])
+    # Envy shows only in the few players who give everything, so it takes many groups.
+    emulator.fit([played(truth, PUBLIC_GOODS, groups=1000, rounds=15)])
     found = emulator.estimates(PUBLIC_GOODS)
     assert found["selfish"] == pytest.approx(0.3, abs=0.1)
     assert found["envy"] == pytest.approx(16, rel=0.25)

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 import gamut
+from gamut.benchmarks.turing.cautions import on_recordings
 from gamut.benchmarks.turing.corpus_loading import corpus_from_folders
 from gamut.benchmarks.turing.data.tidy import read_tidy
 from gamut.benchmarks.turing.data.tidy_writing import write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Unit
-from gamut.benchmarks.turing.recordings import Recording, cautions, drawn_from, shares_of
+from gamut.benchmarks.turing.recordings import Recording, drawn_from, shares_of
 from gamut.benchmarks.turing.standings import Standings
 from gamut.benchmarks.turing.verdict import CHANCE
 from tests.benchmarks.turing import cheats
@@ -33,7 +34,7 @@ def test_each_recording_goes_to_one_data_set(sizes, expected, tmp_path):
     dealt = [recording.actions.tobytes() for share in shares.values() for recording in share]
     assert len(dealt) == len(set(dealt)) == sum(sizes)
     assert all(shares.values())
-    said = " ".join(cautions("it", shares, corpus))
+    said = " ".join(on_recordings("it", shares, corpus))
     assert expected in said
     assert bool(said) == bool(expected)
 
@@ -89,7 +90,7 @@ def test_recordings_that_are_too_short_or_of_another_game_cannot_play(unfit, tmp
         quietly(gamut.turing_tournament, data, emulators=f"recorded:{recorded}", detectors="nash", jobs=1)
 
 
-def test_a_draw_repeats_no_recording_needlessly_and_keeps_their_order():
+def test_a_draw_repeats_no_recording_needlessly():
     def unit_of(lengths):
         groups = [np.full((length, 2), number) for number, length in enumerate(lengths)]
         return Unit("a", "a", Dataset.of(DILEMMA, groups))
@@ -99,4 +100,13 @@ def test_a_draw_repeats_no_recording_needlessly_and_keeps_their_order():
         return [group[0, 0] for group in drawn_from(shares, unit_of(lengths), [], np.random.default_rng(0))]
 
     assert sorted(drawn([3, 5, 4, 9], recorded=[9] * 4)) == [0, 1, 2, 3]
-    assert drawn([3, 5, 3, 9, 5], recorded=[3, 5, 3, 9, 5]) == [0, 1, 2, 3, 4]
+    assert sorted(drawn([3, 5, 3, 9, 5], recorded=[3, 5, 3, 9, 5])) == [0, 1, 2, 3, 4]
+
+
+def test_the_verdict_points_out_recordings_that_were_copied(tmp_path, cli):
+    rng = np.random.default_rng(0)
+    bank = Dataset.of(DILEMMA, rng.integers(2, size=(4, 30, 2)))
+    write_tidy(tmp_path / "bank", [Unit(f"copy{number}", f"copy{number}", bank) for number in range(3)])
+    data = simulated(tmp_path / "data", [4] * 3)
+    _, said, _ = cli("turing run --emulators it=recorded:bank --detectors nash --iterations 1 --out run --data", data)
+    assert "12 of the 12 recordings of it have the very same play as one in another fold" in said

@@ -9,11 +9,14 @@ import pytest
 
 import gamut
 from gamut.benchmarks.turing.copies import Originals
+from gamut.benchmarks.turing.corpus_loading import corpus_from_folders
 from gamut.benchmarks.turing.data.tidy_writing import write_tidy
 from gamut.benchmarks.turing.datasets import Dataset, Unit
 from gamut.benchmarks.turing.scoring import batches
+from gamut.benchmarks.turing.splits import splits_of
 from gamut.benchmarks.turing.stage_game import StageGame
 from gamut.benchmarks.turing.standings import Standings
+from gamut.benchmarks.turing.training import training_job
 from gamut.benchmarks.turing.verdict import CHANCE
 from tests.benchmarks.turing import cheats
 from tests.benchmarks.turing.support import BATTLE, DILEMMA, entrants, human_data, make_emulator, write_simulated
@@ -105,8 +108,8 @@ def test_a_detector_gains_nothing_from_the_company_that_a_data_set_keeps(tmp_pat
 
 @pytest.mark.slow
 @pytest.mark.parametrize("study", [None, "montero2022", "brocas2025a", "grandjean2022"])
-def test_copies_are_counted_in_the_verdict(study, sessions, cli, unsaved_figures):
-    data = human_data() / study if study else sessions[0]
+def test_copies_are_counted_in_the_verdict(study, cli, unsaved_figures):
+    data = human_data() / study if study else write_simulated("data", make_emulator("mixed"), BATTLE, [6] * 5, 30)
     named = [f"{name}={code}" for name, code in cheating("Replay", "DisguisedReplay", "Steady").items()]
     _, said, _ = cli("turing run --detectors nash --iterations 4 --out run --data", data, "--emulators", *named, "ewa")
     copies = gamut.explain_tournament("run").copies.set_index("source")
@@ -127,23 +130,70 @@ def test_play_that_repeats_by_chance_is_no_copy():
 
     assert is_a_copy(wild)
     assert is_a_copy(wild[:20])
+    assert is_a_copy(np.roll(wild, 3, axis=0))
+    assert is_a_copy(np.roll(wild, -2, axis=0))
     assert is_a_copy(1 - wild[:, ::-1])  # From the other seats.
+    assert originals.distinctive_share == 1 / 4
     assert not is_a_copy(common)
     assert not is_a_copy(taking_turns)
     assert not is_a_copy(rng.integers(2, size=(24, 2)))
 
 
 @pytest.mark.parametrize(("chat_sessions", "is_asked_by_name"), [(3, True), (1, False)])
-def test_treatments_keep_their_names_where_that_hides_nothing_and_groups_their_order(
-    chat_sessions, is_asked_by_name, tmp_path
-):
+def test_treatments_keep_their_names_where_that_hides_nothing(chat_sessions, is_asked_by_name, tmp_path):
     names = ["silent"] * 3 + ["chat"] * chat_sessions
     games = [StageGame(name, DILEMMA.payoffs) for name in names]
     write_tidy(tmp_path, [Unit(f"s{n}", f"s{n}", Dataset.of(game, [[[0, 0]]] * 4)) for n, game in enumerate(games)])
-    table = gamut.turing_tournament(
-        tmp_path, emulators=cheating("ByNameAndPlace"), detectors="nash", iterations=1, jobs=1
-    )
+    table = gamut.turing_tournament(tmp_path, emulators=cheating("ByName"), detectors="nash", iterations=1, jobs=1)
     facts = json.loads(table.attrs["facts"])
     _, emulated = facts["behaviour"]["games"]["chat"]["pairs"]
-    assert emulated[:4] == ([[2], [2], [3], [3]] if is_asked_by_name else [[0], [0], [1], [1]])
-    assert any("asked for silent in its place" in note for note in facts["notes"]) != is_asked_by_name
+    assert emulated[0] == ([2] if is_asked_by_name else [0])
+    assert any("asked for silent in its place" in note for note in facts["cautions"]) != is_asked_by_name
+
+
+@pytest.mark.parametrize(("scored_rounds", "caution"), [(29, "lose their last rounds"), (31, "written to cheat")])
+def test_a_length_that_is_only_scored_is_hidden_or_else_the_verdict_says_so(scored_rounds, caution, sessions, cli):
+    scored = write_simulated("scored", make_emulator("ewa"), DILEMMA, [3, 3], rounds=scored_rounds, seed=1)
+    cheat = f"{cheats.__file__}:ByLength"
+    command = "turing run --detectors nash --iterations 1 --jobs 1 --out run --emulators"
+    _, said, _ = cli(command, cheat, "--data", sessions[0], "--test-data", scored)
+    assert caution in said
+    _, emulated = json.loads(gamut.results("run").attrs["facts"])["behaviour"]["games"]["dilemma"]["pairs"]
+    has_the_face_that_trained = np.all(np.array(emulated) == 3)
+    assert has_the_face_that_trained == (scored_rounds == 29)
+
+
+def test_no_fit_makes_training_play_of_a_game_without_being_scored_in_it(tmp_path):
+    emulator = make_emulator("cournot")
+    folders = [write_simulated(tmp_path / "few", emulator, DILEMMA, [2] * 4)]
+    folders.append(write_simulated(tmp_path / "many", emulator, BATTLE, [2] * 9, seed=1))
+    for fold in splits_of(corpus_from_folders(folders, None, False)).folds:
+        trained, scored = set(), set()
+        for job in (training_job(fold, inner) for inner in fold.inner):
+            trained.update(zip([unit.data.game.name for unit in job.units], job.selections, strict=True))
+        names = [unit.data.game.name for unit in fold.scored]
+        for iteration in range(1, 5):
+            scored.update(zip(names, fold.selections_in(iteration), strict=True))
+        assert {(name, selection) for name, selection in trained if name in names} == scored
+
+
+def test_the_order_of_a_files_groups_does_not_reach_a_detector(tmp_path):
+    rng, units = np.random.default_rng(0), []
+    for session in "abc":
+        groups = sorted(rng.integers(2, size=(20, 5, 2)).tolist())
+        units.append(Unit(session, session, Dataset.of(DILEMMA, groups)))
+    write_tidy(tmp_path, units)
+    detector = cheating("ByOrderOfGroups")
+    table = gamut.turing_tournament(
+        tmp_path, emulators=f"recorded:{tmp_path}", detectors=detector, iterations=1, jobs=1
+    )
+    assert set(table["p_human"].round(3)) == {0.1}
+
+
+def test_copies_are_counted_again_when_a_short_run_is_extended(sessions, tmp_path):
+    def behaviour(iterations, out):
+        entered = {"emulators": "mixed", "detectors": "nash", "jobs": 1}
+        table = gamut.turing_tournament(sessions[0], **entered, iterations=iterations, out=out)
+        return json.loads(table.attrs["facts"])["behaviour"]
+
+    assert behaviour(1, tmp_path / "run") != behaviour(3, tmp_path / "run") == behaviour(3, None)
