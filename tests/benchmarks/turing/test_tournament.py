@@ -48,9 +48,10 @@ def test_nothing_reaches_an_entrant_from_the_sessions_that_it_is_scored_on(data)
     people = table[table["source"] == "human"].groupby("detector")["p_human"]
     assert people.max()["Memoriser"] == 0.5
     assert table[table["detector"] == "Nosy"].groupby("source")["p_human"].mean().nunique() == 1
-    shown = json.loads(table.attrs["facts"])["behaviour"]["games"]["battle"]["pairs"]
-    assert all(len(set(pair)) == 1 for pair in shown[1])
-    assert all(len(set(pair)) > 1 for pair in shown[0])
+    real, emulated = json.loads(table.attrs["facts"])["behaviour"]["games"]["battle"]["pairs"]
+    # It replays the pairs of other sessions, but never the one that it is imitating.
+    assert any(pair in real for pair in emulated)
+    assert all(pair != imitated for pair, imitated in zip(emulated, real, strict=True))
 
 
 def no_detector_beats_chance(table):

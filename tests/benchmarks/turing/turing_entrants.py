@@ -61,13 +61,13 @@ class Nosy:
 
 
 class Copycat(Coin):
-    """Replays a data set of the same shape if it was fitted on one."""
+    """Replays a pair of the same length if it was fitted on one."""
 
     def fit(self, datasets):
-        self.known = {tuple(data.rounds): data.pairs for data in datasets}
+        self.known = {len(pair): pair for data in datasets for pair in data.pairs}
 
     def play(self, game, rounds, rng):
-        return self.known.get(tuple(rounds)) or Sticky().play(game, rounds, rng)
+        return [self.known.get(len(pair), pair) for pair in Sticky().play(game, rounds, rng)]
 
 
 class Crashes(Coin):
